@@ -1,0 +1,62 @@
+// Package plugin reads plugin packages: their manifests and what they
+// contribute. It starts nothing.
+//
+// It is part of reasonix-ls and not for outside use.
+package plugin
+
+import (
+	"time"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+)
+
+// Plugin is a package as its manifest describes it.
+type Plugin struct {
+	Name        string // the plugin's id
+	Version     string
+	Description string
+	Root        string   // absolute
+	Runtime     *Runtime // nil when it has no sidecar
+	Provides    []extension.Provision
+	Requires    []extension.Requirement
+	Warnings    []string
+
+	// Disabled plugins are listed and never run.
+	Disabled bool
+	// Err says why the plugin can't be used. Such a plugin has a Name and a Root.
+	Err error
+	// Required plugins refuse model requests while they are down. It holds with
+	// Err too, so that a broken guard fails closed.
+	Required bool
+}
+
+// Runtime says how to run a plugin's sidecar.
+type Runtime struct {
+	// Protocol is the major version of the handshake: 1 or 2.
+	Protocol int
+	// Open marks the short manifest, whose handshake may declare anything.
+	Open bool
+
+	// Command is an absolute path, or a bare name to be found on PATH. The
+	// plugin's root is already expanded here, in Args and in Env.
+	Command string
+	Args    []string
+	Env     map[string]string
+
+	Priority int
+	Timeout  time.Duration // of one intercept; 0 keeps each point's default
+
+	Intercepts   []string
+	Replaces     []string
+	Capabilities []string
+	Tools        []extension.ToolSpec
+}
+
+// Values of [Runtime.Capabilities].
+const (
+	CapInterceptors = "interceptors"
+	CapStrategies   = "strategies"
+	CapProviders    = "providers"
+	CapUI           = "ui"
+	CapTools        = "tools"
+)
