@@ -1,0 +1,60 @@
+version: "2"
+
+run:
+  allow-parallel-runners: true
+
+linters:
+  default: standard
+  enable:
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - gocheckcompilerdirectives
+    - gochecknoinits
+    - makezero
+    - misspell
+    - nilnesserr
+    - nolintlint
+    - reassign
+    - unconvert
+    - usestdlibvars
+    - wastedassign
+  settings:
+    depguard:
+      rules:
+        lsp-edge:
+          list-mode: lax
+          files:
+            - $all
+            - "!${config-path}/bridge/**"
+            - "!${config-path}/cmd/**"
+            - "!${config-path}/internal/demo/**"
+            - "!${config-path}/internal/testkit/**"
+            - "!${config-path}/test/**"
+          deny:
+            - pkg: go.lsp.dev/protocol
+              desc: only bridge, cmd and test clients speak LSP
+        sdk-stands-alone:
+          list-mode: strict
+          files:
+            - ${config-path}/extension/*.go
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/go-json-experiment/json
+            - go.lsp.dev/jsonrpc2
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    presets:
+      - std-error-handling
+    paths:
+      - node_modules
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

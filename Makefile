@@ -1,0 +1,51 @@
+PREFIX ?= $(HOME)/.local
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+GO_EXAMPLES := secret-guard todo-panel dry-run
+
+EXE = $(shell go env GOEXE)
+GO_BUILD := CGO_ENABLED=0 go build -trimpath
+
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+# These hold the user's text. $(value) keeps make from expanding it, and it
+# travels in the environment, so no shell reads it.
+override FILE := $(value FILE)
+override PROMPT := $(value PROMPT)
+override MODEL := $(value MODEL)
+export FILE PROMPT MODEL
+MAKEOVERRIDES :=
+
+.PHONY: build examples demo install tools lint test clean help
+
+build: ## Build bin/reasonix-ls
+	$(GO_BUILD) -ldflags '-s -w -X main.version=$(VERSION)' -o bin/reasonix-ls$(EXE) ./cmd/reasonix-ls
+
+examples: ## Build each Go example into examples/NAME/bin
+	@for name in $(GO_EXAMPLES); do \
+		$(GO_BUILD) -o examples/$$name/bin/$$name$(EXE) ./examples/$$name || exit; \
+	done
+
+demo: build examples ## Show the server at work; FILE, PROMPT and MODEL choose your own
+	@go run ./internal/demo
+
+# Not every shell expands the tilde of PREFIX=~/dir.
+BINDIR = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(PREFIX:~%=$(HOME)%),$(PREFIX))/bin
+
+install: build ## Install into PREFIX/bin (default ~/.local), under DESTDIR if set
+	install -d "$(BINDIR)"
+	install -m 755 bin/reasonix-ls$(EXE) "$(BINDIR)/"
+
+tools: ## Fetch the linters and editors that are missing into .tools
+	@scripts/tools
+
+lint: ## Run every linter
+	@scripts/check lint
+
+test: ## Run every linter and test suite; ONLY="ruff mypy" picks some
+	@scripts/check $(or $(ONLY),lint test)
+
+clean: ## Remove what was built; .tools stays
+	rm -rf bin dist $(GO_EXAMPLES:%=examples/%/bin)
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
