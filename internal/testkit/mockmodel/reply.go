@@ -1,0 +1,132 @@
+package mockmodel
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+	"maps"
+	"net/http"
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+)
+
+// ToolCall is a call in a [Reply] or in a request's history.
+type ToolCall = extension.ToolCall
+
+// Usage is the token count of a [Reply].
+type Usage = extension.Usage
+
+// Reply is the answer to one request. Its deltas are sent in the order
+// Reasoning, Text, ToolCalls.
+type Reply struct {
+	Text      []string
+	Reasoning []string
+	ToolCalls []ToolCall
+	Finish    string // by default "stop", or "tool_calls" when there are some
+	Usage     Usage  // not sent when zero
+
+	// With a Status or a Body, the reply is that Body and no stream.
+	Status int
+	Header http.Header
+	Body   string
+
+	Hold      <-chan struct{} // awaited before answering
+	HoldAfter <-chan struct{} // awaited after the first delta
+	Cut       bool            // end after the deltas, with no finish reason and no [DONE]
+
+	// Raw is the whole stream, in place of the generated one. Each entry is the
+	// data of one event, or a comment if it starts with a colon.
+	Raw []string
+}
+
+type object = map[string]any
+
+// answer reports whether the whole reply was sent.
+func (s *Server) answer(w http.ResponseWriter, r *http.Request, reply Reply) bool {
+	if !s.await(r, reply.Hold) {
+		return false
+	}
+	if reply.Status != 0 || reply.Body != "" {
+		w.Header().Set("Content-Type", "application/json")
+		maps.Copy(w.Header(), reply.Header)
+		w.WriteHeader(cmp.Or(reply.Status, http.StatusOK))
+		_, err := io.WriteString(w, reply.Body)
+		return err == nil
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	maps.Copy(w.Header(), reply.Header)
+	for i, event := range reply.events() {
+		if !strings.HasPrefix(event, ":") {
+			event = "data: " + event
+		}
+		if _, err := io.WriteString(w, event+"\n\n"); err != nil {
+			return false
+		}
+		if http.NewResponseController(w).Flush() != nil || i == 0 && !s.await(r, reply.HoldAfter) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Server) await(r *http.Request, gate <-chan struct{}) bool {
+	if gate == nil {
+		return true
+	}
+	select {
+	case <-gate:
+		return true
+	case <-r.Context().Done():
+	case <-s.stop:
+	}
+	return false
+}
+
+func (r Reply) events() []string {
+	if r.Raw != nil {
+		return r.Raw
+	}
+	var events []string
+	for _, text := range r.Reasoning {
+		events = append(events, choice(object{"reasoning_content": text}, nil))
+	}
+	for _, text := range r.Text {
+		events = append(events, choice(object{"content": text}, nil))
+	}
+	finish := "stop"
+	for i, call := range r.ToolCalls {
+		finish = "tool_calls"
+		events = append(events,
+			toolDelta(object{"index": i, "id": call.ID, "type": "function", "function": object{"name": call.Name}}),
+			toolDelta(object{"index": i, "function": object{"arguments": call.Arguments}}))
+	}
+	if r.Cut {
+		return events
+	}
+	events = append(events, choice(object{}, cmp.Or(r.Finish, finish)))
+	if u := r.Usage; u != (Usage{}) {
+		events = append(events, encode(object{"choices": []any{}, "usage": object{
+			"prompt_tokens":             u.PromptTokens,
+			"completion_tokens":         u.CompletionTokens,
+			"total_tokens":              cmp.Or(u.TotalTokens, u.PromptTokens+u.CompletionTokens),
+			"prompt_tokens_details":     object{"cached_tokens": u.CacheHitTokens},
+			"completion_tokens_details": object{"reasoning_tokens": u.ReasoningTokens},
+		}}))
+	}
+	return append(events, "[DONE]")
+}
+
+func toolDelta(call object) string { return choice(object{"tool_calls": []object{call}}, nil) }
+
+func choice(delta object, finish any) string {
+	return encode(object{"choices": []object{{"index": 0, "delta": delta, "finish_reason": finish}}})
+}
+
+func encode(event object) string {
+	data, err := json.Marshal(event)
+	if err != nil {
+		panic(err)
+	}
+	return string(data)
+}
