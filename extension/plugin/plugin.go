@@ -19,7 +19,8 @@ type Plugin struct {
 	Runtime     *Runtime // nil when it has no sidecar
 	Provides    []extension.Provision
 	Requires    []extension.Requirement
-	Warnings    []string
+	Contributes Contributions
+	Warnings    []string // each names the manifest's key
 
 	// Disabled plugins are listed and never run.
 	Disabled bool
@@ -60,3 +61,24 @@ const (
 	CapUI           = "ui"
 	CapTools        = "tools"
 )
+
+// Contributions is what a plugin offers without a sidecar.
+type Contributions struct {
+	// These paths are absolute, sorted and inside the plugin's folder. They
+	// need not exist, and Themes may hold glob patterns.
+	Skills, Agents, Commands, Prompts, Themes []string
+
+	// Hooks and MCPServers, like Themes, are listed and never run.
+	Hooks      []Hook
+	MCPServers []MCPServer
+}
+
+// Hook is a command, or a file of context, that Reasonix attaches to an event.
+type Hook struct {
+	Event, Command, ContextFile string
+}
+
+// MCPServer is a server that Reasonix starts by Command or reaches at URL.
+type MCPServer struct {
+	Name, Command, URL string
+}

@@ -1,0 +1,130 @@
+package plugin
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const notRun = "reasonix-ls does not run these"
+
+// readContributions merges contributes with the keys that may also stand at
+// the top level.
+func readContributions(top object, root string) Contributions {
+	o := top.get("contributes").object()
+	c := Contributions{
+		Skills:     readPaths(root, checkPath, top.get("skills"), o.get("skills")),
+		Commands:   readPaths(root, checkPath, top.get("commands"), o.get("commands")),
+		Agents:     readPaths(root, checkPath, o.get("agents")),
+		Prompts:    readPaths(root, checkPath, o.get("prompts")),
+		Themes:     readPaths(root, checkPattern, o.get("themes")),
+		Hooks:      readHooks(top.get("hooks"), o.get("hooks")),
+		MCPServers: readServers(top.get("mcpServers"), o.get("mcpServers")),
+	}
+	if len(c.Themes) > 0 {
+		o.get("themes").warn("reasonix-ls does not apply these")
+	}
+	for _, name := range []string{"agents", "prompts", "themes"} {
+		top.get(name).ignore("it belongs under contributes")
+	}
+	o.warnUnknown()
+	return c
+}
+
+// readPaths joins path lists. A list may be a single path, and a path is a
+// string or {"path": string}.
+func readPaths(root string, check func(n node, root, rel string), lists ...node) []string {
+	var paths []string
+	for _, list := range lists {
+		items := []node{list}
+		if !list.present() || list.raw.Kind() == '[' {
+			items = list.list()
+		}
+		for _, item := range items {
+			if item.raw.Kind() == '{' {
+				o := item.object()
+				item = o.get("path")
+				o.warnUnknown()
+			}
+			if !item.present() {
+				item.fail("must be a path")
+			}
+			rel := filepath.Clean(strings.TrimSpace(item.text()))
+			if !filepath.IsLocal(rel) {
+				item.fail("%q must be a relative path inside the plugin's folder", rel)
+				continue
+			}
+			check(item, root, rel)
+			paths = append(paths, filepath.Join(root, rel))
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// checkPath warns of a missing path, and refuses one that links out of root.
+func checkPath(n node, root, rel string) {
+	realRoot, err := filepath.EvalSymlinks(root)
+	var target string
+	if err == nil {
+		target, err = filepath.EvalSymlinks(filepath.Join(realRoot, rel))
+	}
+	if err != nil {
+		n.warn("%q: %v", rel, withoutPath(err))
+		return
+	}
+	if inside, err := filepath.Rel(realRoot, target); err != nil || !filepath.IsLocal(inside) {
+		n.fail("%q is a link to outside the plugin's folder", rel)
+	}
+}
+
+func checkPattern(n node, _, rel string) {
+	if _, err := filepath.Match(rel, ""); err != nil {
+		n.fail("%q is not a valid pattern", rel)
+	}
+}
+
+// readHooks keeps what identifies each hook. The rest only matters to a host
+// that runs them.
+func readHooks(tables ...node) []Hook {
+	var hooks []Hook
+	seen := map[Hook]bool{}
+	for _, table := range tables {
+		events := table.object()
+		for _, event := range events.names() {
+			for _, item := range events.get(event).list() {
+				o := item.object()
+				hook := Hook{event, o.get("command").text(), o.get("contextFile").text()}
+				if hook.Command+hook.ContextFile != "" && !seen[hook] {
+					seen[hook] = true
+					hooks = append(hooks, hook)
+				}
+			}
+		}
+		if len(events.members) > 0 {
+			table.warn(notRun)
+		}
+	}
+	return hooks
+}
+
+// readServers keeps the first server of each name.
+func readServers(tables ...node) []MCPServer {
+	var servers []MCPServer
+	seen := map[string]bool{}
+	for _, table := range tables {
+		byName := table.object()
+		for _, name := range byName.names() {
+			o := byName.get(name).object()
+			server := MCPServer{name, o.get("command").text(), o.get("url").text()}
+			if !seen[name] {
+				seen[name] = true
+				servers = append(servers, server)
+			}
+		}
+		if len(byName.members) > 0 {
+			table.warn(notRun)
+		}
+	}
+	return servers
+}
