@@ -1,0 +1,171 @@
+// Package config reads config.toml and the editor's settings, and finds API keys.
+//
+// It is part of reasonix-ls and not for outside use.
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/providers"
+)
+
+// Values of [Completion.Trigger].
+const (
+	TriggerOff    = "off"
+	TriggerManual = "manual"
+	TriggerAuto   = "auto"
+)
+
+// Values of the fields of [Permissions].
+const (
+	Ask   = "ask"
+	Allow = "allow"
+	Deny  = "deny"
+)
+
+// Config is one version of the settings. Nothing changes it once it is shared.
+type Config struct {
+	DefaultModel string           `toml:"default_model"`
+	Providers    []providers.Spec `toml:"providers"`
+	Completion   Completion       `toml:"completion"`
+	Edit         Edit             `toml:"edit"`
+	Permissions  Permissions      `toml:"permissions"`
+	Privacy      Privacy          `toml:"privacy"`
+}
+
+// Completion is the [completion] table.
+type Completion struct {
+	Model      string `toml:"model"       json:"model"` // empty means the default model
+	Trigger    string `toml:"trigger"     json:"trigger"`
+	DebounceMS int    `toml:"debounce_ms" json:"debounce_ms"`
+}
+
+// Edit is the [edit] table.
+type Edit struct {
+	Review bool `toml:"review" json:"review"`
+}
+
+// Permissions is the [permissions] table.
+type Permissions struct {
+	Write string `toml:"write"`
+	Bash  string `toml:"bash"`
+}
+
+// Privacy is the [privacy] table.
+type Privacy struct {
+	Exclude []string `toml:"exclude" json:"exclude"`
+}
+
+// Default returns the settings that apply with no file.
+func Default() *Config {
+	c := blank()
+	c.fillIn()
+	return c
+}
+
+// blank returns the defaults that don't depend on the file's providers.
+func blank() *Config {
+	return &Config{
+		Completion:  Completion{Trigger: TriggerManual, DebounceMS: 150},
+		Edit:        Edit{Review: true},
+		Permissions: Permissions{Write: Ask, Bash: Ask},
+	}
+}
+
+// deepSeek is the built-in provider, with its peak-hour prices.
+func deepSeek() providers.Spec {
+	return providers.Spec{ //nolint:gosec // APIKeyEnv is a variable's name, not a key.
+		Name:          "deepseek",
+		BaseURL:       "https://api.deepseek.com",
+		Models:        []string{"deepseek-flash", "deepseek-v4-pro"},
+		APIKeyEnv:     "DEEPSEEK_API_KEY",
+		ContextWindow: 1_000_000,
+		FIM:           "deepseek",
+		Prices: map[string]providers.Price{
+			"deepseek-flash":  {CacheHit: 0.006, Input: 0.30, Output: 1.20, Currency: "USD"},
+			"deepseek-v4-pro": {CacheHit: 0.044, Input: 1.32, Output: 3.96, Currency: "USD"},
+		},
+	}
+}
+
+// fillIn adds the built-in provider and the values that follow from others.
+func (c *Config) fillIn() {
+	builtIn := deepSeek()
+	if i := c.provider(builtIn.Name); i < 0 {
+		c.Providers = append(c.Providers, builtIn)
+	} else if p := &c.Providers[i]; p.BaseURL == "" && p.RequestURL == "" {
+		inherit(p, builtIn)
+	}
+	for i := range c.Providers {
+		p := &c.Providers[i]
+		p.Kind = cmp.Or(p.Kind, "openai")
+		if only := cmp.Or(p.Model, p.Default); len(p.Models) == 0 && only != "" {
+			p.Models = []string{only}
+		}
+		if p.Default == "" && len(p.Models) > 0 {
+			p.Default = p.Models[0]
+		}
+	}
+	first := c.Providers[0]
+	c.DefaultModel = cmp.Or(c.DefaultModel, first.Name+"/"+first.Default)
+}
+
+func inherit(p *providers.Spec, from providers.Spec) {
+	p.BaseURL = from.BaseURL
+	p.ContextWindow = cmp.Or(p.ContextWindow, from.ContextWindow)
+	p.FIM = cmp.Or(p.FIM, from.FIM)
+	if len(p.APIKeyCommand) == 0 {
+		p.APIKeyEnv = cmp.Or(p.APIKeyEnv, from.APIKeyEnv)
+	}
+	if len(p.Models) == 0 && p.Model == "" {
+		p.Models = from.Models
+	}
+	if p.Prices == nil && p.Price == nil {
+		p.Prices = from.Prices
+	}
+}
+
+func (c *Config) provider(name string) int {
+	return slices.IndexFunc(c.Providers, func(p providers.Spec) bool { return p.Name == name })
+}
+
+// Resolve finds the provider and model for "provider/model", a provider's name
+// or a model's name, tried in that order. An empty ref means the default model.
+func (c *Config) Resolve(ref string) (spec providers.Spec, model string, err error) {
+	ref = cmp.Or(ref, c.DefaultModel)
+	name, model, qualified := strings.Cut(ref, "/")
+	named := c.provider(name)
+	if named >= 0 {
+		p := c.Providers[named]
+		if !qualified {
+			return p, p.Default, nil
+		}
+		if slices.Contains(p.Models, model) {
+			return p, model, nil
+		}
+	}
+	for _, p := range c.Providers {
+		if slices.Contains(p.Models, ref) {
+			return p, ref, nil
+		}
+	}
+	fix := "add a [[providers]] table for it to config.toml"
+	if named >= 0 {
+		fix = fmt.Sprintf("add %q to the models of provider %q in config.toml", model, name)
+	}
+	return spec, "", fmt.Errorf("unknown model %q: %s, or use one of %s", ref, fix, strings.Join(c.Refs(), ", "))
+}
+
+// Refs lists every configured model as "provider/model".
+func (c *Config) Refs() []string {
+	var refs []string
+	for _, p := range c.Providers {
+		for _, model := range p.Models {
+			refs = append(refs, p.Name+"/"+model)
+		}
+	}
+	return refs
+}

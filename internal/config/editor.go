@@ -1,0 +1,113 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// editorSettings holds what an editor may set. A repository can supply these
+// values, so each can only make the server do less.
+type editorSettings struct {
+	trigger    string
+	debounceMS int
+	exclude    []string
+}
+
+// parseEditor reads the reasonix-ls section, bare or under its name. The warning
+// names what has no effect on base.
+func parseEditor(raw []byte, base *Config) (e editorSettings, warning string) {
+	var section any
+	if len(bytes.TrimSpace(raw)) > 0 && json.Unmarshal(raw, &section) != nil {
+		return e, "Editor settings for reasonix-ls are not valid JSON and were ignored."
+	}
+	if outer, ok := section.(map[string]any); ok {
+		if inner, ok := outer[appName]; ok {
+			section = inner
+		}
+	}
+	values := map[string]any{}
+	flatten("", section, values)
+	var ignored []string
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		if !e.set(key, values[key], base) {
+			ignored = append(ignored, strings.TrimSuffix(appName+"."+key, "."))
+		}
+	}
+	if len(ignored) == 0 {
+		return e, ""
+	}
+	return e, "Ignored editor settings: " + oneLine(strings.Join(ignored, ", ")) +
+		". An editor can only quieten completion.trigger, lengthen completion.debounce_ms" +
+		" and add globs to privacy.exclude; the rest belongs in config.toml."
+}
+
+// flatten stores values under dotted keys. It drops empty ones, which is how
+// editors spell "not set".
+func flatten(key string, value any, into map[string]any) {
+	switch v := value.(type) {
+	case nil:
+	case map[string]any:
+		for name, member := range v {
+			flatten(join(key, name), member, into)
+		}
+	case []any:
+		if len(v) > 0 {
+			into[key] = v
+		}
+	default:
+		if v != "" {
+			into[key] = v
+		}
+	}
+}
+
+// set reports whether the value is allowed on top of base. It keeps a well-formed
+// value either way, since it may be allowed after the file changes.
+func (e *editorSettings) set(key string, value any, base *Config) bool {
+	switch key {
+	case "completion.trigger":
+		if trigger, _ := value.(string); slices.Contains(triggers, trigger) {
+			e.trigger = trigger
+			return !quieter(base.Completion.Trigger, trigger)
+		}
+	case "completion.debounce_ms":
+		if ms, ok := value.(float64); ok && ms >= 0 {
+			e.debounceMS = int(min(ms, maxDebounceMS))
+			return e.debounceMS >= base.Completion.DebounceMS
+		}
+	case "privacy.exclude":
+		list, ok := value.([]any)
+		if !ok {
+			list = []any{value}
+		}
+		for _, entry := range list {
+			if glob, ok := entry.(string); ok && doublestar.ValidatePattern(glob) {
+				e.exclude = append(e.exclude, glob)
+			}
+		}
+		return len(e.exclude) == len(list)
+	}
+	return false
+}
+
+func quieter(a, b string) bool { return slices.Index(triggers, a) < slices.Index(triggers, b) }
+
+// over returns the file's settings with the editor's on top.
+func (e editorSettings) over(file *Config) settings {
+	s := file.settings()
+	if e.trigger != "" && quieter(e.trigger, s.Completion.Trigger) {
+		s.Completion.Trigger = e.trigger
+	}
+	s.Completion.DebounceMS = max(s.Completion.DebounceMS, e.debounceMS)
+	for _, glob := range e.exclude {
+		if !slices.Contains(s.Privacy.Exclude, glob) {
+			s.Privacy.Exclude = append(s.Privacy.Exclude, glob)
+		}
+	}
+	return s
+}

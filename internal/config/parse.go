@@ -1,0 +1,79 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+)
+
+// maxFindings keeps a message short enough for an editor's status line.
+const maxFindings = 3
+
+// A finding is something wrong with one key, such as "providers[1].kind".
+type finding struct {
+	key, text string
+}
+
+func (f finding) String() string { return f.key + ": " + f.text }
+
+// parse reads the text of the named file. The warning and the error are one line each.
+func parse(file, text string) (c *Config, warning string, err error) {
+	text = strings.TrimPrefix(text, "\ufeff")
+	var tree map[string]any
+	if _, err := toml.Decode(text, &tree); err != nil {
+		return nil, "", syntaxError(file, err)
+	}
+	var s shape
+	s.check("", tree, reflect.TypeFor[Config]())
+	if len(s.wrong) > 0 {
+		return nil, "", errors.New(describe(file, text, s.wrong))
+	}
+	c = blank()
+	if _, err := toml.Decode(text, c); err != nil {
+		return nil, "", syntaxError(file, err)
+	}
+	c.fillIn()
+	if wrong := c.validate(); len(wrong) > 0 {
+		// A misspelt key is often why a value is missing, so name those too.
+		return nil, "", errors.New(describe(file, text, wrong, s.unknown))
+	}
+	return c, describe(file, text, s.unknown), nil
+}
+
+func syntaxError(file string, err error) error {
+	syntax, ok := errors.AsType[toml.ParseError](err)
+	if !ok {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	message := syntax.Message
+	if syntax.LastKey != "" {
+		message = "near " + syntax.LastKey + ": " + message
+	}
+	return fmt.Errorf("%s line %d: %s", file, syntax.Position.Line, oneLine(message))
+}
+
+// describe lists the first findings of each group in file order.
+func describe(file, text string, groups ...[]finding) string {
+	if len(groups[0]) == 0 {
+		return ""
+	}
+	lines := indexLines(text)
+	var parts []string
+	for _, group := range groups {
+		slices.SortStableFunc(group, func(a, b finding) int { return cmp.Compare(lines.of(a.key), lines.of(b.key)) })
+		for _, f := range group[:min(len(group), maxFindings)] {
+			parts = append(parts, fmt.Sprintf("line %d: %s", lines.of(f.key), f))
+		}
+		if more := len(group) - maxFindings; more > 0 {
+			parts = append(parts, fmt.Sprintf("and %d more", more))
+		}
+	}
+	return file + " " + oneLine(strings.Join(parts, "; "))
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

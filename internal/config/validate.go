@@ -1,0 +1,103 @@
+package config
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/reasonix-ls/reasonix-ls/providers"
+)
+
+const maxDebounceMS = 60_000
+
+// triggers runs from the quietest to the loudest.
+var triggers = []string{TriggerOff, TriggerManual, TriggerAuto}
+
+type findings []finding
+
+func (f *findings) require(ok bool, key, format string, args ...any) {
+	if !ok {
+		*f = append(*f, finding{key, fmt.Sprintf(format, args...)})
+	}
+}
+
+func (f *findings) oneOf(key, value string, allowed ...string) {
+	f.require(slices.Contains(allowed, value), key, "%q is not one of %s", value, strings.Join(allowed, ", "))
+}
+
+// validate finds values that have the right type but can't be used.
+func (c *Config) validate() findings {
+	var f findings
+	for i, p := range c.Providers {
+		key := element("providers", i)
+		f.require(c.provider(p.Name) == i, key+".name", "%q is the name of an earlier provider", p.Name)
+		f.provider(key, p)
+	}
+	if len(f) == 0 {
+		f.model("default_model", c.DefaultModel, c)
+		f.model("completion.model", c.Completion.Model, c)
+	}
+	f.oneOf("completion.trigger", c.Completion.Trigger, triggers...)
+	f.require(validDebounce(c.Completion.DebounceMS), "completion.debounce_ms", "must be from 0 to %d", maxDebounceMS)
+	f.oneOf("permissions.write", c.Permissions.Write, Ask, Allow, Deny)
+	f.oneOf("permissions.bash", c.Permissions.Bash, Ask, Allow, Deny)
+	for _, glob := range c.Privacy.Exclude {
+		f.require(doublestar.ValidatePattern(glob), "privacy.exclude", "%q is not a valid glob", glob)
+	}
+	return f
+}
+
+func validDebounce(ms int) bool { return ms >= 0 && ms <= maxDebounceMS }
+
+func (f *findings) model(key, ref string, c *Config) {
+	if ref != "" && !strings.HasPrefix(ref, "plugin/") {
+		_, _, err := c.Resolve(ref)
+		f.require(err == nil, key, "%v", err)
+	}
+}
+
+// provider quotes no address, header or key variable: a key may have been typed there.
+func (f *findings) provider(key string, p providers.Spec) {
+	f.require(p.Name != "" && p.Name != "plugin" && !strings.Contains(p.Name, "/"),
+		key+".name", `must be set, to a name other than "plugin" with no slash`)
+	f.oneOf(key+".kind", p.Kind, "openai", "anthropic")
+	const wantURL = "must be an address that starts with http:// or https://"
+	f.require(validURL(p.BaseURL) || p.BaseURL == "" && (p.RequestURL != "" || p.Kind == "anthropic"), key+".base_url", wantURL)
+	f.require(validURL(p.RequestURL) || p.RequestURL == "", key+".request_url", wantURL)
+	f.require(len(p.Models) > 0 && !slices.Contains(p.Models, ""), key+".models", "must name at least one model")
+	f.require(len(p.Models) == 0 || slices.Contains(p.Models, p.Default), key+".default", "%q is not in models", p.Default)
+	f.require(!strings.ContainsFunc(p.APIKeyEnv, notInName), key+".api_key_env",
+		"must be the name of an environment variable, such as ACME_API_KEY, not the key itself")
+	f.require(p.ContextWindow >= 0, key+".context_window", "must not be negative")
+	if p.Thinking != "" {
+		f.oneOf(key+".thinking", p.Thinking, "enabled", "disabled", "adaptive")
+	}
+	if p.ReasoningProtocol != "" {
+		f.oneOf(key+".reasoning_protocol", p.ReasoningProtocol, "auto", "deepseek", "openai", "none")
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Headers)) {
+		f.require(name != "" && !strings.ContainsAny(name, " :") && !strings.ContainsFunc(name+p.Headers[name], unicode.IsControl),
+			key+".headers."+name, "is not a valid HTTP header")
+	}
+	_, err := json.Marshal(p.ExtraBody)
+	f.require(err == nil, key+".extra_body", "can't be sent as JSON: %v", err)
+	f.require(p.Price == nil || validPrice(*p.Price), key+".price", "must not be negative")
+	for _, model := range slices.Sorted(maps.Keys(p.Prices)) {
+		f.require(validPrice(p.Prices[model]), key+".prices."+model, "must not be negative")
+	}
+}
+
+func validURL(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && u.Hostname() != "" && (u.Scheme == "http" || u.Scheme == "https")
+}
+
+func validPrice(p providers.Price) bool { return min(p.CacheHit, p.Input, p.Output) >= 0 }
+
+func notInName(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
