@@ -1,0 +1,187 @@
+// Package httpcall is the HTTP side of a model call, for any back end:
+// connections, retries, event streams, and errors that hold no key.
+//
+// It is part of reasonix-ls and not for outside use.
+package httpcall
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tmaxmax/go-sse"
+
+	"github.com/reasonix-ls/reasonix-ls/providers"
+)
+
+const (
+	maxEventSize = 16 << 20
+
+	// drainLimit is how long to wait for the end of a body whose last event has
+	// come. Only a body that is read to its end leaves a connection to reuse.
+	drainLimit = 100 * time.Millisecond
+)
+
+// client is shared so that connections outlive providers. It follows no redirect,
+// which could take a key, a custom header or the user's code to another server.
+// ProxyFromEnvironment leaves loopback addresses alone.
+var client = sync.OnceValue(func() *http.Client {
+	return &http.Client{
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			DialContext:         (&net.Dialer{Timeout: 15 * time.Second}).DialContext,
+			ForceAttemptHTTP2:   true,
+			HTTP2:               &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
+			TLSHandshakeTimeout: 15 * time.Second,
+			MaxIdleConnsPerHost: 16,
+			IdleConnTimeout:     90 * time.Second,
+		},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+})
+
+// Call is one POST of JSON.
+type Call struct {
+	Provider string // its name, for messages
+	URL      string
+	Header   http.Header // with the key already in it
+	Body     []byte
+	Key      providers.Key
+	Retries  int
+	Idle     time.Duration // the longest wait for a byte
+}
+
+// Do sends the call and passes a successful response to read. It tries again
+// after a passing failure, which includes an error from read marked [Transient].
+func (c *Call) Do(ctx context.Context, read func(*Response) error) error {
+	for attempt := 0; ; attempt++ {
+		err := c.try(ctx, read)
+		if err == nil {
+			return nil
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		again, ok := errors.AsType[*transient](err)
+		if !ok || attempt >= c.Retries {
+			return err
+		}
+		select {
+		case <-time.After(again.delay(attempt)):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (c *Call) try(ctx context.Context, read func(*Response) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.URL, bytes.NewReader(c.Body))
+	if err != nil {
+		return c.unreachable(err)
+	}
+	request.Header = c.Header
+	timer := time.AfterFunc(c.Idle, cancel)
+	defer timer.Stop()
+	response, err := client().Do(request)
+	if err != nil {
+		if ctx.Err() != nil {
+			return c.silent()
+		}
+		return c.unreachable(err)
+	}
+	defer func() { _ = response.Body.Close() }() // a close error can't change the outcome
+	body := &idleReader{body: response.Body, timer: timer, limit: c.Idle}
+	if response.StatusCode/100 != 2 {
+		return c.refusal(response, body)
+	}
+	if err := read(&Response{call: c, header: response.Header, body: body}); err != nil {
+		if ctx.Err() != nil {
+			return c.silent()
+		}
+		return err
+	}
+	timer.Reset(drainLimit)
+	_, _ = io.Copy(io.Discard, response.Body) // failing only costs the connection
+	return nil
+}
+
+func (c *Call) silent() error {
+	return fmt.Errorf("%s sent nothing for %s", c.Provider, c.Idle)
+}
+
+// unreachable explains a failure to get any response. It leaves out the URL,
+// whose query may hold a key.
+func (c *Call) unreachable(err error) error {
+	if inner, ok := errors.AsType[*url.Error](err); ok {
+		err = inner.Err
+	}
+	text := fmt.Sprintf("cannot reach %s: %s", c.Provider, c.clean(err.Error()))
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return errors.New(text + " (add the server's CA certificate to the system's, or on Linux name its file in SSL_CERT_FILE)")
+	}
+	op, ok := errors.AsType[*net.OpError](err)
+	if ok && op.Op == "dial" {
+		return errors.New(text + " (check base_url, and that the server is running)")
+	}
+	if ok || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return Transient(errors.New(text))
+	}
+	return errors.New(text)
+}
+
+// idleReader fires timer when one Read takes longer than limit. Keep-alive
+// comments therefore count as life, and a slow consumer doesn't count as silence.
+type idleReader struct {
+	body  io.Reader
+	timer *time.Timer
+	limit time.Duration
+}
+
+func (r *idleReader) Read(p []byte) (int, error) {
+	r.timer.Reset(r.limit)
+	defer r.timer.Stop()
+	return r.body.Read(p)
+}
+
+// Response is the body of a successful response.
+type Response struct {
+	call   *Call
+	header http.Header
+	body   io.Reader
+}
+
+// Streamed reports whether the body is an event stream and not one document.
+// Small servers leave their streams unlabelled, or labelled as plain text.
+func (r *Response) Streamed() bool {
+	kind := strings.ToLower(r.header.Get("Content-Type"))
+	return kind == "" || strings.HasPrefix(kind, "text/event-stream") || strings.HasPrefix(kind, "text/plain")
+}
+
+// Events yields the stream's events. Its end is no error, even when it is early.
+func (r *Response) Events() func(func(sse.Event, error) bool) {
+	return sse.Read(r.body, &sse.ReadConfig{MaxEventSize: maxEventSize})
+}
+
+// Document reads a body that is not streamed, up to the size of one event.
+func (r *Response) Document() ([]byte, error) {
+	return io.ReadAll(io.LimitReader(r.body, maxEventSize))
+}
+
+// Failure makes the error for a failure inside the response, from an error
+// document or from plain words.
+// passing says that the document names a status worth another try.
+func (r *Response) Failure(body string) (err *providers.Error, passing bool) {
+	err, code := r.call.describe(http.StatusOK, body)
+	return err, !err.Billing && retryStatus(code)
+}

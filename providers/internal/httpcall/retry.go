@@ -1,0 +1,56 @@
+package httpcall
+
+import (
+	"math/rand/v2"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+const (
+	firstDelay = 500 * time.Millisecond
+
+	// maxDelay is the longest Retry-After worth keeping a user waiting for.
+	maxDelay = 30 * time.Second
+)
+
+type transient struct {
+	error
+	after time.Duration
+	asked bool // the server chose after
+}
+
+func (t *transient) Unwrap() error { return t.error }
+
+// Transient marks a failure as worth another try. Use it only before any output.
+func Transient(err error) error { return &transient{error: err} }
+
+func (t *transient) delay(attempt int) time.Duration {
+	if t.asked {
+		return t.after
+	}
+	delay := firstDelay << attempt
+	return delay + rand.N(delay/4) //nolint:gosec // Jitter needs no secrecy.
+}
+
+func retryStatus(status int) bool {
+	return status == http.StatusRequestTimeout || status == http.StatusTooManyRequests ||
+		status/100 == 5 && status != http.StatusNotImplemented
+}
+
+// retryAfter returns the wait that the server asks for, if it does.
+func retryAfter(header http.Header) (time.Duration, bool) {
+	if wait, ok := amount(header.Get("Retry-After-Ms"), time.Millisecond); ok {
+		return wait, true
+	}
+	value := header.Get("Retry-After")
+	if date, err := http.ParseTime(value); err == nil {
+		return max(time.Until(date), 0), true
+	}
+	return amount(value, time.Second)
+}
+
+func amount(text string, unit time.Duration) (time.Duration, bool) {
+	n, err := strconv.ParseFloat(text, 64)
+	return time.Duration(min(n, 1e9) * float64(unit)), err == nil && n >= 0
+}

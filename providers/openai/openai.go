@@ -1,0 +1,87 @@
+// Package openai streams chat completions from DeepSeek and from any other
+// server that follows OpenAI's format.
+//
+// It is part of reasonix-ls and not for outside use.
+package openai
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
+)
+
+const (
+	retries = 3
+
+	// idleLimit allows for a local server, which is silent while it loads a model
+	// and reads a long prompt.
+	idleLimit = 5 * time.Minute
+)
+
+type provider struct {
+	spec    providers.Spec
+	key     providers.KeyFunc
+	url     string
+	dialect dialect
+	idle    time.Duration
+}
+
+// New is the [providers.Factory] for kind "openai".
+func New(spec providers.Spec, key providers.KeyFunc) (providers.Provider, error) {
+	p := &provider{spec: spec, key: key, url: spec.RequestURL, dialect: dialectOf(spec), idle: idleLimit}
+	u, err := url.Parse(cmp.Or(spec.RequestURL, spec.BaseURL))
+	if err != nil || u.Host == "" {
+		return nil, fmt.Errorf("provider %q needs a base_url that starts with http:// or https://", spec.Name)
+	}
+	if p.url == "" {
+		base := strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/chat/completions")
+		if p.dialect == deepSeek {
+			base = strings.TrimSuffix(base, "/beta")
+		}
+		u.Path = base + "/chat/completions"
+		p.url = u.String()
+	}
+	return p, nil
+}
+
+func (p *provider) Stream(ctx context.Context, call providers.Call, emit func(extension.Chunk)) error {
+	key, err := p.key(ctx)
+	if err != nil {
+		return err
+	}
+	body, err := p.encode(call)
+	if err != nil {
+		return fmt.Errorf("cannot encode the request for %s: %w", p.spec.Name, err)
+	}
+	post := httpcall.Call{Provider: p.spec.Name, URL: p.url, Header: p.header(key), Body: body, Key: key, Idle: p.idle}
+	if call.Purpose != extension.PurposeCompletion { // a late completion is of no use
+		post.Retries = retries
+	}
+	return post.Do(ctx, func(response *httpcall.Response) error {
+		a := answer{response: response, emit: emit}
+		return a.read(ctx)
+	})
+}
+
+func (p *provider) header(key providers.Key) http.Header {
+	header := http.Header{
+		"Content-Type": {"application/json"},
+		"Accept":       {"text/event-stream"},
+		"User-Agent":   {"reasonix-ls"},
+	}
+	for name, value := range p.spec.Headers {
+		header.Set(name, value)
+	}
+	if key.Value != "" {
+		header.Set("Authorization", "Bearer "+key.Value)
+	}
+	return header
+}

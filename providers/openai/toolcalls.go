@@ -1,0 +1,57 @@
+package openai
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"slices"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+)
+
+// toolCalls assembles calls from fragments. Servers variously leave out the
+// index, leave out the id, or give every call index 0.
+type toolCalls []*partialCall
+
+type partialCall struct {
+	index     *int
+	id, name  string
+	arguments []byte
+}
+
+func (t *toolCalls) add(d toolDelta) {
+	call := t.continued(d)
+	if call == nil {
+		call = &partialCall{index: d.Index}
+		*t = append(*t, call)
+	}
+	call.id = cmp.Or(call.id, d.ID)
+	call.name = cmp.Or(call.name, d.Function.Name)
+	call.arguments = append(call.arguments, d.Function.Arguments...)
+}
+
+// continued returns the call that d belongs to, or nil if d starts one.
+func (t *toolCalls) continued(d toolDelta) *partialCall {
+	for _, call := range slices.Backward(*t) {
+		switch {
+		case d.Index != nil && call.index != nil && *d.Index != *call.index:
+		case d.ID != "" && call.id != "" && d.ID != call.id:
+		case d.ID == "" && d.Function.Name != "" && d.Function.Arguments != "" && call.name != "" && validJSON(string(call.arguments)):
+			return nil // a second whole call, with nothing else to tell it by
+		default:
+			return call
+		}
+	}
+	return nil
+}
+
+func (c *partialCall) whole() *extension.ToolCall {
+	call := &extension.ToolCall{ID: c.id, Name: c.name, Arguments: string(c.arguments)}
+	if call.ID == "" {
+		call.ID = "call_" + rand.Text()
+	}
+	if len(bytes.TrimSpace(c.arguments)) == 0 {
+		call.Arguments = "{}"
+	}
+	return call
+}
