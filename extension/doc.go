@@ -1,0 +1,25 @@
+// Package extension holds the wire types of the Reasonix Extension Protocol and
+// the Go SDK for writing sidecars.
+//
+// A sidecar is a program that a host starts and talks to over stdin and stdout.
+// Create a [Client], register handlers, and call [Client.Serve]:
+//
+//   - [Client.OnInitialize] declares what the sidecar does.
+//   - [Client.OnIntercept] rules on a point: [Allow], [Modify] or [Consume].
+//   - [Client.OnEvent] watches points without holding them up.
+//   - [Client.OnProvide] streams a model's answer.
+//   - [Client.OnTool] runs a tool for the model.
+//   - [Client.Publish] and [Client.Ask] reach the user, whose buttons and forms
+//     come back through [Client.OnAction] and [Client.OnSubmit].
+//
+// The client speaks protocol 1 or 2, whichever the host opens with, so one
+// binary serves both reasonix-ls and Reasonix. Under Reasonix it leaves out what
+// only reasonix-ls has, such as the editor points.
+//
+// Handlers run concurrently, except that events arrive one at a time and in
+// order. A handler's context ends when the sidecar stops. A handler's panic is
+// written to the standard logger and reported to the host as an error.
+//
+// Stdout belongs to the protocol. Log to stderr, which the host copies to its
+// own log.
+package extension
