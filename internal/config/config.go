@@ -77,7 +77,7 @@ func blank() *Config {
 
 // deepSeek is the built-in provider, with its peak-hour prices.
 func deepSeek() providers.Spec {
-	return providers.Spec{ //nolint:gosec // APIKeyEnv is a variable's name, not a key.
+	return providers.Spec{
 		Name:          "deepseek",
 		BaseURL:       "https://api.deepseek.com",
 		Models:        []string{"deepseek-flash", "deepseek-v4-pro"},

@@ -46,7 +46,7 @@ func read(file string, last *reading) *reading {
 		return &reading{failure: fmt.Sprintf("%s is larger than the limit of %d KiB", file, maxFileSize>>10)}
 	}
 	settled := time.Since(info.ModTime()).Abs() > clockGrain
-	data, err := os.ReadFile(file) //nolint:gosec // The user chooses this file.
+	data, err := os.ReadFile(file)
 	if err != nil {
 		return &reading{failure: err.Error()}
 	}

@@ -98,7 +98,7 @@ func (s *Store) load(r *reading, review Review) {
 	case err == nil:
 		if s.file == nil {
 			// The defaults were never the user's, so a Review can't fall back to them.
-			next.config = file
+			next.config, s.proposed = file, settings{}
 		}
 		s.file = file
 		s.adopt(&next, file, "file", review)

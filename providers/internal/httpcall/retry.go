@@ -30,7 +30,7 @@ func (t *transient) delay(attempt int) time.Duration {
 		return t.after
 	}
 	delay := firstDelay << attempt
-	return delay + rand.N(delay/4) //nolint:gosec // Jitter needs no secrecy.
+	return delay + rand.N(delay/4)
 }
 
 func retryStatus(status int) bool {
