@@ -38,6 +38,7 @@ func contains(t *testing.T, got string, wants ...string) {
 	}
 }
 
+//nolint:misspell // The typos are the input.
 func TestMistakesNameFileLineAndKey(t *testing.T) {
 	other := strings.Replace(acme, "acme", "other", 1)
 	for _, c := range []struct {

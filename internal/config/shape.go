@@ -87,7 +87,7 @@ func suggest(t reflect.Type, name string) string {
 		known := field.Tag.Get("toml")
 		d := distance(name, known)
 		if strings.HasPrefix(known, name+"_") || distance(name, known[strings.LastIndex(known, "_")+1:]) <= len(name)/2 {
-			d = min(d, 2) // one word of the key, as in "debounce" or "modle"
+			d = min(d, 2) // one word of the key, perhaps misspelt
 		}
 		if d < least {
 			best, least = known, d
