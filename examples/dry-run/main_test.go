@@ -1,0 +1,41 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+)
+
+func TestRefFollowsTheInstalledName(t *testing.T) {
+	t.Setenv(extension.EnvPluginName, "preview")
+	result, err := initialize(t.Context(), nil)
+	if err != nil || result.Capabilities.Providers[0].Ref != "plugin/preview/dry-run/echo" {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+func TestDescribeShowsEveryPart(t *testing.T) {
+	got := strings.Join(describe(extension.Request{
+		Messages: []extension.Message{
+			{Role: "user", Name: "prefix", Content: "```go\r\n\tx\n```\n", Images: []string{"data:,"}},
+			{Role: "assistant", ReasoningContent: "hm", ToolCalls: []extension.ToolCall{{ID: "c1", Name: "ls", Arguments: "{}"}}},
+			{Role: "tool", ToolCallID: "c1", Content: "a.go"},
+		},
+		Tools:          []extension.ToolSchema{{Name: "ls", Description: "Lists.", Parameters: []byte("{}")}},
+		MaxTokens:      9,
+		Temperature:    new(0.0),
+		ResponseFormat: &extension.ResponseFormat{Type: "json_object"},
+	}), "")
+	want := notice +
+		"\n### user (prefix)\n``````\n```go\r\n\tx\n```\n``````\n" +
+		"\n### user (prefix), image\n```\na data URL of 6 bytes\n```\n" +
+		"\n### assistant, reasoning\n```\nhm\n```\n" +
+		"\n### assistant, calls ls (c1)\n```\n{}\n```\n" +
+		"\n### tool (c1)\n```\na.go\n```\n" +
+		"\n### tool on offer: ls\n```\nLists.\n{}\n```\n" +
+		"\n### settings\n```\nmaxTokens: 9\ntemperature: 0\nresponseFormat: json_object\n```\n"
+	if got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+// The fake keys are assembled here so that no scanner takes this file for a leak.
+var (
+	noise   = strings.Repeat("a1B2", 9)
+	apiKey  = "sk" + "-" + noise
+	keyRow  = strings.Repeat("Qk9+", 16)
+	keyOpen = "-----BEGIN RSA " + "PRIVATE KEY-----"
+	keyEnd  = "-----END RSA " + "PRIVATE KEY-----"
+)
+
+// In each case, the parts between « and » must be masked, and nothing else.
+func TestMask(t *testing.T) {
+	row := "«" + keyRow + "»"
+	for _, c := range []string{
+		`client("«` + apiKey + `»", "«gh` + `p_` + noise + `»")`,
+		`"first\n«` + apiKey + `»"`,
+		"id «AK" + "IA" + strings.Repeat("Q7", 8) + "» and «xox" + "b-" + noise + "»",
+		"Authorization: Bearer «" + noise + "»",
+		"«ey" + "J" + noise + ".ey" + "J" + noise + "." + noise + "»",
+		"postgres://app:«p@ss»@db:5432/main",
+		`const apiKey = "«` + apiKey + `»" // été`,
+		`password = "«hunter two»"`,
+		`password = "«a\"b\\c»", user = "x"`,
+		`{"db_password": "«swordfish»", "port": 1}`,
+		`{\"password\": \"«swordfish»\"}`,
+		`cfg['secret'] => '«swordfish»'`,
+		`var password string = "«swordfish»"`,
+		`api_key: str = "«` + noise + `»"`,
+		"export DB_PASSWORD=«swordfish»\r\nAWS_SECRET_ACCESS_KEY=«" + noise + "/x»\r\n",
+		"password: «hunter2»\ntoken: «" + noise + "» # mine",
+		"https://example.test/?token=«" + noise + "»&page=2",
+		"a\r\n" + keyOpen + "\r\n" + row + "\r\n" + row + "\r\n«Ag==»\r\n" + keyEnd + "\r\nafter\r\n",
+		keyOpen + "\nProc-Type: 4,ENCRYPTED\n\n" + row + "\n" + keyEnd,
+		`"` + keyOpen + `\n` + row + `\n«Ag==»\n` + keyEnd + `\n"`,
+		"k.add(\"" + keyOpen + "\")\nk.append(\"" + row + "\")\nk.append(\"" + keyEnd + "\")",
+		keyOpen + "\n" + row + "\n" + row + "\n",
+		row + "\n" + row + "\n«Ag==»\n" + keyEnd + "\n",
+
+		"token := lexer.Next()",
+		`password = os.getenv("X")`,
+		`password = os.environ["DB_PASSWORD"]`,
+		"token = tokens[i+1]\nsecret = self.secret2\npassword = password2\ntoken = next_token",
+		"password: string;\nsecret: Uint8Array\ntoken: Option<Token2>,\nconnect(password=password)",
+		`if token == "abc12345" || password != "" {`,
+		`tokenizer = "bert-base-v2-uncased"; max_tokens = 4096; tokenEOF = "end-of-file"`,
+		`token_url = "https://example.test/oauth2"; api_key_env = "ACME_API_KEY2"`,
+		`password: "${DB_PASS}", secret: "{{ vault.x }}", api_key = "<your-key-1>"`,
+		`print("Password: " + name + "!"); label = {"password": "Enter your password"}`,
+		"TOKEN=$GITHUB_TOKEN\nSECRET=$(cat f)\nPASSWORD=\nTOKEN_TTL=3600",
+		`class="sk-folding-cube-wrapper-inner" task-0123456789012345678901234`,
+		"https://example.test:8080/a@b postgres://app:${PASS}@db Basic internationalization",
+		`if has(s, "` + keyOpen + `") && has(s, "` + keyEnd + `") {`,
+		"-----BEGIN CERTIFICATE-----\n" + keyRow + "\n-----END CERTIFICATE-----",
+	} {
+		text, want := strings.NewReplacer("«", "", "»", "").Replace(c), c
+		for strings.Contains(want, "«") {
+			want = want[:strings.Index(want, "«")] + redacted + want[strings.Index(want, "»")+len("»"):]
+		}
+		if got := mask(text); got != want {
+			t.Errorf("got  %q\nwant %q", got, want)
+		}
+		if again := mask(want); again != want {
+			t.Errorf("masking %q again gave %q", want, again)
+		}
+	}
+}
+
+func FuzzMaskKeepsLineBreaks(f *testing.F) {
+	f.Add("password = \"a\\\r\nb\"\nTOKEN=" + noise + "\r")
+	f.Add(keyOpen + "\r\n" + keyRow + "\n" + keyEnd + "a://b:c@d Bearer " + apiKey)
+	breaks := func(text string) string {
+		return strings.Map(func(r rune) rune {
+			if r == '\r' || r == '\n' {
+				return r
+			}
+			return -1
+		}, text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if got := mask(text); breaks(got) != breaks(text) {
+			t.Errorf("%q became %q", text, got)
+		}
+	})
+}
+
+// source is 30 KB of code with a keyword on one line in eight.
+var source = strings.Repeat(`func (p *parser) expression(depth int) (Node, error) {
+	token := p.lexer.Next()
+	if depth > maxDepth {
+		return nil, fmt.Errorf("line %d: nested too deeply", p.line)
+	}
+	return p.binary(left, depth+1)
+}
+
+`, 140)
+
+func BenchmarkMask(b *testing.B) {
+	b.SetBytes(int64(len(source)))
+	for b.Loop() {
+		mask(source)
+	}
+}
