@@ -97,7 +97,11 @@ func literal(text string, at int) (value span, quoted bool) {
 		}
 		return span{start, end}, true
 	}
-	return span{at, skip(text, at, func(b byte) bool { return b > ' ' && !strings.ContainsRune("\"'`\\&", rune(b)) })}, false
+	word := text[at:skip(text, at, func(b byte) bool { return b > ' ' && b != '"' && b != '\'' && b != '`' && b != '\\' })]
+	if first, rest, _ := strings.Cut(word, "&"); strings.Contains(rest, "=") {
+		word = first // the rest is more of a URL's query
+	}
+	return span{at, at + len(word)}, false
 }
 
 // isPlaceholder reports whether s refers to a secret or stands in for one.

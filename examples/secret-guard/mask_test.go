@@ -23,6 +23,8 @@ func TestMask(t *testing.T) {
 		"id «AK" + "IA" + strings.Repeat("Q7", 8) + "» and «xox" + "b-" + noise + "»",
 		"Authorization: Bearer «" + noise + "»",
 		"«ey" + "J" + noise + ".ey" + "J" + noise + "." + noise + "»",
+		`{"Authorization": "Basic «` + noise + `==»"}`,
+		"DB_PASS=«p@ss&word1»",
 		"postgres://app:«p@ss»@db:5432/main",
 		`const apiKey = "«` + apiKey + `»" // été`,
 		`password = "«hunter two»"`,

@@ -9,17 +9,18 @@ import (
 func tokenRules() []rule {
 	var rules []rule
 	for _, shape := range []struct{ keywords, pattern string }{
-		{"sk-", `sk-[\w-]{20,}`},                                  // OpenAI, Anthropic, DeepSeek
-		{"sk_live_ sk_test_ rk_live_ rk_test_", `\w{24,}`},        // Stripe
-		{"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", `g\w{23,}`},      // GitHub
-		{"glpat-", `glpat-[\w-]{20,}`},                            // GitLab
-		{"xoxa- xoxb- xoxp- xoxr- xoxs-", `xox[\w-]{18,}`},        // Slack
-		{"akia asia", `A[KS]IA[A-Z0-9]{16}\b`},                    // AWS
-		{"aiza", `AIza[\w-]{35}`},                                 // Google
-		{"npm_ hf_", `[a-z]+_[A-Za-z0-9]{30,}`},                   // npm, Hugging Face
-		{"pypi-", `pypi-[\w-]{50,}`},                              // PyPI
-		{"eyj", `eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}`},             // JSON Web Tokens
-		{"bearer basic", `(?i:bearer|basic) +([\w.~+/-]{16,}=*)`}, // HTTP authorization
+		{"sk-", `sk-[\w-]{20,}`},                             // OpenAI, Anthropic, DeepSeek
+		{"sk_live_ sk_test_ rk_live_ rk_test_", `\w{24,}`},   // Stripe
+		{"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", `g\w{23,}`}, // GitHub
+		{"glpat-", `glpat-[\w-]{20,}`},                       // GitLab
+		{"xoxa- xoxb- xoxp- xoxr- xoxs-", `xox[\w-]{18,}`},   // Slack
+		{"akia asia", `A[KS]IA[A-Z0-9]{16}\b`},               // AWS
+		{"aiza", `AIza[\w-]{35}`},                            // Google
+		{"npm_ hf_", `[a-z]+_[A-Za-z0-9]{30,}`},              // npm, Hugging Face
+		{"pypi-", `pypi-[\w-]{50,}`},                         // PyPI
+		{"eyj", `eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}`},        // JSON Web Tokens
+		{"bearer", `(?i:bearer) +([\w.~+/-]{16,}=*)`},
+		{"authorization", `(?i:authorization[\\"':=, ]+(?:basic|token)) +([\w+/-]{8,}=*)`},
 	} {
 		find := findToken(regexp.MustCompile("^" + shape.pattern))
 		for keyword := range strings.FieldsSeq(shape.keywords) {
