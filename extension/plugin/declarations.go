@@ -69,6 +69,11 @@ func IsSlot(name string) bool {
 	return !slices.Contains(parts, "") && (len(parts) == 2 || len(parts) == 4 && parts[0] == "plugin")
 }
 
+// IsToolName reports whether a sidecar's tool may be called name.
+func IsToolName(name string) bool {
+	return name != "" && len(name) <= 48 && madeOf(name, alphanumeric+"_-")
+}
+
 func readTools(n node) []extension.ToolSpec {
 	var tools []extension.ToolSpec
 	seen := map[string]bool{}
@@ -81,7 +86,7 @@ func readTools(n node) []extension.ToolSpec {
 			InputSchema: json.RawMessage(schema.raw),
 			ReadOnly:    o.get("readOnly").boolean(),
 		}
-		if len(tool.Name) > 48 || !madeOf(tool.Name, alphanumeric+"_-") {
+		if tool.Name != "" && !IsToolName(tool.Name) {
 			name.fail("%q must be 1 to 48 letters, digits, '_' or '-'", tool.Name)
 		}
 		if seen[tool.Name] {

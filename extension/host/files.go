@@ -1,0 +1,209 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+)
+
+// Events are delivered in order for each file, and for a few files at once.
+const (
+	fileWorkers    = 4
+	maxFileBacklog = 16 // events waiting for one file; older ones are dropped
+)
+
+// files delivers ResourcesChanged and remembers each file's verdict.
+type files struct {
+	host *Host
+
+	mu      sync.Mutex
+	byURI   map[string]*file // files that are open, withheld or have events waiting
+	queue   []*file
+	workers int
+}
+
+type file struct {
+	uri     string
+	open    bool
+	pending []string      // changes not yet delivered
+	busy    bool          // a goroutine is delivering them
+	idle    chan struct{} // closed when it has finished
+
+	// The rest belongs to that goroutine while busy.
+	told    map[*run]*Blocked // each run's verdict since the file was opened
+	verdict error
+	last    string // the change that gave the verdict
+}
+
+func newFiles(h *Host) *files { return &files{host: h, byURI: map[string]*file{}} }
+
+// FileChanged tells subscribers, in the background, what happened to a file.
+func (h *Host) FileChanged(uri, change string) {
+	fs := h.files
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	f := fs.byURI[uri]
+	if f == nil {
+		f = &file{uri: uri}
+		fs.byURI[uri] = f
+	}
+	switch change {
+	case extension.ChangeOpened:
+		f.open = true
+	case extension.ChangeClosed:
+		f.open = false
+	}
+	fs.enqueue(f, change)
+}
+
+// replay sends "opened" for each open file to the sidecars that have not had it.
+func (fs *files) replay() {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	for _, uri := range slices.Sorted(maps.Keys(fs.byURI)) {
+		if f := fs.byURI[uri]; f.open && !slices.Contains(f.pending, extension.ChangeOpened) {
+			fs.enqueue(f, extension.ChangeOpened)
+		}
+	}
+}
+
+func (fs *files) enqueue(f *file, change string) {
+	if len(f.pending) == 0 && !f.busy {
+		fs.queue = append(fs.queue, f)
+	}
+	f.pending = append(f.pending[max(0, len(f.pending)-maxFileBacklog+1):], change)
+	if fs.workers < fileWorkers && fs.host.background(fs.work) {
+		fs.workers++
+	}
+}
+
+func (fs *files) work() {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	for len(fs.queue) > 0 {
+		f := fs.queue[0]
+		fs.queue[0], fs.queue = nil, fs.queue[1:]
+		if !f.busy && len(f.pending) > 0 {
+			f.busy, f.idle = true, make(chan struct{})
+			fs.flush(f)
+		}
+	}
+	fs.workers--
+}
+
+// flush delivers a busy file's events. It is called with fs.mu held, and
+// releases it while sidecars are asked.
+func (fs *files) flush(f *file) {
+	for len(f.pending) > 0 {
+		change := f.pending[0]
+		f.pending = f.pending[1:]
+		fs.mu.Unlock()
+		f.verdict, f.last = fs.deliver(f, change), change
+		fs.mu.Lock()
+	}
+	f.busy = false
+	close(f.idle)
+	if !f.open && f.verdict == nil {
+		delete(fs.byURI, f.uri)
+	}
+}
+
+func (fs *files) deliver(f *file, change string) error {
+	ctx, g := fs.host.ctx, fs.host.Acquire()
+	defer g.Release()
+	if err := g.Settle(ctx); err != nil {
+		return err
+	}
+	before := f.told
+	f.told = map[*run]*Blocked{}
+	if change == extension.ChangeClosed {
+		defer clear(f.told)
+	}
+	d := dispatch[extension.ResourcesChangedPayload]{
+		point: &resourcesChanged, value: &extension.ResourcesChangedPayload{URI: f.uri, Change: change},
+	}
+	chain := g.routes.Load().chains[extension.PointResourcesChanged]
+	for _, s := range chain {
+		if verdict, known := before[s.snapshot().run]; known {
+			f.told[s.snapshot().run] = verdict
+		}
+	}
+	for _, s := range chain {
+		r := s.snapshot().run
+		blocked, known := f.told[r]
+		if !known || change != extension.ChangeOpened {
+			err := d.ask(ctx, s, false)
+			if blocked, _ = errors.AsType[*Blocked](err); err != nil && blocked == nil {
+				return err
+			}
+			if r != nil {
+				f.told[r] = blocked
+			}
+		}
+		if blocked != nil {
+			return blocked
+		}
+	}
+	return nil
+}
+
+// FileVerdict waits for the events about a file and returns why it is
+// withheld, or nil.
+func (h *Host) FileVerdict(ctx context.Context, uri string) error {
+	fs, refreshed := h.files, false
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	for {
+		f := fs.byURI[uri]
+		if f == nil {
+			return nil
+		}
+		if !f.busy && len(f.pending) == 0 {
+			change := f.stale(h.Current())
+			if change == "" || refreshed {
+				return f.verdict
+			}
+			f.pending, refreshed = append(f.pending, change), true
+		}
+		if !f.busy { // Someone is waiting, so this file goes ahead of the queue.
+			if !h.background(func() { fs.mu.Lock(); defer fs.mu.Unlock(); fs.flush(f) }) {
+				return errClosed
+			}
+			f.busy, f.idle = true, make(chan struct{})
+		}
+		idle := f.idle
+		fs.mu.Unlock()
+		select {
+		case <-idle:
+			fs.mu.Lock()
+		case <-ctx.Done():
+			fs.mu.Lock()
+			return ctx.Err()
+		}
+	}
+}
+
+// stale returns the event to deliver again before f's verdict can be trusted:
+// the last one failed, its judge has left, or a new sidecar has not seen the file.
+func (f *file) stale(g *Generation) string {
+	chain := g.routes.Load().chains[extension.PointResourcesChanged]
+	if blocked, ok := errors.AsType[*Blocked](f.verdict); ok {
+		if slices.Contains(chain, g.find(blocked.Plugin)) {
+			return ""
+		}
+	}
+	if f.verdict != nil {
+		return f.last
+	}
+	for _, s := range chain {
+		r := s.snapshot().run
+		if _, known := f.told[r]; f.open && r != nil && !known {
+			return extension.ChangeOpened
+		}
+	}
+	return ""
+}

@@ -1,0 +1,206 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+)
+
+// optionalWait is how long after its launch an optional sidecar holds requests.
+const optionalWait = 5 * time.Second
+
+// Generation is the set of plugins that one load found.
+type Generation struct {
+	host     *Host
+	number   uint64
+	sidecars []*sidecar  // in chain order
+	shown    atomic.Bool // its surfaces are the ones on screen
+	routes   atomic.Pointer[routes]
+	stopped  sync.Once
+
+	mu     sync.Mutex          // serialises changes to any sidecar's state
+	owners map[string]*sidecar // by slot
+
+	prompt struct {
+		turn  chan struct{} // a lock that can be given up on
+		built bool
+		text  string
+	}
+}
+
+// routes is an immutable view of who listens where. A sidecar that is down
+// keeps its place, so that a required one can't be passed by.
+type routes struct {
+	chains  map[string][]*sidecar // by point
+	owners  map[string]*sidecar   // by slot
+	changed chan struct{}         // closed when a newer view exists
+}
+
+// newGeneration returns a generation that has one user, the host.
+func (h *Host) newGeneration(plugins []*plugin.Plugin) *Generation {
+	g := &Generation{host: h, owners: map[string]*sidecar{}}
+	g.prompt.turn = make(chan struct{}, 1)
+	for _, p := range plugins {
+		g.sidecars = append(g.sidecars, newSidecar(g, p))
+	}
+	slices.SortStableFunc(g.sidecars, func(a, b *sidecar) int {
+		return cmp.Or(cmp.Compare(a.priority(), b.priority()), cmp.Compare(a.name, b.name))
+	})
+	g.route()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.generations++
+	g.number = h.generations
+	h.live[g] = 1
+	return g
+}
+
+func (g *Generation) start() {
+	for _, s := range g.sidecars {
+		s.start()
+	}
+}
+
+func (g *Generation) stop(reason string) {
+	g.stopped.Do(func() {
+		var all sync.WaitGroup
+		for _, s := range g.sidecars {
+			all.Go(func() { s.stop(reason) })
+		}
+		all.Wait()
+	})
+}
+
+// route publishes a new view. The caller holds g.mu, or is the only user of g.
+func (g *Generation) route() {
+	next := &routes{chains: map[string][]*sidecar{}, owners: map[string]*sidecar{}, changed: make(chan struct{})}
+	for _, s := range g.sidecars {
+		for _, point := range s.snapshot().offer.points {
+			next.chains[point] = append(next.chains[point], s)
+		}
+	}
+	for slot, s := range g.owners {
+		next.owners[slot] = s
+	}
+	if old := g.routes.Swap(next); old != nil {
+		close(old.changed)
+	}
+}
+
+// claim makes s the owner of slots, or of none if another has one of them.
+func (g *Generation) claim(s *sidecar, slots []string) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, slot := range slots {
+		if owner := g.owners[slot]; owner != nil && owner != s {
+			return fmt.Errorf("%s and %s both claim the slot %s; disable one of them", owner.name, s.name, slot)
+		}
+	}
+	for _, slot := range slots {
+		g.owners[slot] = s
+	}
+	return nil
+}
+
+func (g *Generation) find(name string) *sidecar {
+	for _, s := range g.sidecars {
+		if s.name == name {
+			return s
+		}
+	}
+	return nil
+}
+
+// Ready waits for sidecars that are starting, and fails if a required one is
+// down. No text may go to a model until it has returned nil.
+func (g *Generation) Ready(ctx context.Context) error {
+	if err := g.await(ctx, waitForGuards); err != nil {
+		return err
+	}
+	return g.guarded()
+}
+
+// guarded reports the first required sidecar that is down.
+func (g *Generation) guarded() error {
+	for _, s := range g.sidecars {
+		if now := s.snapshot(); now.required && now.err != nil && !now.launching {
+			return s.down(now.err)
+		}
+	}
+	return nil
+}
+
+// patience says which starting sidecars are waited for beyond [optionalWait].
+type patience int
+
+const (
+	waitBriefly   patience = iota // none
+	waitForGuards                 // required ones; and none at all if one is down
+	waitForAll
+)
+
+func (g *Generation) await(ctx context.Context, p patience) error {
+	for _, s := range g.sidecars {
+		for {
+			changed, now := g.routes.Load().changed, s.snapshot()
+			if !now.launching || p == waitForGuards && g.guarded() != nil {
+				break
+			}
+			var limit <-chan time.Time
+			if p == waitBriefly || p == waitForGuards && !now.required {
+				left := optionalWait - time.Since(now.launched)
+				if left <= 0 {
+					break
+				}
+				limit = time.After(left)
+			}
+			select {
+			case <-changed:
+			case <-limit:
+			case <-ctx.Done():
+				return ctx.Err()
+			case <-g.host.ctx.Done():
+				return errClosed
+			}
+		}
+	}
+	return nil
+}
+
+// Settle gives starting sidecars a moment to join the chain.
+func (g *Generation) Settle(ctx context.Context) error { return g.await(ctx, waitBriefly) }
+
+// SystemPrompt returns the prompt as system_prompt.build left it. The point
+// fires once for each generation.
+func (g *Generation) SystemPrompt(ctx context.Context) (string, error) {
+	select {
+	case g.prompt.turn <- struct{}{}:
+		defer func() { <-g.prompt.turn }()
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	if !g.prompt.built {
+		payload := extension.SystemPromptPayload{Prompt: g.host.opts.SystemPrompt, WorkspaceRoot: g.host.opts.WorkspaceRoot}
+		if _, err := systemPromptBuild.Fire(ctx, g, &payload); err != nil {
+			return "", err
+		}
+		g.prompt.built, g.prompt.text = true, payload.Prompt
+	}
+	return g.prompt.text, nil
+}
+
+// Plugins lists the generation's plugins in chain order.
+func (g *Generation) Plugins() []PluginStatus {
+	list := make([]PluginStatus, len(g.sidecars))
+	for i, s := range g.sidecars {
+		list[i] = s.status()
+	}
+	return list
+}

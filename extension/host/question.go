@@ -1,0 +1,200 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+)
+
+// QuestionLimit is how long the user has to answer.
+const QuestionLimit = 5 * time.Minute
+
+var epoch = time.Now()
+
+// questions tracks what one run is asking the user.
+type questions struct {
+	mu     sync.Mutex
+	asked  int
+	open   map[int]context.CancelFunc // by ordinal
+	since  time.Time                  // when open last stopped being empty
+	paused time.Duration              // before that
+}
+
+// clock is a time that stands still while a question is open.
+func (q *questions) clock() time.Duration {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.open) > 0 {
+		return q.since.Sub(epoch) - q.paused
+	}
+	return time.Since(epoch) - q.paused
+}
+
+func (q *questions) count() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.asked
+}
+
+func (q *questions) begin(parent context.Context) (ctx context.Context, end func()) {
+	ctx, cancel := context.WithTimeout(parent, QuestionLimit)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.open) == 0 {
+		q.open, q.since = map[int]context.CancelFunc{}, time.Now()
+	}
+	ordinal := q.asked
+	q.asked++
+	q.open[ordinal] = cancel
+	return ctx, func() {
+		cancel()
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		if delete(q.open, ordinal); len(q.open) == 0 {
+			q.paused += time.Since(q.since)
+		}
+	}
+}
+
+// cancelSince cancels the open questions that were asked after count returned n.
+func (q *questions) cancelSince(n int) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for ordinal, cancel := range q.open {
+		if ordinal >= n {
+			cancel()
+		}
+	}
+}
+
+// CancelQuestions withdraws every question that a sidecar is asking.
+func (h *Host) CancelQuestions() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for g := range h.live {
+		for _, s := range g.sidecars {
+			if r := s.snapshot().run; r != nil {
+				r.questions.cancelSince(0)
+			}
+		}
+	}
+}
+
+func (r *run) ask(raw []byte) (any, error) {
+	p, current, err := r.decodeUI(raw)
+	var form *extension.Form
+	if err == nil {
+		form, err = r.decodeForm(p.Payload)
+	}
+	if err == nil {
+		err = checkFieldKind(p.Kind)
+	}
+	if err != nil {
+		return nil, r.invalidUI(err)
+	}
+	if !current || r.gen.host.ctx.Err() != nil {
+		return extension.UIRequestResult{Cancelled: true}, nil
+	}
+	if !r.board.mayInterrupt() {
+		r.warnOnce("flood", "is flooding the editor with questions; it is rate-limited and the excess is cancelled")
+		return extension.UIRequestResult{Cancelled: true}, nil
+	}
+	if len(form.Fields) == 0 {
+		form.Fields = []extension.FormField{{Key: "value", Kind: p.Kind}}
+	}
+	ctx, end := r.questions.begin(r.ctx)
+	defer end()
+	values := originalValues(form, r.gen.host.opts.Frontend.Ask(ctx, Question{r.name, displayForm(*form)}))
+	return extension.UIRequestResult{Cancelled: len(values) == 0, Values: values}, nil
+}
+
+func (r *run) decodeForm(raw []byte) (*extension.Form, error) {
+	var form extension.Form
+	if err := r.decode(raw, &form); err != nil {
+		return nil, err
+	}
+	if len(form.Fields) > maxButtons {
+		return nil, fmt.Errorf("a form has at most %d fields", maxButtons)
+	}
+	for _, field := range form.Fields {
+		if err := errors.Join(filled(field.Key, "key on each field"), checkFieldKind(field.Kind)); err != nil {
+			return nil, err
+		}
+	}
+	return &form, nil
+}
+
+func checkFieldKind(kind string) error {
+	switch kind {
+	case extension.FieldConfirm, extension.FieldInput, extension.FieldSelect, extension.FieldMultiselect:
+		return nil
+	}
+	return need(false, "a kind of confirm, input, select or multiselect")
+}
+
+// displayForm returns a copy of form with credentials masked.
+func displayForm(form extension.Form) extension.Form {
+	form.Title, form.Message, form.Fields = redact.Text(form.Title), redact.Text(form.Message), slices.Clone(form.Fields)
+	for i := range form.Fields {
+		field := &form.Fields[i]
+		field.Label, field.Options = redact.Text(field.Label), displayOptions(field.Options)
+		if text, ok := field.Default.(string); ok {
+			field.Default = redact.Text(text)
+		}
+	}
+	return form
+}
+
+// displayOptions masks options, and numbers those that the mask makes alike.
+func displayOptions(options []string) []string {
+	shown := make([]string, len(options))
+	for i, option := range options {
+		if shown[i] = redact.Text(option); shown[i] != option && slices.Contains(shown[:i], shown[i]) {
+			shown[i] = fmt.Sprintf("%s (%d)", shown[i], i+1)
+		}
+	}
+	return shown
+}
+
+// originalValues keeps the answers that fit their fields, and turns masked
+// options and defaults back into what the sidecar sent.
+func originalValues(form *extension.Form, answers map[string]any) map[string]any {
+	values := map[string]any{}
+	for _, field := range form.Fields {
+		if value, ok := originalValue(field, answers[field.Key]); ok {
+			values[field.Key] = value
+		}
+	}
+	return values
+}
+
+func originalValue(field extension.FormField, answer any) (any, bool) {
+	shown := displayOptions(field.Options)
+	switch answer := answer.(type) {
+	case bool:
+		return answer, field.Kind == extension.FieldConfirm
+	case string:
+		if i := slices.Index(shown, answer); i >= 0 && field.Kind == extension.FieldSelect {
+			return field.Options[i], true
+		}
+		if text, ok := field.Default.(string); ok && redact.Text(text) == answer {
+			answer = text
+		}
+		return answer, field.Kind == extension.FieldInput
+	case []any:
+		picked := []string{}
+		for i, option := range shown {
+			if slices.ContainsFunc(answer, func(a any) bool { text, ok := a.(string); return ok && text == option }) {
+				picked = append(picked, field.Options[i])
+			}
+		}
+		return picked, field.Kind == extension.FieldMultiselect
+	}
+	return nil, false
+}

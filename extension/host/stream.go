@@ -1,0 +1,152 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+)
+
+const (
+	silenceLimit = 2 * time.Minute // between two chunks
+	gapLimit     = time.Second     // for chunks that are missing at the end
+	cancelLimit  = 2 * time.Second
+)
+
+// streams maps the id of each open stream to its *inbox.
+type streams struct{ sync.Map }
+
+func (s *streams) find(id string) *inbox {
+	value, _ := s.Load(id)
+	in, _ := value.(*inbox)
+	return in
+}
+
+// Stream calls the sidecar model ref and passes its chunks to emit, in order.
+// It returns nil only for a whole answer.
+func (g *Generation) Stream(ctx context.Context, ref string, request extension.Request, emit func(extension.Chunk)) error {
+	r, model, err := g.findModel(ref)
+	if err != nil {
+		return err
+	}
+	params := extension.StreamOpenParams{StreamID: newID("es_"), ProviderRef: model.Ref, Model: model.Model, Request: request, SeqBase: 1}
+	in := &inbox{wake: make(chan struct{}, 1)}
+	r.streams.Store(params.StreamID, in) // Chunks may come ahead of the answer to open.
+	defer r.streams.Delete(params.StreamID)
+
+	var opened extension.Accepted
+	if err = r.call(ctx, silenceLimit, extension.MethodStreamOpen, params, &opened); err == nil {
+		if err = errors.New("it refused the request"); opened.Accepted {
+			err = r.consume(ctx, in, emit)
+		}
+	}
+	if err == nil {
+		return nil
+	}
+	if _, closedAt, _ := in.take(); closedAt == 0 {
+		g.host.background(func() {
+			_ = r.call(r.ctx, cancelLimit, extension.MethodStreamCancel, extension.StreamCancelParams{StreamID: params.StreamID}, nil)
+		})
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return fmt.Errorf("the model %s of plugin %s failed: %w", model.Ref, r.name, err)
+}
+
+func (r *run) consume(ctx context.Context, in *inbox, emit func(extension.Chunk)) error {
+	timer := time.NewTimer(silenceLimit)
+	defer timer.Stop()
+	for gone := false; ; {
+		chunks, missing, err := in.take()
+		for _, chunk := range chunks {
+			emit(chunk)
+		}
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case gone:
+			return fmt.Errorf("it crashed: %w", r.cause)
+		case missing > 0:
+			timer.Reset(gapLimit)
+		default:
+			timer.Reset(silenceLimit)
+		}
+		select {
+		case <-in.wake:
+		case <-r.gone:
+			gone = true
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-timer.C:
+			if missing > 0 {
+				return fmt.Errorf("chunk %d is missing from its stream", missing)
+			}
+			if r.serving.Load() == 0 { // Otherwise it is waiting for the user.
+				return fmt.Errorf("it sent nothing for %v", silenceLimit)
+			}
+		}
+	}
+}
+
+func (r *run) streamChunk(raw []byte) {
+	var p extension.StreamChunkParams
+	err := r.decode(raw, &p)
+	if err == nil {
+		err = checkChunk(p.Chunk)
+	}
+	if err != nil {
+		r.failStream(raw, err)
+		return
+	}
+	generation := p.Generation
+	if generation == 0 {
+		generation = p.Chunk.Generation
+	}
+	if in := r.streams.find(p.StreamID); in != nil && (generation == 0 || generation >= r.session.Generation) {
+		in.add(p.Seq, p.Chunk, len(raw))
+	}
+}
+
+func (r *run) streamEnd(raw []byte) {
+	var p extension.StreamEndParams
+	if err := r.decode(raw, &p); err != nil {
+		r.failStream(raw, err)
+	} else if in := r.streams.find(p.StreamID); in != nil {
+		in.change(func() error { return in.order.close(p) })
+	}
+}
+
+// failStream ends the stream that a malformed frame belongs to. Dropping the
+// frame would only turn its cause into an unexplained gap.
+func (r *run) failStream(raw []byte, cause error) {
+	var p extension.StreamCancelParams
+	_ = jsonx.Unmarshal(raw, &p)
+	if in := r.streams.find(p.StreamID); in != nil {
+		in.change(func() error { return fmt.Errorf("it sent a malformed stream frame: %w", cause) })
+	}
+}
+
+func checkChunk(c extension.Chunk) error {
+	switch c.Type {
+	case extension.ChunkText, extension.ChunkReasoning, extension.ChunkDone,
+		extension.ChunkToolCallStart, extension.ChunkToolCallArgsDelta:
+		return nil
+	case extension.ChunkToolCall:
+		return need(c.ToolCall != nil && c.ToolCall.ID != "" && c.ToolCall.Name != "", "a toolCall with an id and a name")
+	case extension.ChunkUsage:
+		u := c.Usage
+		return need(u != nil && min(u.PromptTokens, u.CompletionTokens, u.CacheHitTokens, u.CacheMissTokens) >= 0, "a usage of 0 or more")
+	case extension.ChunkError:
+		return need(c.Error != nil, "an error")
+	}
+	return fmt.Errorf("the chunk type %q is unknown", display.Clip(c.Type, 40))
+}

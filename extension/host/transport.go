@@ -1,0 +1,140 @@
+package host
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/proc"
+)
+
+// transport carries frames to and from one run of a sidecar.
+type transport interface {
+	io.ReadWriter
+	// CloseWrite signals the end of input to the sidecar.
+	CloseWrite() error
+	// Exited is closed when the sidecar is known to be gone. It is nil where
+	// only the end of its output can tell.
+	Exited() <-chan struct{}
+	// Release ends whatever the host started. Output already sent can still be read.
+	Release()
+	// Close unblocks reads and writes.
+	Close() error
+	// Epitaph says how the sidecar ended. It is valid after Release.
+	Epitaph() (how, lastWords string)
+	// PID is 0 for a sidecar that the host did not start.
+	PID() int
+}
+
+// drainLimit bounds the wait for the last output of a process that has ended.
+const drainLimit = 500 * time.Millisecond
+
+// child is the transport over a child process's standard streams.
+type child struct {
+	*proc.Tree
+	stdin, stdout, stderr *os.File
+	log                   *stderrLog
+}
+
+func spawn(s *sidecar) (transport, error) {
+	p := s.plugin
+	cmd := exec.Command(p.Runtime.Command, p.Runtime.Args...)
+	cmd.Dir = p.Root
+	cmd.Env = cmd.Environ()
+	for key, value := range p.Runtime.Env {
+		cmd.Env = append(cmd.Env, key+"="+value)
+	}
+	cmd.Env = append(cmd.Env, extension.EnvHost+"="+extension.HostName, extension.EnvPluginRoot+"="+p.Root,
+		extension.EnvPluginName+"="+p.Name, extension.EnvPluginVersion+"="+p.Version)
+
+	inR, inW, err1 := os.Pipe()
+	outR, outW, err2 := os.Pipe()
+	errR, errW, err3 := os.Pipe()
+	defer closeAll(inR, outW, errW)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = inR, outW, errW
+	c := &child{stdin: inW, stdout: outR, stderr: errR}
+	err := errors.Join(err1, err2, err3)
+	if err == nil {
+		c.Tree, err = proc.Start(cmd)
+	}
+	if err != nil {
+		closeAll(inW, outR, errR)
+		return nil, explainSpawn(p.Runtime.Command, err)
+	}
+	c.log = forwardStderr(errR, s.log)
+	return c, nil
+}
+
+// explainSpawn adds the fix to the usual reasons why a program won't start.
+func explainSpawn(command string, err error) error {
+	_, statErr := os.Stat(command)
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return fmt.Errorf("%s is not on PATH; install it, or give its full path in the manifest", command)
+	case errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("%s is not executable; run chmod +x on it", command)
+	case errors.Is(err, fs.ErrNotExist) && statErr != nil:
+		return fmt.Errorf("%s does not exist; build the plugin, or correct its manifest", command)
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("the interpreter of %s%s is missing; install it, or correct the file's first line", command, shebang(command))
+	default:
+		return fmt.Errorf("%s can't be run: %w; check that it is built for this system, or starts with a #! line", command, err)
+	}
+}
+
+// shebang quotes a script's #! line, which shows a stray carriage return too.
+func shebang(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer closeAll(file)
+	head, _ := io.ReadAll(io.LimitReader(file, 256))
+	line, _, _ := bytes.Cut(head, []byte("\n"))
+	if !bytes.HasPrefix(line, []byte("#!")) {
+		return ""
+	}
+	return fmt.Sprintf(" (%q)", line)
+}
+
+func (c *child) Read(p []byte) (int, error)  { return c.stdout.Read(p) }
+func (c *child) Write(p []byte) (int, error) { return c.stdin.Write(p) }
+func (c *child) CloseWrite() error           { return c.stdin.Close() }
+
+func (c *child) Release() {
+	c.Kill()
+	waitFor(c.log.done, drainLimit)
+}
+
+func (c *child) Close() error {
+	closeAll(c.stdin, c.stdout, c.stderr)
+	<-c.log.done
+	return nil
+}
+
+func (c *child) Epitaph() (how, lastWords string) {
+	status, _ := c.Status()
+	return "its process ended with " + status, c.log.tail()
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
+
+// waitFor reports whether done was closed within limit.
+func waitFor(done <-chan struct{}, limit time.Duration) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}

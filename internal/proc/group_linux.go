@@ -1,0 +1,66 @@
+package proc
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+	"syscall"
+)
+
+func attributes() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
+}
+
+// stat is the part of /proc/PID/stat that places a process in a tree.
+type stat struct {
+	ended           bool
+	parent, session int
+	born            uint64
+}
+
+func readStat(pid int) (s stat) {
+	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	// The command's name, in brackets, may hold anything.
+	fields := bytes.Fields(data[bytes.LastIndexByte(data, ')')+1:])
+	if len(fields) < 20 {
+		return s
+	}
+	s.ended = fields[0][0] == 'Z'
+	s.parent, _ = strconv.Atoi(string(fields[1]))
+	s.session, _ = strconv.Atoi(string(fields[3]))
+	s.born, _ = strconv.ParseUint(string(fields[19]), 10, 64)
+	return s
+}
+
+func birth(pid int) uint64 { return readStat(pid).born }
+func zombie(pid int) bool  { return readStat(pid).ended }
+
+// members lists the live processes that are in the group's session or carry
+// its mark, and their descendants.
+func (g *group) members() []int {
+	entries, _ := os.ReadDir("/proc")
+	var found []int
+	children := map[int][]int{}
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		switch s := readStat(pid); {
+		case s.ended || s.born < g.born:
+		case s.session == g.pid || g.marked(entry.Name()):
+			found = append(found, pid)
+		default:
+			children[s.parent] = append(children[s.parent], pid)
+		}
+	}
+	for i := 0; i < len(found); i++ {
+		found = append(found, children[found[i]]...)
+	}
+	return found
+}
+
+func (g *group) marked(pid string) bool {
+	environment, _ := os.ReadFile("/proc/" + pid + "/environ")
+	return bytes.Contains(environment, []byte(g.mark))
+}

@@ -1,0 +1,21 @@
+// Package sidecar is the back end for models that sidecars serve.
+//
+// It is part of reasonix-ls and not for outside use.
+package sidecar
+
+import (
+	"context"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/providers"
+)
+
+// New returns the provider for the models of g. A call's Model is the whole ref.
+func New(g *host.Generation) providers.Provider { return provider{g} }
+
+type provider struct{ gen *host.Generation }
+
+func (p provider) Stream(ctx context.Context, call providers.Call, emit func(extension.Chunk)) error {
+	return p.gen.Stream(ctx, call.Model, call.Request, emit)
+}
