@@ -1,0 +1,122 @@
+package bridge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+)
+
+// action is a code action. Each runs a command, so that listing or resolving
+// one never does any work. None has a source.* kind: editors run those on save.
+type action struct {
+	title   string
+	kind    protocol.CodeActionKind
+	command string
+	args    any
+}
+
+type codeActionParams struct {
+	TextDocument documentID      `json:"textDocument"`
+	Range        workspace.Range `json:"range"`
+	Context      table[struct {
+		Only        []string                       `json:"only"`
+		TriggerKind protocol.CodeActionTriggerKind `json:"triggerKind"`
+	}] `json:"context"`
+}
+
+func (s *server) codeActions(p codeActionParams) (job, error) {
+	doc := s.app.Workspace.Document(p.TextDocument.URI)
+	if doc == nil {
+		return ready([]protocol.CodeAction{}), nil
+	}
+	// A rich client asks at every move of the cursor, and lights a bulb for any answer.
+	sparing := s.client.rich && p.Context.V.TriggerKind == protocol.CodeActionTriggerKindAutomatic
+	var actions []action
+	if !sparing {
+		for _, q := range s.questions.list() {
+			actions = append(actions, q.actions()...)
+		}
+	}
+	actions = append(actions, s.pluginActions(doc, p.Range, sparing)...)
+	if !sparing && !s.client.rich && s.turns.any() {
+		actions = append(actions, action{title: "Stop", command: cmdStop, args: stopArgs{}})
+	}
+	return ready(toCodeActions(actions, p.Context.V.Only)), nil
+}
+
+// pluginActions lists the cards' buttons, then the declared actions that have no button.
+func (s *server) pluginActions(doc *workspace.Document, at workspace.Range, buttonsOnly bool) (actions []action) {
+	var place map[string]string
+	if !s.app.Workspace.IsPrivate(doc.URI) {
+		place = map[string]string{
+			"uri": string(doc.URI), "startLine": strconv.Itoa(int(at.Start.Line)), "endLine": strconv.Itoa(int(at.End.Line)),
+		}
+	}
+	surfaces := s.surfaces.list()
+	for _, plugin := range s.app.Host.Current().Plugins() {
+		name, labels := plugin.Plugin.Name, map[string][]string{}
+		var order []string
+		offer := func(a extension.UIActionDecl) {
+			known := labels[a.ActionID]
+			if len(known) == 0 {
+				order = append(order, a.ActionID)
+			}
+			if len(known) == 0 || a.Label != "" && !slices.Contains(known, a.Label) {
+				labels[a.ActionID] = append(known, cmp.Or(a.Label, a.ActionID))
+			}
+		}
+		var panels []action
+		for _, card := range surfaces {
+			if card.Plugin == name && card.Card != nil {
+				for _, button := range card.Card.Actions {
+					offer(button)
+				}
+				panels = append(panels, action{title: name + ": Open the panel " + card.title(), command: cmdPanel, args: card.key()})
+			}
+		}
+		for _, declared := range plugin.Actions {
+			if !buttonsOnly {
+				offer(declared)
+			}
+		}
+		for _, id := range order {
+			actions = append(actions, action{title: name + ": " + strings.Join(labels[id], " / "), command: cmdAction,
+				args: actionRequest{Plugin: name, ActionID: id, Args: place}})
+		}
+		if !buttonsOnly {
+			actions = append(actions, panels...)
+		}
+	}
+	return actions
+}
+
+// toCodeActions keeps the kinds in only, and numbers titles that would repeat.
+func toCodeActions(actions []action, only []string) []protocol.CodeAction {
+	list, seen := []protocol.CodeAction{}, map[string]int{}
+	for _, a := range actions {
+		wanted := func(kind string) bool { return kind == "" || strings.HasPrefix(string(a.kind)+".", kind+".") }
+		if len(only) > 0 && !slices.ContainsFunc(only, wanted) {
+			continue
+		}
+		title := display.Line(a.title, 2*maxTitleLen)
+		if seen[title]++; seen[title] > 1 {
+			title = fmt.Sprintf("%s (%d)", title, seen[title])
+		}
+		args, _ := jsonx.Marshal(a.args)
+		item := protocol.CodeAction{Title: title, Command: protocol.Command{Title: title, Command: a.command, Arguments: []protocol.LSPAny{args}}}
+		if a.kind != "" {
+			item.Kind = &a.kind
+		}
+		list = append(list, item)
+	}
+	return list
+}

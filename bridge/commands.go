@@ -1,0 +1,126 @@
+package bridge
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+)
+
+// The commands of workspace/executeCommand. Each takes one JSON object.
+const (
+	cmdAsk    = "reasonix-ls.ask"
+	cmdStop   = "reasonix-ls.stop"
+	cmdAction = "reasonix-ls.action"
+	cmdStatus = "reasonix-ls.status"
+	cmdPanel  = "reasonix-ls.panel"
+	cmdAnswer = "reasonix-ls.answer"
+	cmdSubmit = "reasonix-ls.submit"
+)
+
+type command func(*server, json.RawMessage) (job, error)
+
+func commands() map[string]command {
+	return map[string]command{
+		cmdAsk:    taking((*server).askModel),
+		cmdStop:   taking((*server).stop),
+		cmdAction: taking((*server).runAction),
+		cmdStatus: taking((*server).statusCommand),
+		cmdPanel:  taking((*server).openPanel),
+		cmdAnswer: taking((*server).answer),
+		cmdSubmit: taking((*server).submit),
+	}
+}
+
+func commandNames() []string { return slices.Sorted(maps.Keys(commands())) }
+
+// noArgs is the argument of a command that takes none.
+type noArgs struct{}
+
+func taking[A any](run func(*server, A) (job, error)) command {
+	return func(s *server, raw json.RawMessage) (job, error) {
+		var args table[A]
+		if len(raw) > 0 {
+			if err := args.UnmarshalJSON(raw); err != nil {
+				return nil, invalid("the command takes one JSON object: %v", err)
+			}
+		}
+		return run(s, args.V)
+	}
+}
+
+type executeParams struct {
+	Command   string                   `json:"command"`
+	Arguments table[[]json.RawMessage] `json:"arguments"`
+}
+
+func (s *server) executeCommand(p executeParams) (job, error) {
+	run, ok := commands()[p.Command]
+	if !ok {
+		return nil, invalid("there is no command %q", p.Command)
+	}
+	var raw json.RawMessage
+	if len(p.Arguments.V) > 0 {
+		raw = p.Arguments.V[0]
+	}
+	return run(s, raw)
+}
+
+// reportFailure shows the error of work that no request is waiting for.
+func (s *server) reportFailure(err error) {
+	if err != nil && !errors.Is(err, context.Canceled) {
+		s.tell(extension.SeverityError, "reasonix-ls: "+err.Error())
+	}
+}
+
+// waitable runs work in the request if wait is set. Otherwise it answers with
+// early at once, and a failure becomes a message.
+func (s *server) waitable(wait bool, early any, work job) job {
+	if wait {
+		return work
+	}
+	return func(context.Context) (any, error) {
+		s.background(func() {
+			s.reportFailure(s.safely(func() error { _, err := work(s.ctx); return err }))
+		})
+		return early, nil
+	}
+}
+
+type actionRequest struct {
+	Plugin   string            `json:"plugin"`
+	ActionID string            `json:"actionId"`
+	Args     map[string]string `json:"args,omitempty"`
+}
+
+type actionArgs struct {
+	Plugin   string                            `json:"plugin"`
+	ActionID string                            `json:"actionId"`
+	Args     table[map[string]json.RawMessage] `json:"args"`
+	Wait     bool                              `json:"wait"`
+}
+
+func (s *server) runAction(args actionArgs) (job, error) {
+	if args.Plugin == "" || args.ActionID == "" {
+		return nil, invalid("give a plugin and an actionId")
+	}
+	action := extension.UIActionPayload{Plugin: args.Plugin, ActionID: args.ActionID, Args: map[string]string{}}
+	for name, raw := range args.Args.V {
+		var text string
+		if jsonx.Unmarshal(raw, &text) != nil {
+			text = string(raw) // The wire carries only strings.
+		}
+		action.Args[name] = text
+	}
+	t := s.newTurn()
+	return s.waitable(args.Wait, nil, t.run(func(ctx context.Context) (any, error) {
+		if !args.Wait {
+			defer s.beginProgress(args.Plugin+": "+args.ActionID, "", nil, t.stop).end()
+		}
+		return s.app.RunAction(ctx, action)
+	})), nil
+}

@@ -1,0 +1,174 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.uber.org/zap"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+)
+
+// LSP's own error codes.
+const (
+	codeNotInitialized = -32002
+	codeCancelled      = -32800
+	codeFailed         = -32803
+)
+
+// job is the part of a request that may take time. The part before it runs on
+// the reader, and so sees exactly the edits that came earlier on the wire.
+type job func(context.Context) (any, error)
+
+func ready(result any) job { return func(context.Context) (any, error) { return result, nil } }
+
+// handle runs on the reader. Notifications are handled there, in order.
+func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (result any, err error) {
+	method := strings.Clone(req.Method())
+	if !req.IsCall() {
+		if err := s.safely(func() error { return s.notification(method, req.Params()) }); err != nil {
+			s.log.Warn("ignored a notification", zap.String("method", method), zap.Error(err))
+		}
+		return nil, nil // An error would close the connection.
+	}
+	err = s.safely(func() (err error) {
+		var work job
+		if work, err = s.request(method, req.Params()); err != nil {
+			return err
+		}
+		running, cancel := context.WithCancel(s.ctx)
+		defer cancel()
+		id := requestKey(req.ID())
+		s.requests.Store(id, cancel)
+		defer s.requests.Delete(id)
+		jsonrpc2.Async(ctx)
+		result, err = work(running)
+		return err
+	})
+	if err != nil {
+		return nil, wireError(err)
+	}
+	return result, nil
+}
+
+func requestKey(id jsonrpc2.ID) string { return fmt.Sprintf("%q", id) }
+
+func (s *server) request(method string, params []byte) (job, error) {
+	switch phase(s.phase.Load()) {
+	case phaseShutDown:
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has shut down")
+	case phaseNew:
+		if method != protocol.MethodInitialize {
+			return nil, jsonrpc2.NewError(codeNotInitialized, "send initialize first")
+		}
+	case phaseRunning:
+	}
+	switch method {
+	case protocol.MethodInitialize:
+		return decoded(params, s.initialize)
+	case protocol.MethodShutdown:
+		s.phase.Store(int32(phaseShutDown))
+		return func(context.Context) (any, error) { s.teardown(); return nil, nil }, nil
+	case protocol.MethodTextDocumentCodeAction:
+		return decoded(params, s.codeActions)
+	case protocol.MethodWorkspaceExecuteCommand:
+		return decoded(params, s.executeCommand)
+	}
+	return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "unknown method %q", method)
+}
+
+func (s *server) notification(method string, params []byte) error {
+	switch {
+	case method == protocol.MethodExit && phase(s.phase.Load()) == phaseShutDown:
+		s.leave(nil)
+		return nil
+	case method == protocol.MethodExit:
+		s.leave(ErrNoShutdown)
+		return nil
+	case phase(s.phase.Load()) != phaseRunning:
+		return nil
+	}
+	switch method {
+	case protocol.MethodInitialized:
+		s.onInitialized()
+		return nil
+	case protocol.MethodCancelRequest:
+		return applied(params, s.cancelRequest)
+	case protocol.MethodWindowWorkDoneProgressCancel:
+		return applied(params, s.cancelProgress)
+	case protocol.MethodTextDocumentDidOpen:
+		return applied(params, s.didOpen)
+	case protocol.MethodTextDocumentDidChange:
+		return s.didChange(params)
+	case protocol.MethodTextDocumentDidSave:
+		return applied(params, s.didSave)
+	case protocol.MethodTextDocumentDidClose:
+		return applied(params, s.didClose)
+	case protocol.MethodWorkspaceDidChangeWatchedFiles:
+		return applied(params, s.didChangeWatchedFiles)
+	case protocol.MethodWorkspaceDidChangeWorkspaceFolders:
+		return applied(params, s.didChangeFolders)
+	case protocol.MethodWorkspaceDidChangeConfiguration:
+		return applied(params, s.didChangeConfiguration)
+	}
+	s.log.Debug("unknown notification", zap.String("method", method))
+	return nil
+}
+
+type cancelParams struct {
+	ID any `json:"id"`
+}
+
+func (s *server) cancelRequest(p cancelParams) {
+	if cancel, ok := s.requests.Load(requestKey(requestID(p.ID))); ok {
+		cancel.(context.CancelFunc)()
+	}
+}
+
+func decoded[P any](raw []byte, handler func(P) (job, error)) (job, error) {
+	var params P
+	if err := jsonx.Unmarshal(raw, &params); err != nil {
+		return nil, invalid("%v", err)
+	}
+	return handler(params)
+}
+
+func applied[P any](raw []byte, handler func(P)) error {
+	var params P
+	if err := jsonx.Unmarshal(raw, &params); err != nil {
+		return err
+	}
+	handler(params)
+	return nil
+}
+
+func invalid(format string, args ...any) error {
+	return jsonrpc2.Errorf(jsonrpc2.InvalidParams, "invalid params: "+format, args...)
+}
+
+// safely turns a panic into an error.
+func (s *server) safely(work func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			s.log.Error("panic", zap.Any("value", p), zap.ByteString("stack", debug.Stack()))
+			err = jsonrpc2.Errorf(jsonrpc2.InternalError, "internal error: %v", p)
+		}
+	}()
+	return work()
+}
+
+func wireError(err error) error {
+	if coded, ok := errors.AsType[*jsonrpc2.Error](err); ok && coded.Error() == err.Error() {
+		return coded
+	}
+	if errors.Is(err, context.Canceled) {
+		return jsonrpc2.NewError(codeCancelled, "the request was cancelled")
+	}
+	return jsonrpc2.NewError(codeFailed, strings.ToValidUTF8(redact.Known(err.Error()), "\uFFFD"))
+}

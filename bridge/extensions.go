@@ -1,0 +1,9 @@
+package bridge
+
+// The messages that only a client with capabilities.experimental.reasonix gets.
+const (
+	methodTurn     = "reasonix/turn"
+	methodSurface  = "reasonix/surface"
+	methodStatus   = "reasonix/status"
+	methodQuestion = "reasonix/question"
+)

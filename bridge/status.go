@@ -1,0 +1,76 @@
+package bridge
+
+import (
+	"context"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+)
+
+// status is the result of the status command, and the body of reasonix/status.
+type status struct {
+	Version  string          `json:"version"`
+	Plugins  []pluginStatus  `json:"plugins"`
+	Models   []modelStatus   `json:"models"`
+	Model    string          `json:"model"` // the default
+	Usage    inference.Usage `json:"usage"`
+	Surfaces []surfaceParams `json:"surfaces"`
+	Config   string          `json:"config"`
+	Problem  string          `json:"problem,omitzero"` // with the config
+}
+
+type pluginStatus struct {
+	Name        string                   `json:"name"`
+	State       string                   `json:"state"`
+	Version     string                   `json:"version,omitzero"`
+	Description string                   `json:"description,omitzero"`
+	Required    bool                     `json:"required,omitzero"`
+	Protocol    int                      `json:"protocol,omitzero"`
+	PID         int                      `json:"pid,omitzero"`
+	Error       string                   `json:"error,omitzero"`
+	Warnings    []string                 `json:"warnings,omitempty"`
+	Actions     []extension.UIActionDecl `json:"actions,omitempty"`
+}
+
+type modelStatus struct {
+	Ref string `json:"ref"`
+}
+
+func (s *server) status() status {
+	g := s.app.Host.Current()
+	cfg, _ := s.app.Config.Current()
+	result := status{Version: s.setup.Version, Model: cfg.DefaultModel, Usage: s.app.Models.Usage(),
+		Config: s.setup.Paths.File, Problem: s.app.Config.Problem()}
+	for _, p := range g.Plugins() {
+		entry := pluginStatus{Name: p.Plugin.Name, State: p.State, Version: p.Plugin.Version, Description: p.Plugin.Description,
+			Required: p.Required, PID: p.PID, Warnings: p.Plugin.Warnings, Actions: p.Actions}
+		if p.Plugin.Runtime != nil {
+			entry.Protocol = p.Plugin.Runtime.Protocol
+		}
+		if p.Err != nil {
+			entry.Error = redact.Text(p.Err.Error())
+		}
+		result.Plugins = append(result.Plugins, entry)
+	}
+	for _, ref := range s.app.Models.Refs(g) {
+		result.Models = append(result.Models, modelStatus{ref})
+	}
+	for _, surface := range s.surfaces.list() {
+		result.Surfaces = append(result.Surfaces, surface.params())
+	}
+	return result
+}
+
+func (s *server) statusCommand(noArgs) (job, error) {
+	return func(context.Context) (any, error) { return s.status(), nil }, nil
+}
+
+// statusChanged brings a rich client up to date.
+func (s *server) statusChanged() {
+	if s.client.rich {
+		now := s.status()
+		now.Surfaces = nil // It gets each by reasonix/surface.
+		s.notify(methodStatus, now)
+	}
+}

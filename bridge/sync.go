@@ -1,0 +1,142 @@
+package bridge
+
+import (
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+)
+
+// exactText is a JSON string that keeps its invalid bytes. Replacing them, as
+// decoders do, would shift the UTF-8 columns of the rest of their line.
+type exactText string
+
+func (t *exactText) UnmarshalJSON(data []byte) error {
+	if len(data) < 2 || data[0] != '"' {
+		return errors.New("text is not a string")
+	}
+	out := make([]byte, 0, len(data))
+	unquote := func(quoted []byte) { out, _ = jsontext.AppendUnquote(out, quoted) } // A lone surrogate becomes U+FFFD.
+	if utf8.Valid(data) {
+		unquote(data)
+	} else {
+		run := []byte{'"'}
+		for rest := data[1:]; len(rest) > 0; {
+			r, size := utf8.DecodeRune(rest)
+			if r == utf8.RuneError && size == 1 {
+				unquote(append(run, '"'))
+				out, run = append(out, rest[0]), run[:1]
+			} else {
+				run = append(run, rest[:size]...)
+			}
+			rest = rest[size:]
+		}
+		unquote(run)
+	}
+	*t = exactText(out)
+	return nil
+}
+
+type documentID struct {
+	URI uri.URI `json:"uri"`
+}
+
+type documentParams struct {
+	TextDocument documentID `json:"textDocument"`
+}
+
+type didOpenParams struct {
+	TextDocument struct {
+		URI        uri.URI   `json:"uri"`
+		LanguageID string    `json:"languageId"`
+		Version    int32     `json:"version"`
+		Text       exactText `json:"text"`
+	} `json:"textDocument"`
+}
+
+func (s *server) didOpen(p didOpenParams) {
+	if d := p.TextDocument; d.URI != "" {
+		s.app.Workspace.Open(d.URI, d.LanguageID, d.Version, string(d.Text))
+	}
+}
+
+// didChange has its own types: the library reads a change with a bad range as a
+// replacement of the whole document.
+func (s *server) didChange(raw []byte) error {
+	var p struct {
+		TextDocument struct {
+			URI     uri.URI `json:"uri"`
+			Version int32   `json:"version"`
+		} `json:"textDocument"`
+		ContentChanges []struct {
+			Range *struct {
+				Start *workspace.Position `json:"start"`
+				End   *workspace.Position `json:"end"`
+			} `json:"range"`
+			Text *exactText `json:"text"`
+		} `json:"contentChanges"`
+	}
+	err := jsonx.Unmarshal(raw, &p)
+	edits := make([]workspace.Edit, len(p.ContentChanges))
+	for i, change := range p.ContentChanges {
+		r := change.Range
+		if change.Text == nil || r != nil && (r.Start == nil || r.End == nil) {
+			err = errors.Join(err, errors.New("a change lacks its text or an end of its range"))
+			break
+		}
+		if edits[i].Text = string(*change.Text); r != nil {
+			edits[i].Range = &workspace.Range{Start: *r.Start, End: *r.End}
+		}
+	}
+	if err != nil {
+		_ = applied(raw, func(p documentParams) { s.app.Workspace.LoseChange(p.TextDocument.URI) })
+		return err
+	}
+	return s.app.Workspace.Change(p.TextDocument.URI, p.TextDocument.Version, edits)
+}
+
+func (s *server) didSave(p documentParams) {
+	if u := p.TextDocument.URI; u != "" {
+		s.app.Workspace.Report(u, extension.ChangeSaved)
+	}
+}
+
+func (s *server) didClose(p documentParams) { s.app.Workspace.Close(p.TextDocument.URI) }
+
+func (s *server) didChangeWatchedFiles(p protocol.DidChangeWatchedFilesParams) {
+	for _, event := range p.Changes {
+		change := extension.ChangeChanged
+		switch event.Type {
+		case protocol.FileChangeTypeCreated:
+			change = extension.ChangeCreated
+		case protocol.FileChangeTypeDeleted:
+			change = extension.ChangeDeleted
+		}
+		if !strings.Contains(string(event.URI), "/.git/") {
+			s.app.Workspace.Report(event.URI, change)
+		}
+	}
+}
+
+type foldersParams struct {
+	Event struct {
+		Added   table[[]folder] `json:"added"`
+		Removed table[[]folder] `json:"removed"`
+	} `json:"event"`
+}
+
+func (s *server) didChangeFolders(p foldersParams) {
+	for _, f := range p.Event.Removed.V {
+		s.app.Workspace.RemoveRoot(workspace.PathOf(f.URI))
+	}
+	for _, f := range p.Event.Added.V {
+		s.app.Workspace.AddRoot(workspace.PathOf(f.URI))
+	}
+}

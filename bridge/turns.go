@@ -1,0 +1,62 @@
+package bridge
+
+import (
+	"context"
+	"sync"
+)
+
+// turn is work that the user started and can stop.
+type turn struct {
+	server *server
+	id     string
+	ctx    context.Context
+	stop   context.CancelFunc
+}
+
+// turns holds the running turns by id.
+type turns struct{ sync.Map }
+
+func (all *turns) any() (found bool) {
+	all.Range(func(_, _ any) bool { found = true; return false })
+	return found
+}
+
+// newTurn is called on the reader, so that a stop which follows on the wire
+// finds the turn. The job that [turn.run] returns must then be run.
+func (s *server) newTurn() *turn {
+	t := &turn{server: s, id: s.newID("t")}
+	t.ctx, t.stop = context.WithCancel(s.ctx)
+	s.turns.Store(t.id, t)
+	return t
+}
+
+// run returns work as a job that both its request and the stop command can cancel.
+func (t *turn) run(work job) job {
+	return func(request context.Context) (any, error) {
+		defer t.server.turns.Delete(t.id)
+		defer t.stop()
+		defer context.AfterFunc(request, t.stop)()
+		if !t.server.tasks.enter() {
+			return nil, context.Canceled
+		}
+		defer t.server.tasks.running.Done()
+		return work(t.ctx)
+	}
+}
+
+type stopArgs struct {
+	TurnID string `json:"turnId,omitzero"`
+}
+
+func (s *server) stop(args stopArgs) (job, error) {
+	s.turns.Range(func(id, t any) bool {
+		if args.TurnID == "" || id == args.TurnID {
+			t.(*turn).stop()
+		}
+		return true
+	})
+	if args.TurnID == "" {
+		s.app.Host.CancelQuestions()
+	}
+	return ready(nil), nil
+}

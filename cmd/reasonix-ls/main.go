@@ -1,0 +1,67 @@
+// Command reasonix-ls is a language server that lets any LSP editor ask, edit
+// and complete code with the user's own model, under the guard of Reasonix
+// sidecars.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reasonix-ls/reasonix-ls/bridge"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+)
+
+// version is stamped by the build.
+var version = "dev"
+
+func main() {
+	// With a handler, a closed stdout is an error rather than the end of the
+	// process, so the sidecars are still stopped.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	err := newRoot().ExecuteContext(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "reasonix-ls:", display.Plain(redact.Known(err.Error())))
+		os.Exit(1)
+	}
+}
+
+func newRoot() *cobra.Command {
+	var f flags
+	serve := func(cmd *cobra.Command, _ []string) error {
+		setup, err := f.setup("info")
+		if err != nil {
+			return err
+		}
+		return bridge.Serve(cmd.Context(), os.Stdin, os.Stdout, setup)
+	}
+	root := &cobra.Command{
+		Use:           "reasonix-ls",
+		Short:         "Ask, edit and complete code with your own model, in any LSP editor",
+		Long:          "With no command, reasonix-ls speaks LSP on standard input and output.",
+		Version:       version,
+		RunE:          serve,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	f.register(root)
+	serveCommand := &cobra.Command{Use: "serve", Short: "Speak LSP on standard input and output", Args: cobra.NoArgs, RunE: serve}
+	for _, cmd := range []*cobra.Command{root, serveCommand} {
+		cmd.Flags().Bool("stdio", true, "use standard input and output (the only transport)")
+		// vscode-languageclient may add this; the id also comes with initialize.
+		cmd.Flags().Int("clientProcessId", 0, "")
+		_ = cmd.Flags().MarkHidden("clientProcessId")
+	}
+	root.AddCommand(serveCommand, newAsk(&f), &cobra.Command{
+		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
+		Run: func(*cobra.Command, []string) { fmt.Println("reasonix-ls", version) },
+	})
+	return root
+}

@@ -1,0 +1,98 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"sync"
+
+	"go.uber.org/zap"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
+)
+
+// settings orders the editor's changes, and remembers what the user was told.
+type settings struct {
+	mu      sync.Mutex
+	applied chan struct{} // closed when the latest change is in force
+	problem string
+}
+
+func (s *settings) wait(ctx context.Context) error {
+	s.mu.Lock()
+	applied := s.applied
+	s.mu.Unlock()
+	if applied == nil {
+		return nil
+	}
+	select {
+	case <-applied:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// SetEditorSettings adopts, in the background, the section that fetch returns.
+// Model requests that come later wait for it, as it may exclude more files.
+func (a *App) SetEditorSettings(fetch func(context.Context) ([]byte, error)) {
+	if a.untrusted {
+		return
+	}
+	a.settings.mu.Lock()
+	before, applied := a.settings.applied, make(chan struct{})
+	a.settings.applied = applied
+	a.settings.mu.Unlock()
+	go func() {
+		defer close(applied)
+		if before != nil {
+			<-before
+		}
+		section, err := fetch(a.ctx)
+		if err != nil {
+			a.Log.Warn("the editor did not send its settings", zap.Error(err))
+		} else if warning := a.Config.SetEditor(section, a.review); warning != "" {
+			a.Host.Notify(host.Notice{Title: warning, Severity: extension.SeverityWarn})
+		}
+	}()
+}
+
+func (a *App) refreshConfig() {
+	if a.Config.Refresh(a.review) {
+		a.reportConfig()
+	}
+}
+
+// reportConfig tells the user once of each problem with the file.
+func (a *App) reportConfig() {
+	a.settings.mu.Lock()
+	defer a.settings.mu.Unlock()
+	problem := a.Config.Problem()
+	if problem != "" && problem != a.settings.problem {
+		a.Log.Warn("configuration", zap.String("problem", problem))
+		a.Host.Notify(host.Notice{Title: problem, Severity: extension.SeverityWarn})
+	}
+	a.settings.problem = problem
+}
+
+// review fires ConfigChange.
+func (a *App) review(source string, settings json.RawMessage) (json.RawMessage, bool) {
+	g := a.Host.Acquire()
+	defer g.Release()
+	payload := extension.ConfigChangePayload{Source: source, Settings: settings}
+	err := g.Settle(a.ctx)
+	if err == nil {
+		_, err = host.ConfigChange.Fire(a.ctx, g, &payload)
+	}
+	if _, blocked := errors.AsType[*host.Blocked](err); blocked {
+		a.Host.Tell(host.Notice{Title: "The new settings were not adopted: " + err.Error(), Severity: extension.SeverityWarn})
+		return nil, false
+	}
+	if err != nil {
+		// Only a ruling holds the user's own settings back. Dropping them for a
+		// guard's fault would lose a new exclusion without anyone deciding so.
+		a.Log.Warn("settings were adopted without every ruling", zap.Error(err))
+	}
+	return payload.Settings, true
+}

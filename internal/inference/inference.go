@@ -1,0 +1,159 @@
+// Package inference is the one way to a model. It runs the hook points around
+// each call, routes it to a back end, and counts what it used.
+//
+// It is part of reasonix-ls and not for outside use.
+package inference
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/config"
+	"github.com/reasonix-ls/reasonix-ls/providers"
+)
+
+// Service makes model calls. It is safe for concurrent use.
+type Service struct {
+	config   *config.Store
+	keys     *config.Keys
+	registry providers.Registry
+	meter    meter
+}
+
+// New returns a service for the back ends in registry and for sidecar models.
+func New(store *config.Store, keys *config.Keys, registry providers.Registry) *Service {
+	return &Service{config: store, keys: keys, registry: registry}
+}
+
+// Call is one request to a model.
+type Call struct {
+	Purpose string
+	Model   string // a ref; empty for the default
+	URI     string // the document that it is about, if any
+	Request extension.Request
+	// Approve, if set, sees the request as it will be sent, and may refuse it.
+	Approve func(extension.Request) error
+	// OnChunk, if set, gets each piece of text and reasoning as it comes.
+	OnChunk func(extension.Chunk)
+}
+
+// Result is a whole answer.
+type Result struct {
+	extension.ProviderResponsePayload
+	Model    string            // the ref that answered
+	Sent     extension.Request // after every hook
+	Replaced bool              // a sidecar changed the answer after it was streamed
+	Used     Totals
+}
+
+// Run makes a call under the guards of g.
+func (s *Service) Run(ctx context.Context, g *host.Generation, call Call) (*Result, error) {
+	model, request, err := s.prepare(ctx, g, call)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Model: model.Ref, Sent: request}
+	var answer assembly
+	err = model.provider.Stream(ctx, providers.Call{Model: model.name, Purpose: call.Purpose, Request: request},
+		func(chunk extension.Chunk) {
+			if answer.add(chunk) && call.OnChunk != nil {
+				call.OnChunk(chunk)
+			}
+		})
+	result.ProviderResponsePayload = answer.response()
+	if err == nil || answer.begun() {
+		result.Used = s.meter.count(call.Purpose, model, result.Usage)
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := host.ProviderResponse.Fire(ctx, g, &result.ProviderResponsePayload)
+	if err != nil {
+		return nil, err
+	}
+	result.Replaced = outcome.Replaced
+	return result, nil
+}
+
+// prepare runs the hooks that come before a call, and finds its model.
+func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*Model, extension.Request, error) {
+	fail := func(err error) (*Model, extension.Request, error) { return nil, extension.Request{}, err }
+	if err := g.Ready(ctx); err != nil {
+		return fail(err)
+	}
+	cfg, err := s.config.Current()
+	if err != nil {
+		return fail(fmt.Errorf("no model is called while the configuration is broken: %w", err))
+	}
+	routing := extension.InferenceRequestPayload{Purpose: call.Purpose, Model: call.Model, URI: call.URI, Request: call.Request}
+	if routing.Model == "" {
+		routing.Model = cfg.DefaultModel
+	}
+	// An unknown model is not yet an error: a router may replace it.
+	model, unknown := s.Model(g, routing.Model)
+	if unknown == nil {
+		routing.Model = model.Ref
+	}
+	asked := routing.Model
+	if _, err := host.InferenceRequest.Fire(ctx, g, &routing); err != nil {
+		return fail(err)
+	}
+	if routing.Model != asked {
+		if model, unknown = s.Model(g, routing.Model); unknown != nil {
+			unknown = fmt.Errorf("a plugin rerouted the request: %w", unknown)
+		}
+	}
+	if unknown != nil {
+		return fail(unknown)
+	}
+	final := extension.ProviderRequestPayload{Request: routing.Request}
+	if _, err := host.ProviderRequest.Fire(ctx, g, &final); err != nil {
+		return fail(err)
+	}
+	if call.Approve != nil {
+		if err := call.Approve(final.Request); err != nil {
+			return fail(err)
+		}
+	}
+	return model, final.Request, nil
+}
+
+// assembly joins a stream's chunks into one answer.
+type assembly struct {
+	text, reasoning strings.Builder
+	rest            extension.ProviderResponsePayload
+}
+
+// add reports whether the chunk has something to show.
+func (a *assembly) add(chunk extension.Chunk) bool {
+	switch chunk.Type {
+	case extension.ChunkText:
+		a.text.WriteString(chunk.Text)
+		return chunk.Text != ""
+	case extension.ChunkReasoning:
+		a.reasoning.WriteString(chunk.Text)
+		if chunk.Signature != "" {
+			a.rest.Signature = chunk.Signature
+		}
+		return chunk.Text != ""
+	case extension.ChunkToolCall:
+		a.rest.Calls = append(a.rest.Calls, *chunk.ToolCall)
+	case extension.ChunkUsage:
+		a.rest.Usage = chunk.Usage
+	}
+	return false
+}
+
+func (a *assembly) begun() bool { return a.text.Len()+a.reasoning.Len() > 0 || a.rest.Usage != nil }
+
+func (a *assembly) response() extension.ProviderResponsePayload {
+	response := a.rest
+	response.Text, response.Reasoning = a.text.String(), a.reasoning.String()
+	return response
+}

@@ -1,0 +1,56 @@
+package inference
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/sidecar"
+)
+
+// Model is a model that can be called.
+type Model struct {
+	Ref           string
+	Provider      string // its provider's name, or "plugin"
+	ContextWindow int    // in tokens; 0 if unknown
+
+	name     string // in a call to provider
+	provider providers.Provider
+	price    providers.Price
+}
+
+// Model resolves a ref. An empty one means the default model.
+func (s *Service) Model(g *host.Generation, ref string) (*Model, error) {
+	cfg, _ := s.config.Current()
+	if ref = cmp.Or(ref, cfg.DefaultModel); strings.HasPrefix(ref, host.RefPrefix) {
+		d, err := g.Model(ref)
+		if err != nil {
+			return nil, err
+		}
+		price := providers.Price{CacheHit: d.CacheHitPerMillion, Input: d.InputPerMillion, Output: d.OutputPerMillion, Currency: d.PricingCurrency}
+		return &Model{d.Ref, "plugin", d.ContextWindow, d.Ref, sidecar.New(g), price}, nil
+	}
+	spec, name, err := cfg.Resolve(ref)
+	if err != nil {
+		return nil, err
+	}
+	provider, err := s.registry.Open(spec, s.keys.For(spec))
+	if err != nil {
+		return nil, err
+	}
+	price, _ := spec.PriceOf(name)
+	return &Model{spec.Name + "/" + name, spec.Name, spec.ContextWindow, name, provider, price}, nil
+}
+
+// Refs lists the configured models, then those of the running sidecars.
+func (s *Service) Refs(g *host.Generation) []string {
+	cfg, _ := s.config.Current()
+	refs := cfg.Refs()
+	for _, plugin := range g.Plugins() {
+		for _, model := range plugin.Models {
+			refs = append(refs, model.Ref)
+		}
+	}
+	return refs
+}

@@ -1,0 +1,111 @@
+package workspace
+
+import (
+	"path"
+	"strings"
+	"sync/atomic"
+
+	"go.lsp.dev/uri"
+)
+
+// Document is a text at one moment. It never changes.
+type Document struct {
+	Text
+	URI        uri.URI
+	LanguageID string
+	Version    int32
+	// Open is false for a document that was read from disk.
+	Open bool
+	// Adrift is set when a change from the editor was lost, so that the text may
+	// differ from the editor's. It lasts until the whole text is sent again.
+	Adrift bool
+
+	latest *revision // the change that made this text
+}
+
+// Change is one edit that the user made: New took the place of Old at Start.
+type Change struct {
+	Start    int
+	Old, New string
+}
+
+// revision links each change to the next. Only older snapshots lead to it, so
+// the history is freed as soon as nobody follows the document from before.
+type revision struct {
+	Change
+	next atomic.Pointer[revision]
+}
+
+// ChangesSince lists the edits that turned old into d. Where they were not
+// seen, as across a reopening, it is one replacement of the whole text.
+func (d *Document) ChangesSince(old *Document) []Change {
+	var changes []Change
+	for r := old.latest; r != nil; {
+		if r == d.latest {
+			return changes
+		}
+		if r = r.next.Load(); r != nil {
+			changes = append(changes, r.Change)
+		}
+	}
+	return []Change{{Old: old.String(), New: d.String()}}
+}
+
+// Edit is one entry of a didChange. A nil Range replaces the whole text.
+type Edit struct {
+	Range *Range
+	Text  string
+}
+
+func (d *Document) apply(version int32, edits []Edit, e Encoding) *Document {
+	next := *d
+	next.Version = version
+	for _, edit := range edits {
+		start, end := 0, next.Len()
+		if edit.Range != nil {
+			start, end = next.Offsets(*edit.Range, e)
+		} else {
+			next.Adrift = false
+		}
+		r := &revision{Change: Change{start, next.Slice(start, end), edit.Text}}
+		next.latest.next.Store(r)
+		next.Text, next.latest = next.Replace(start, end, edit.Text), r
+	}
+	return &next
+}
+
+// languageOf guesses the LSP language id of a file that no editor has opened.
+func languageOf(name string) string {
+	switch extension := strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")); extension {
+	case "", "txt":
+		return "plaintext"
+	case "py":
+		return "python"
+	case "js", "mjs", "cjs":
+		return "javascript"
+	case "ts":
+		return "typescript"
+	case "jsx":
+		return "javascriptreact"
+	case "tsx":
+		return "typescriptreact"
+	case "rs":
+		return "rust"
+	case "rb":
+		return "ruby"
+	case "md":
+		return "markdown"
+	case "sh", "bash":
+		return "shellscript"
+	case "yml":
+		return "yaml"
+	case "h":
+		return "c"
+	case "cc", "cxx", "hpp":
+		return "cpp"
+	case "cs":
+		return "csharp"
+	default:
+		return extension
+	}
+}

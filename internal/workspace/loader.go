@@ -1,0 +1,198 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
+)
+
+const (
+	maxFileBytes    = 16 << 20 // of a file that is read from disk
+	maxExcerptBytes = 4 << 20  // of one text for a model
+)
+
+// Withheld is the error for text that may not go to a model.
+type Withheld struct {
+	Name  string
+	Cause error
+}
+
+func (e *Withheld) Error() string { return fmt.Sprintf("%s is withheld: %v", e.Name, e.Cause) }
+func (e *Withheld) Unwrap() error { return e.Cause }
+
+var (
+	errExcluded = errors.New("it is excluded by the built-in list of secret files or by privacy.exclude")
+	errPrivate  = errors.New("it is one of the server's own files")
+	errOutside  = errors.New("it is outside the workspace")
+)
+
+// Origin says who chose a file.
+type Origin bool
+
+// Only the user may name a file outside the workspace.
+const (
+	ByUser   Origin = true
+	ByServer Origin = false // for a model, or as context
+)
+
+// File is a document that has passed the checks on its path. Its text reaches a
+// model only through [File.Load].
+type File struct {
+	*Document
+	Name string // what prompts call it
+	Root string // its workspace folder, or ""
+}
+
+// Check reports why the file at u may not be read or written for a model,
+// whether or not it exists.
+func (w *Workspace) Check(ctx context.Context, u uri.URI, origin Origin) error {
+	_, err := w.check(ctx, u, origin)
+	return err
+}
+
+func (w *Workspace) check(ctx context.Context, u uri.URI, origin Origin) (*Document, error) {
+	at := locate(PathOf(u))
+	doc, aliases := w.aliases(u, at)
+	err := w.checkPath(u, at, origin)
+	for i := 0; err == nil && i < len(aliases); i++ {
+		err = w.host.FileVerdict(ctx, string(aliases[i]))
+	}
+	if err == nil || ctx.Err() != nil {
+		return doc, ctx.Err()
+	}
+	_, name := w.RootOf(u)
+	return nil, &Withheld{name, err}
+}
+
+func (w *Workspace) checkPath(u uri.URI, at place, origin Origin) error {
+	inside := slices.ContainsFunc(w.folders(), func(root place) bool {
+		_, ok := under(root.real, at.real)
+		return ok
+	})
+	switch {
+	case at.path == "" && w.excluded(cleanPath(u.Path())): // such as a git: view of a file
+		return errExcluded
+	case at.path != "" && (w.excluded(at.path) || at.real != at.path && w.excluded(at.real)):
+		return errExcluded
+	case w.isPrivate(at.real):
+		return errPrivate
+	case origin == ByServer && (at.path == "" || !inside):
+		return errOutside
+	}
+	return nil
+}
+
+// aliases lists the URIs under which sidecars may know the file at u, and
+// returns its buffer if it is open under any of them.
+func (w *Workspace) aliases(u uri.URI, at place) (*Document, []uri.URI) {
+	doc, aliases := w.Document(u), []uri.URI{u}
+	if at.path == "" {
+		return doc, aliases
+	}
+	add := func(alias uri.URI) {
+		if !slices.Contains(aliases, alias) {
+			aliases = append(aliases, alias)
+		}
+	}
+	add(uri.File(at.real))
+	for _, root := range w.folders() {
+		if name, ok := under(root.real, at.real); ok && root.path != root.real {
+			add(uri.File(cleanPath(root.path + "/" + name)))
+		}
+	}
+	for _, b := range w.buffers() {
+		if b.real() == at.real {
+			if add(b.doc.URI); doc == nil {
+				doc = b.doc
+			}
+		}
+	}
+	return doc, aliases
+}
+
+// Admit returns the file at u as the user sees it: its buffer, or else what is
+// on disk.
+func (w *Workspace) Admit(ctx context.Context, u uri.URI, origin Origin) (*File, error) {
+	doc, err := w.check(ctx, u, origin)
+	if err != nil {
+		return nil, err
+	}
+	root, name := w.RootOf(u)
+	if doc == nil {
+		if doc, err = ReadDisk(u); err != nil {
+			return nil, fmt.Errorf("%s can't be read: %w", name, err)
+		}
+	}
+	return &File{doc, name, root}, nil
+}
+
+// AdmitSnapshot is [Workspace.Admit] for a document as it was when a request came.
+func (w *Workspace) AdmitSnapshot(ctx context.Context, doc *Document, origin Origin) (*File, error) {
+	if err := w.Check(ctx, doc.URI, origin); err != nil {
+		return nil, err
+	}
+	root, name := w.RootOf(doc.URI)
+	return &File{doc, name, root}, nil
+}
+
+// ReadDisk reads a file as an editor would show it. It checks nothing on behalf
+// of a model.
+func ReadDisk(u uri.URI) (*Document, error) {
+	path := PathOf(u)
+	if path == "" {
+		return nil, errors.New("it is not open, and is no file")
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, errors.Unwrap(err)
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > maxFileBytes:
+		return nil, fmt.Errorf("it is larger than %d MiB", maxFileBytes>>20)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	if slices.Contains(data, 0) {
+		return nil, errors.New("it is binary, or is not saved as UTF-8")
+	}
+	return &Document{Text: NewText(strings.TrimPrefix(string(data), "\uFEFF")), URI: u, LanguageID: languageOf(path)}, nil
+}
+
+// Excerpt is some lines of a file, before and after the guards.
+type Excerpt struct {
+	*File
+	Span     LineSpan
+	Original string
+	Shown    string // what a model may see
+}
+
+// All spans every line of the file.
+func (f *File) All() LineSpan { return LineSpan{0, f.LineCount()} }
+
+// Load passes whole lines through ResourceLoad.
+func (f *File) Load(ctx context.Context, g *host.Generation, purpose string, span LineSpan) (*Excerpt, error) {
+	start, end := f.LineStart(span.First), f.LineStart(span.End)
+	if end-start > maxExcerptBytes {
+		return nil, fmt.Errorf("the text of %s is larger than %d MiB; select less of it", f.Name, maxExcerptBytes>>20)
+	}
+	original := f.Slice(start, end)
+	payload := extension.ResourceLoadPayload{URI: string(f.URI), LanguageID: f.LanguageID, Purpose: purpose, Text: original}
+	if _, err := host.ResourceLoad.Fire(ctx, g, &payload); err != nil {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, &Withheld{f.Name, err}
+	}
+	return &Excerpt{f, span, original, payload.Text}, nil
+}

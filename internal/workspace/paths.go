@@ -1,0 +1,131 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/uri"
+)
+
+// place is a path as it was given, and with its links resolved.
+type place struct{ path, real string }
+
+func cleanPath(path string) string { return filepath.Clean(filepath.FromSlash(path)) }
+
+func locate(path string) place {
+	if path == "" {
+		return place{}
+	}
+	return place{path, resolve(path, 0)}
+}
+
+// resolve follows the links in path, also where its end does not exist yet.
+func resolve(path string, links int) string {
+	const maxLinks = 40
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	parent := filepath.Dir(path)
+	if parent == path || links > maxLinks {
+		return path
+	}
+	parent = resolve(parent, links)
+	path = filepath.Join(parent, filepath.Base(path))
+	target, err := os.Readlink(path)
+	if err != nil {
+		return path
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(parent, target)
+	}
+	return resolve(target, links+1)
+}
+
+// under returns path relative to dir, with forward slashes, if it is inside.
+// Both are clean.
+func under(dir, path string) (string, bool) {
+	dir = strings.TrimSuffix(dir, string(filepath.Separator))
+	if len(path) < len(dir) {
+		return "", false
+	}
+	head, rest := path[:len(dir)], filepath.ToSlash(path[len(dir):])
+	switch {
+	case head != dir && (runtime.GOOS != "windows" || !strings.EqualFold(head, dir)):
+		return "", false
+	case rest == "" || rest == "/":
+		return ".", true
+	}
+	return strings.CutPrefix(rest, "/")
+}
+
+// holds is [under] for either spelling of the folder.
+func (p place) holds(path string) (string, bool) {
+	if name, ok := under(p.path, path); ok {
+		return name, true
+	}
+	return under(p.real, path)
+}
+
+// AddRoot adds a workspace folder.
+func (w *Workspace) AddRoot(path string) {
+	root := locate(path)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if path != "" && !slices.Contains(w.roots, root) {
+		w.roots = append(slices.Clip(w.roots), root)
+	}
+}
+
+// RemoveRoot removes a workspace folder.
+func (w *Workspace) RemoveRoot(path string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.roots = slices.DeleteFunc(slices.Clone(w.roots), func(root place) bool { return root.path == path })
+}
+
+func (w *Workspace) folders() []place {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.roots
+}
+
+// Roots lists the workspace folders in the editor's order.
+func (w *Workspace) Roots() []string {
+	var paths []string
+	for _, root := range w.folders() {
+		paths = append(paths, root.path)
+	}
+	return paths
+}
+
+// RootOf returns the innermost folder that holds u, or "", and what prompts
+// call u: its path in that folder, or else its whole path.
+func (w *Workspace) RootOf(u uri.URI) (root, name string) {
+	path := PathOf(u)
+	if path == "" {
+		if name = strings.Trim(u.Path(), "/"); name == "" {
+			name = "untitled"
+		}
+		return "", name
+	}
+	name = filepath.ToSlash(path)
+	for _, folder := range w.folders() {
+		if inside, ok := folder.holds(path); ok && (root == "" || len(inside) < len(name)) {
+			root, name = folder.path, inside
+		}
+	}
+	return root, name
+}
+
+// IsPrivate reports whether u is one of the server's own files.
+func (w *Workspace) IsPrivate(u uri.URI) bool { return w.isPrivate(PathOf(u)) }
+
+func (w *Workspace) isPrivate(path string) bool {
+	return path != "" && slices.ContainsFunc(w.private(), func(dir place) bool {
+		_, inside := dir.holds(path)
+		return inside
+	})
+}
