@@ -16,8 +16,9 @@ func TestNullInitializationOptions(t *testing.T) {
 
 func TestAnUnknownKeyIsOneWarning(t *testing.T) {
 	w := newWorld(t)
-	w.config("[completion]\nmodle = \"mock/small\"")
-	w.start().WaitPopup("config.toml", "3", "modle")
+	const typo = "modle" //nolint:misspell // the mistake under test
+	w.config("[completion]\n" + typo + ` = "mock/small"`)
+	w.start().WaitPopup("config.toml", "line 3", typo)
 	equal(t, w.ask("hi").Text, "ok")
 	equal(t, w.ask("again").Text, "ok")
 	equal(t, len(w.Popups()), 1)
@@ -29,7 +30,7 @@ func TestABrokenConfigRefusesRequestsUntilItIsFixed(t *testing.T) {
 		"type":   "[edit]\nreview = \"yes\"",
 	}, func(t *testing.T, w *world, mistake string) {
 		w.config(mistake)
-		w.start().WaitPopup("config.toml", "3", "review")
+		w.start().WaitPopup("config.toml", "line 3", "review")
 		w.try("hi").Refused("config.toml")
 		w.modelCalls(0)
 		equal(t, len(w.Popups("review")), 1)

@@ -35,7 +35,7 @@ func TestSecretGuardMasksALargeFile(t *testing.T) {
 func TestSecretGuardWithholdsCredentialFiles(t *testing.T) {
 	w := newWorld(t)
 	w.use(example("secret-guard"))
-	w.start().try("hi", about(w.open("vault.kdbx", "entries\n"))).Refused("secret-guard", "vault.kdbx")
+	w.start().try("hi", about(w.open("prod.tfvars", "entries\n"))).Refused("secret-guard", "prod.tfvars")
 	w.modelCalls(0)
 }
 
@@ -52,9 +52,9 @@ func TestTodoPanelFollowsFilesAndRescans(t *testing.T) {
 
 		b.Append("// FIXME: added later\n")
 		b.Save()
-		panel.WaitText("a.go:2", "added later")
+		panel.WaitDisk("a.go:2", "added later")
 		b.Pick("Rescan")
-		panel.WaitText("unopened.py:1", "found by a scan")
+		panel.WaitDisk("unopened.py:1", "found by a scan")
 	})
 }
 

@@ -57,7 +57,7 @@ func TestAStatusIsProgressWhileItHasSome(t *testing.T) {
 	w.WaitFor("$/progress", `"report"`, `"percentage":50`)
 	must(t, p.Running().Publish("s", "status", obj{"label": "All indexed"}))
 	w.WaitFor("$/progress", `"end"`)
-	w.WaitLog("All indexed")
+	w.WaitFor("window/logMessage", "All indexed")
 	has(t, w.Run("status", nil).String(), "All indexed")
 	equal(t, w.Popups(), nil)
 }
@@ -81,6 +81,8 @@ func TestACardIsAMessageCodeActionsAndAFile(t *testing.T) {
 		panel.WaitAction(editor.At(0, 0), "Retry the build")
 
 		must(t, p.Running().Publish("c", "card", card("Nightly", "all green", button)))
+		panel.WaitDisk("all green")
+		b.Pick("Open", "Nightly")
 		panel.WaitText("all green")
 		lacks(t, panel.Text(), "3 tests failed")
 		p.Never(extension.PointResourcesChanged, ".md")

@@ -3,6 +3,7 @@ package editor
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -97,6 +98,18 @@ func (e *Editor) WaitShown(parts ...string) *Buffer {
 func (b *Buffer) WaitText(parts ...string) {
 	b.e.t.Helper()
 	b.e.Until(b.URI+" to hold "+quote(parts), func() bool { return hasAll(b.Text(), parts) })
+}
+
+// WaitDisk waits until the buffer's file holds every part. The fake editor never
+// rereads a file, so the buffer may not.
+func (b *Buffer) WaitDisk(parts ...string) {
+	b.e.t.Helper()
+	file, err := diskPath(b.URI)
+	b.e.check(err)
+	b.e.Until(file+" to hold "+quote(parts), func() bool {
+		text, err := os.ReadFile(file)
+		return err == nil && hasAll(string(text), parts)
+	})
 }
 
 // Log is the server's stderr so far.

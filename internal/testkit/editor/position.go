@@ -54,8 +54,9 @@ func step(text string, at Position, encoding string) (Position, int) {
 // end is the position after text.
 func end(text, encoding string) Position {
 	var at Position
-	for size := 0; text != ""; text = text[size:] {
-		at, size = step(text, at, encoding)
+	for text != "" {
+		next, size := step(text, at, encoding)
+		at, text = next, text[size:]
 	}
 	return at
 }
