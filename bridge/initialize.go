@@ -194,8 +194,6 @@ func (s *server) pullSettings() {
 		return
 	}
 	s.app.SetEditorSettings(func(ctx context.Context) ([]byte, error) {
-		ctx, cancel := context.WithTimeout(ctx, replyLimit)
-		defer cancel()
 		var sections []json.RawMessage
 		params := &protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{{Section: new(section)}}}
 		if err := s.call(ctx, protocol.MethodWorkspaceConfiguration, params, &sections); err != nil || len(sections) == 0 {

@@ -54,7 +54,7 @@ func (r *run) callRaw(ctx context.Context, limit time.Duration, method string, p
 	if len(params) > extension.MaxFrameBytes-envelopeRoom {
 		return nil, errTooLarge
 	}
-	asked := r.questions.count()
+	defer r.work.track(ctx)()
 	timed, stop := r.withLimit(ctx, limit)
 	defer stop()
 	for {
@@ -65,7 +65,6 @@ func (r *run) callRaw(ctx context.Context, limit time.Duration, method string, p
 		case err == nil:
 			return raw, nil
 		case ctx.Err() != nil:
-			r.questions.cancelSince(asked)
 			return nil, ctx.Err()
 		case timed.Err() != nil:
 			return nil, fmt.Errorf("%w after %v", errTimeout, limit)
@@ -86,11 +85,11 @@ func (r *run) withLimit(parent context.Context, limit time.Duration) (context.Co
 		return parent, func() {}
 	}
 	ctx, cancel := context.WithCancel(parent)
-	deadline := r.questions.clock() + limit
+	deadline := r.work.clock() + limit
 	var timer atomic.Pointer[time.Timer]
 	var check func()
 	check = func() {
-		if left := deadline - r.questions.clock(); left > 0 && ctx.Err() == nil {
+		if left := deadline - r.work.clock(); left > 0 && ctx.Err() == nil {
 			timer.Store(time.AfterFunc(max(left, busyPause), check))
 		} else {
 			cancel()

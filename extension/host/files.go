@@ -34,9 +34,15 @@ type file struct {
 	idle    chan struct{} // closed when it has finished
 
 	// The rest belongs to that goroutine while busy.
-	told    map[*run]*Blocked // each run's verdict since the file was opened
+	told    map[*run]telling // since the file was last closed
 	verdict error
 	last    string // the change that gave the verdict
+}
+
+// telling is what one run knows of a file, and what it last said of it.
+type telling struct {
+	opened  bool
+	blocked *Blocked
 }
 
 func newFiles(h *Host) *files { return &files{host: h, byURI: map[string]*file{}} }
@@ -118,37 +124,37 @@ func (fs *files) deliver(f *file, change string) error {
 	if err := g.Settle(ctx); err != nil {
 		return err
 	}
-	before := f.told
-	f.told = map[*run]*Blocked{}
+	unguarded := g.unguarded() // Such a pass is no verdict, and is asked for again.
+	chain, before := g.routes.Load().chains[extension.PointResourcesChanged], f.told
+	f.told = map[*run]telling{}
+	for _, s := range chain {
+		if r := s.snapshot().run; r != nil {
+			f.told[r] = before[r]
+		}
+	}
 	if change == extension.ChangeClosed {
 		defer clear(f.told)
 	}
 	d := dispatch[extension.ResourcesChangedPayload]{
 		point: &resourcesChanged, value: &extension.ResourcesChangedPayload{URI: f.uri, Change: change},
 	}
-	chain := g.routes.Load().chains[extension.PointResourcesChanged]
 	for _, s := range chain {
-		if verdict, known := before[s.snapshot().run]; known {
-			f.told[s.snapshot().run] = verdict
-		}
-	}
-	for _, s := range chain {
-		r := s.snapshot().run
-		blocked, known := f.told[r]
-		if !known || change != extension.ChangeOpened {
+		r, opening := s.snapshot().run, change == extension.ChangeOpened
+		told := f.told[r]
+		if !opening || !told.opened {
 			err := d.ask(ctx, s, false)
-			if blocked, _ = errors.AsType[*Blocked](err); err != nil && blocked == nil {
+			if told.blocked, _ = errors.AsType[*Blocked](err); err != nil && told.blocked == nil {
 				return err
 			}
-			if r != nil {
-				f.told[r] = blocked
+			if told.opened = told.opened || opening; r != nil {
+				f.told[r] = told
 			}
 		}
-		if blocked != nil {
-			return blocked
+		if told.blocked != nil {
+			return told.blocked
 		}
 	}
-	return nil
+	return unguarded
 }
 
 // FileVerdict waits for the events about a file and returns why it is
@@ -201,7 +207,7 @@ func (f *file) stale(g *Generation) string {
 	}
 	for _, s := range chain {
 		r := s.snapshot().run
-		if _, known := f.told[r]; f.open && r != nil && !known {
+		if f.open && r != nil && !f.told[r].opened {
 			return extension.ChangeOpened
 		}
 	}

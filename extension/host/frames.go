@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -94,9 +95,20 @@ func (f *frames) congested() bool {
 	return len(f.backlog) > maxEventBacklog
 }
 
-// drain writes the backlog until ctx ends.
-func (f *frames) drain(ctx context.Context) {
-	stall := time.AfterFunc(stallLimit, func() { f.down(errStalled) })
+// drain writes the backlog until ctx ends. A sidecar may leave its input unread
+// while it is busy with a call, which has a limit of its own.
+func (f *frames) drain(ctx context.Context, busy func() bool) {
+	var stall *time.Timer
+	var writing atomic.Bool
+	stall = time.AfterFunc(stallLimit, func() {
+		switch {
+		case !writing.Load():
+		case busy():
+			stall.Reset(time.Second)
+		default:
+			f.down(errStalled)
+		}
+	})
 	stall.Stop()
 	var batch []byte
 	for {
@@ -111,8 +123,10 @@ func (f *frames) drain(ctx context.Context) {
 		if len(batch) == 0 {
 			continue
 		}
+		writing.Store(true)
 		stall.Reset(stallLimit)
 		_, err := f.link.Write(batch)
+		writing.Store(false)
 		stall.Stop()
 		if err != nil {
 			f.down(io.EOF)

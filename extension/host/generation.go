@@ -121,16 +121,33 @@ func (g *Generation) find(name string) *sidecar {
 // Ready waits for sidecars that are starting, and fails if a required one is
 // down. No text may go to a model until it has returned nil.
 func (g *Generation) Ready(ctx context.Context) error {
-	if err := g.await(ctx, waitForGuards); err != nil {
-		return err
+	for {
+		if err := g.await(ctx, waitForGuards); err != nil {
+			return err
+		}
+		if g.unguarded() == nil {
+			return nil
+		}
+		if err := g.guarded(); err != nil {
+			return err
+		}
 	}
-	return g.guarded()
 }
 
-// guarded reports the first required sidecar that is down.
+// unguarded reports the first required sidecar that is not running.
+func (g *Generation) unguarded() error {
+	for _, s := range g.sidecars {
+		if now := s.snapshot(); now.required && now.run == nil {
+			return s.down(now.err)
+		}
+	}
+	return nil
+}
+
+// guarded reports the first required sidecar that is down, and not starting.
 func (g *Generation) guarded() error {
 	for _, s := range g.sidecars {
-		if now := s.snapshot(); now.required && now.err != nil && !now.launching {
+		if now := s.snapshot(); now.required && now.run == nil && !now.launching {
 			return s.down(now.err)
 		}
 	}

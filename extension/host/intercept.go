@@ -25,14 +25,15 @@ func (r *run) intercept(ctx context.Context, point string, p *payload, limit tim
 	r.content.hold(p)
 	defer r.content.release(p)
 	head := fmt.Appendf(nil, `{"event":"%s","seq":%d,"timeoutMillis":%d`, point, r.seq.Add(1), limit.Milliseconds())
-	began := time.Now()
+	began, streak := time.Now(), r.timeouts.Load()
 	raw, err := r.callRaw(ctx, limit, extension.MethodIntercept, p.closeParams(head))
 
 	var ruling extension.InterceptResult
 	if err == nil {
 		r.timeouts.Store(0)
 		err = r.decodeRuling(raw, &ruling)
-	} else if errors.Is(err, errTimeout) && r.timeouts.Add(1) >= timeoutLimit {
+	} else if errors.Is(err, errTimeout) && r.timeouts.CompareAndSwap(streak, streak+1) && streak+1 >= timeoutLimit {
+		// Calls that overlap count once: they met the same stall.
 		r.end(fmt.Errorf("it timed out %d times in a row, last at %s", timeoutLimit, point))
 	}
 	if entry := r.log.Check(zap.DebugLevel, "intercept"); entry != nil {

@@ -1,11 +1,9 @@
 package host
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
@@ -15,64 +13,6 @@ import (
 // QuestionLimit is how long the user has to answer.
 const QuestionLimit = 5 * time.Minute
 
-var epoch = time.Now()
-
-// questions tracks what one run is asking the user.
-type questions struct {
-	mu     sync.Mutex
-	asked  int
-	open   map[int]context.CancelFunc // by ordinal
-	since  time.Time                  // when open last stopped being empty
-	paused time.Duration              // before that
-}
-
-// clock is a time that stands still while a question is open.
-func (q *questions) clock() time.Duration {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if len(q.open) > 0 {
-		return q.since.Sub(epoch) - q.paused
-	}
-	return time.Since(epoch) - q.paused
-}
-
-func (q *questions) count() int {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return q.asked
-}
-
-func (q *questions) begin(parent context.Context) (ctx context.Context, end func()) {
-	ctx, cancel := context.WithTimeout(parent, QuestionLimit)
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if len(q.open) == 0 {
-		q.open, q.since = map[int]context.CancelFunc{}, time.Now()
-	}
-	ordinal := q.asked
-	q.asked++
-	q.open[ordinal] = cancel
-	return ctx, func() {
-		cancel()
-		q.mu.Lock()
-		defer q.mu.Unlock()
-		if delete(q.open, ordinal); len(q.open) == 0 {
-			q.paused += time.Since(q.since)
-		}
-	}
-}
-
-// cancelSince cancels the open questions that were asked after count returned n.
-func (q *questions) cancelSince(n int) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	for ordinal, cancel := range q.open {
-		if ordinal >= n {
-			cancel()
-		}
-	}
-}
-
 // CancelQuestions withdraws every question that a sidecar is asking.
 func (h *Host) CancelQuestions() {
 	h.mu.Lock()
@@ -80,7 +20,7 @@ func (h *Host) CancelQuestions() {
 	for g := range h.live {
 		for _, s := range g.sidecars {
 			if r := s.snapshot().run; r != nil {
-				r.questions.cancelSince(0)
+				r.work.cancelQuestions()
 			}
 		}
 	}
@@ -108,7 +48,7 @@ func (r *run) ask(raw []byte) (any, error) {
 	if len(form.Fields) == 0 {
 		form.Fields = []extension.FormField{{Key: "value", Kind: p.Kind}}
 	}
-	ctx, end := r.questions.begin(r.ctx)
+	ctx, end := r.work.beginQuestion(r.ctx)
 	defer end()
 	values := originalValues(form, r.gen.host.opts.Frontend.Ask(ctx, Question{r.name, displayForm(*form)}))
 	return extension.UIRequestResult{Cancelled: len(values) == 0, Values: values}, nil

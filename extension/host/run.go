@@ -47,9 +47,9 @@ type run struct {
 	serving    atomic.Int32 // its own requests under way
 	strayLines bucket
 
-	content   contentStore
-	questions questions
-	streams   streams
+	content contentStore
+	work    work
+	streams streams
 }
 
 func launch(s *sidecar) (*run, error) {
@@ -67,7 +67,7 @@ func launch(s *sidecar) (*run, error) {
 	r.frames = newFrames(link, r.strayLine, r.end)
 	r.conn = jsonrpc2.NewConn(r.frames, jsonrpc2.WithCodec(rawCodec{}))
 	r.conn.Go(context.Background(), r.serve)
-	r.tasks.Go(func() { r.frames.drain(r.ctx) })
+	r.tasks.Go(func() { r.frames.drain(r.ctx, r.work.busy) })
 	go r.watch()
 	return r, nil
 }
@@ -109,13 +109,13 @@ func (r *run) wait() error {
 }
 
 func (r *run) shutdown(reason string) {
-	r.questions.cancelSince(0)
+	r.work.cancelQuestions()
 	if r.snapshot().offer.listens(extension.PointShutdown) {
 		payload, _ := encodePayload(extension.ShutdownPayload{Reason: reason})
 		_, _ = r.intercept(r.ctx, extension.PointShutdown, payload, time.Second) // Teardown goes on regardless.
 	}
 	r.closing.Store(true)
-	r.questions.cancelSince(0)
+	r.work.cancelQuestions()
 	ctx, cancel := context.WithTimeout(r.ctx, shutdownLimit)
 	defer cancel()
 	params := extension.ShutdownParams{TimeoutMillis: int(shutdownLimit.Milliseconds())}

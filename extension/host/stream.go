@@ -40,6 +40,8 @@ func (g *Generation) Stream(ctx context.Context, ref string, request extension.R
 	r.streams.Store(params.StreamID, in) // Chunks may come ahead of the answer to open.
 	defer r.streams.Delete(params.StreamID)
 
+	defer r.work.track(ctx)()
+
 	var opened extension.Accepted
 	if err = r.call(ctx, silenceLimit, extension.MethodStreamOpen, params, &opened); err == nil {
 		if err = errors.New("it refused the request"); opened.Accepted {

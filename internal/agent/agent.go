@@ -111,6 +111,8 @@ func (a *Agent) attach(ctx context.Context, g *host.Generation, at Attachment) (
 		if start, end := file.Offsets(*at.Range, a.Workspace.Encoding); start < end {
 			span = file.Span(start, end)
 			title += fmt.Sprintf(", lines %d-%d", span.First+1, span.End)
+		} else if !at.Range.Empty() && file.Len() > 0 {
+			return "", fmt.Errorf("the range selects nothing of %s", file.Name)
 		}
 	}
 	excerpt, err := file.Load(ctx, g, extension.PurposeChat, span)

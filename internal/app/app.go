@@ -6,7 +6,6 @@ package app
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
@@ -102,9 +101,8 @@ func (a *App) Guarded(ctx context.Context, work func(*host.Generation) error) er
 	if err := a.settings.wait(ctx); err != nil {
 		return err
 	}
-	a.refreshConfig()
-	if _, err := a.Config.Current(); err != nil {
-		return fmt.Errorf("no model is called while the configuration is broken: %w", err)
+	if err := a.freshConfig(ctx); err != nil {
+		return err
 	}
 	g := a.Host.Acquire()
 	defer g.Release()

@@ -4,13 +4,18 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"sync"
+	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 )
+
+// settingsLimit is how long a model request waits for the editor's settings.
+const settingsLimit = 15 * time.Second
 
 // settings orders the editor's changes, and remembers what the user was told.
 type settings struct {
@@ -29,6 +34,13 @@ func (s *settings) wait(ctx context.Context) error {
 	select {
 	case <-applied:
 		return nil
+	default:
+	}
+	select {
+	case <-applied:
+		return nil
+	case <-time.After(settingsLimit):
+		return errors.New("the editor's settings, which may exclude files, are not in force yet; try again")
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -55,7 +67,27 @@ func (a *App) SetEditorSettings(fetch func(context.Context) ([]byte, error)) {
 		} else if warning := a.Config.SetEditor(section, a.review); warning != "" {
 			a.Host.Notify(host.Notice{Title: warning, Severity: extension.SeverityWarn})
 		}
+		a.reportConfig()
 	}()
+}
+
+// freshConfig takes up a change to the file now, rather than at the next poll.
+// Sidecars may take their time over it, so the wait can be given up.
+func (a *App) freshConfig(ctx context.Context) error {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		a.refreshConfig()
+	}()
+	select {
+	case <-done:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if _, err := a.Config.Current(); err != nil {
+		return fmt.Errorf("no model is called while the configuration is broken: %w", err)
+	}
+	return nil
 }
 
 func (a *App) refreshConfig() {
