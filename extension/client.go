@@ -19,9 +19,10 @@ const stopGrace = 250 * time.Millisecond
 // Client is a sidecar's end of the connection. Register handlers before calling
 // [Client.Serve]; every other method is safe for concurrent use.
 type Client struct {
-	on     handlers
-	link   *link
-	editor bool // the host is reasonix-ls
+	on       handlers
+	link     *link
+	editor   bool // the host is reasonix-ls
+	attached bool // the host connected to a socket, and so set no variables
 
 	life context.Context // given to handlers; ends when the client stops
 	kill context.CancelFunc

@@ -14,7 +14,8 @@ func pluginID() string { return cmp.Or(os.Getenv(EnvPluginName), "sidecar") }
 
 // ProviderRef returns the ref of one of this sidecar's models,
 // plugin/<plugin id>/<provider>/<model>. The id is the installed name, which can
-// differ from the manifest's.
+// differ from the manifest's. It is read from the variable [EnvPluginName], which
+// a host sets when it starts the sidecar, and you set for [ListenAndServe].
 func ProviderRef(provider, model string) string {
 	return "plugin/" + pluginID() + "/" + provider + "/" + model
 }
@@ -46,6 +47,9 @@ func (c *Client) admitInitialize(call *jsonrpc2.Call) (func(), error) {
 			return err
 		})
 		declaration := c.declare(hello, cmp.Or(result, &InitializeResult{}))
+		if err == nil && c.attached && len(declaration.Providers) > 0 && os.Getenv(EnvPluginName) == "" {
+			err = ReasonInternal.Errorf("a listening sidecar with providers needs %s set to the plugin's name", EnvPluginName)
+		}
 		c.providers = declaration.Providers
 		c.link.reply(id, declaration, err)
 	}, nil

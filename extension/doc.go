@@ -20,6 +20,9 @@
 // order. A handler's context ends when the sidecar stops. A handler's panic is
 // written to the standard logger and reported to the host as an error.
 //
+// [ListenAndServe] serves on a socket instead, so that a sidecar can be started
+// under a debugger.
+//
 // Stdout belongs to the protocol. Log to stderr, which the host copies to its
 // own log.
 package extension

@@ -38,6 +38,10 @@ type Runtime struct {
 	// Open marks the short manifest, whose handshake may declare anything.
 	Open bool
 
+	// Address is the absolute path of a Unix socket where the sidecar already
+	// listens. When it is set there is nothing to start, and Command is empty.
+	Address string
+
 	// Command is an absolute path, or a bare name to be found on PATH. The
 	// plugin's root is already expanded here, in Args and in Env.
 	Command string

@@ -13,6 +13,7 @@ const (
 	rootVariable     = "${REASONIX_PLUGIN_ROOT}"
 	maxPriority      = 1000
 	maxTimeoutMillis = 60_000
+	maxSocketPath    = 103 // on macOS; Linux and Windows allow 107
 )
 
 // readRuntime returns nil when the plugin has no sidecar. protocol is that of
@@ -22,22 +23,27 @@ func readRuntime(n node, root string, protocol int) *Runtime {
 		return nil
 	}
 	o := n.object()
-	entry, command := o.get("entry"), o.get("command")
-	rt := &Runtime{Protocol: protocol, Open: entry.present()}
+	entry, command, address := o.get("entry"), o.get("command"), o.get("address")
+	rt := &Runtime{Protocol: protocol, Open: entry.present() || address.present() && protocol == 0}
 	switch {
-	case rt.Open && command.present():
+	case entry.present() && command.present():
 		n.fail("has both entry and command; keep one")
-	case rt.Open:
-		rt.Protocol = entryProtocol(o.get("protocol"))
+	case address.present():
+		rt.Address = socketPath(address, root)
+	case entry.present():
 		rt.Command = program(entry, root)
-		for _, name := range []string{"intercepts", "replaces", "capabilities", "tools"} {
-			o.get(name).ignore("with runtime.entry, the sidecar declares this in its handshake")
-		}
 	case protocol == 0:
 		n.ignore("it needs runtime.entry, or an apiVersion beside runtime.command")
 		return nil
 	default:
 		rt.Command = commandLine(command, root)
+	}
+	if rt.Open {
+		rt.Protocol = entryProtocol(o.get("protocol"))
+		for _, name := range []string{"intercepts", "replaces", "capabilities", "tools"} {
+			o.get(name).ignore("with runtime.entry, the sidecar declares this in its handshake")
+		}
+	} else {
 		rt.readDeclarations(o)
 	}
 	o.get("required").boolean() // Plugin.scan took the value; this checks its type
@@ -63,6 +69,29 @@ func entryProtocol(n node) int {
 
 func expand(text, root string) string { return strings.ReplaceAll(text, rootVariable, root) }
 
+// socketPath resolves runtime.address. The socket need not exist yet.
+func socketPath(n node, root string) string {
+	address := n.requiredText()
+	path, ok := strings.CutPrefix(address, "unix:")
+	if !ok || path == "" {
+		n.fail("%q is not supported; use unix:PATH", address)
+		return ""
+	}
+	path = resolve(path, root)
+	if len(path) > maxSocketPath {
+		n.warn("%q is longer than the %d bytes that every system allows a socket's path", path, maxSocketPath)
+	}
+	return path
+}
+
+// resolve makes a manifest's path absolute.
+func resolve(path, root string) string {
+	if path = expand(path, root); filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(root, path)
+}
+
 // commandLine resolves runtime.command, which unlike an entry may be a bare name.
 func commandLine(n node, root string) string {
 	name := expand(n.requiredText(), root)
@@ -77,11 +106,7 @@ func commandLine(n node, root string) string {
 
 // program returns the absolute path that n names, and warns if it can't be run.
 func program(n node, root string) string {
-	path := expand(n.requiredText(), root)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(root, path)
-	}
-	path = withExe(filepath.Clean(path), runtime.GOOS)
+	path := withExe(resolve(n.requiredText(), root), runtime.GOOS)
 	switch info, err := os.Stat(path); {
 	case err != nil:
 		n.warn("%q: %v; the plugin may need to be built", path, withoutPath(err))
