@@ -68,7 +68,7 @@ func (r *run) callRaw(ctx context.Context, limit time.Duration, method string, p
 			return nil, ctx.Err()
 		case timed.Err() != nil:
 			return nil, fmt.Errorf("%w after %v", errTimeout, limit)
-		case r.ctx.Err() != nil:
+		case r.ctx.Err() != nil && (!answered || answer.Code == codeBusy): // An answer counts even as its last words.
 			<-r.gone
 			return nil, lostError{r.cause}
 		case answered && answer.Code == codeBusy && limit > 0:

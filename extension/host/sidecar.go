@@ -196,7 +196,11 @@ func (s *sidecar) runOnce() (served bool, err error) {
 	o, err := r.handshake()
 	if err != nil {
 		r.end(err)
-		return false, r.wait()
+		cause := r.wait()
+		if _, refused := errors.AsType[refusal](err); refused && !errors.Is(cause, err) {
+			cause = fmt.Errorf("%w; then %w", err, cause) // It answered and left at once.
+		}
+		return false, cause
 	}
 	s.update(func(n *state) {
 		n.name, n.run, n.offer, n.launching, n.err = StateRunning, r, o, false, nil

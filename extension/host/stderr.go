@@ -27,8 +27,10 @@ type stderrLog struct {
 	last []string
 }
 
-func forwardStderr(r io.Reader, log *zap.Logger) *stderrLog {
+// forwardStderr calls flooding the first time that it leaves a line out.
+func forwardStderr(r io.Reader, log *zap.Logger, flooding func()) *stderrLog {
 	l := &stderrLog{done: make(chan struct{})}
+	flooding = sync.OnceFunc(flooding)
 	go func() {
 		defer close(l.done)
 		in, budget, midLine, skipped := bufio.NewReaderSize(r, maxLogLine), newLogBudget(), false, 0
@@ -45,12 +47,14 @@ func forwardStderr(r io.Reader, log *zap.Logger) *stderrLog {
 			}
 			l.keep(line)
 			if !budget.take() {
+				flooding()
 				skipped++
 				continue
 			}
 			if skipped > 0 {
-				log.Warn("stderr is flooding", zap.Int("linesSkipped", skipped))
+				log.Info("stderr", zap.String("line", redact.Text(line)), zap.Int("linesSkippedBefore", skipped))
 				skipped = 0
+				continue
 			}
 			log.Info("stderr", zap.String("line", redact.Text(line)))
 		}

@@ -40,6 +40,7 @@ type child struct {
 	*proc.Tree
 	stdin, stdout, stderr *os.File
 	log                   *stderrLog
+	command               string
 }
 
 func spawn(s *sidecar) (transport, error) {
@@ -58,7 +59,7 @@ func spawn(s *sidecar) (transport, error) {
 	errR, errW, err3 := os.Pipe()
 	defer closeAll(inR, outW, errW)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = inR, outW, errW
-	c := &child{stdin: inW, stdout: outR, stderr: errR}
+	c := &child{stdin: inW, stdout: outR, stderr: errR, command: p.Runtime.Command}
 	err := errors.Join(err1, err2, err3)
 	if err == nil {
 		c.Tree, err = proc.Start(cmd)
@@ -67,7 +68,9 @@ func spawn(s *sidecar) (transport, error) {
 		closeAll(inW, outR, errR)
 		return nil, explainSpawn(p.Runtime.Command, err)
 	}
-	c.log = forwardStderr(errR, s.log)
+	c.log = forwardStderr(errR, s.log, func() {
+		s.warnOnce("stderr", "is flooding stderr, so some of its lines are left out of the log")
+	})
 	return c, nil
 }
 
@@ -120,7 +123,12 @@ func (c *child) Close() error {
 
 func (c *child) Epitaph() (how, lastWords string) {
 	status, _ := c.Status()
-	return "its process ended with " + status, c.log.tail()
+	how = "its process ended with " + status
+	// This is how env, in a #! line, and shells say that they found no such program.
+	if line := shebang(c.command); status == "exit status 127" && line != "" {
+		how += fmt.Sprintf(": the interpreter of %s%s, or a program that it runs, is not on PATH; install it", c.command, line)
+	}
+	return how, c.log.tail()
 }
 
 func closeAll(files ...*os.File) {
