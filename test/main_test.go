@@ -1,6 +1,7 @@
 package test
 
 import (
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -25,6 +27,9 @@ var (
 var goExamples = []string{"secret-guard", "todo-panel", "dry-run"}
 
 func TestMain(m *testing.M) {
+	// Most tests only wait for a process, some of them for a real time limit.
+	// The command line, which is parsed later, still wins.
+	_ = flag.Set("test.parallel", strconv.Itoa(max(8, runtime.GOMAXPROCS(0))))
 	err := build()
 	code := 1
 	if err == nil {
