@@ -17,6 +17,7 @@ const (
 	cmdStop   = "reasonix-ls.stop"
 	cmdAction = "reasonix-ls.action"
 	cmdStatus = "reasonix-ls.status"
+	cmdReload = "reasonix-ls.reload"
 	cmdPanel  = "reasonix-ls.panel"
 	cmdAnswer = "reasonix-ls.answer"
 	cmdSubmit = "reasonix-ls.submit"
@@ -30,6 +31,7 @@ func commands() map[string]command {
 		cmdStop:   taking((*server).stop),
 		cmdAction: taking((*server).runAction),
 		cmdStatus: taking((*server).statusCommand),
+		cmdReload: taking((*server).reload),
 		cmdPanel:  taking((*server).openPanel),
 		cmdAnswer: taking((*server).answer),
 		cmdSubmit: taking((*server).submit),
@@ -123,4 +125,8 @@ func (s *server) runAction(args actionArgs) (job, error) {
 		}
 		return s.app.RunAction(ctx, action)
 	})), nil
+}
+
+func (s *server) reload(noArgs) (job, error) {
+	return func(ctx context.Context) (any, error) { return nil, s.app.Reload(ctx) }, nil
 }

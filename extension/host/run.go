@@ -72,8 +72,6 @@ func launch(s *sidecar) (*run, error) {
 	return r, nil
 }
 
-func connect(s *sidecar) (transport, error) { return spawn(s) }
-
 // watch takes the run down at its first fault, and works out the cause.
 func (r *run) watch() {
 	select {

@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"strings"
+	"sync"
 
 	"go.lsp.dev/uri"
 
@@ -25,6 +26,8 @@ const SystemPrompt = "You are a coding assistant inside the user's editor. Answe
 type Agent struct {
 	Workspace *workspace.Workspace
 	Models    *inference.Service
+
+	sessions sync.Map // the conversations that have had a turn
 }
 
 // Attachment is a file, or some of it, that the user sends with a prompt.
@@ -70,6 +73,9 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, show func
 	system, err := g.SystemPrompt(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if _, begun := a.sessions.LoadOrStore(p.ConversationID, true); !begun {
+		_, _ = host.SessionStart.Fire(ctx, g, &extension.SessionPayload{Phase: "start"}) // Only an event.
 	}
 	input := extension.InputPayload{Text: p.Text}
 	call := inference.Call{Purpose: extension.PurposeChat, Model: p.Model}

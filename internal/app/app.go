@@ -59,6 +59,8 @@ type App struct {
 	cancel    context.CancelFunc
 	tasks     sync.WaitGroup
 	settings  settings
+	sources   sources
+	reloading sync.Mutex
 }
 
 // Start launches the sidecars and returns without waiting for them.
@@ -69,8 +71,9 @@ func Start(setup Setup, session Session) *App {
 	if len(session.Roots) > 0 {
 		root = session.Roots[0]
 	}
-	a.Host = host.Start(host.Options{Log: setup.Log, Frontend: session.Frontend, WorkspaceRoot: root, SystemPrompt: agent.SystemPrompt},
-		a.findPlugins())
+	plugins, warnings := a.readPlugins()
+	a.Host = host.Start(host.Options{Log: setup.Log, Frontend: session.Frontend, WorkspaceRoot: root, SystemPrompt: agent.SystemPrompt}, plugins)
+	a.warn(warnings)
 	a.Workspace = workspace.New(workspace.Options{Encoding: session.Encoding, Host: a.Host, Config: a.Config, Private: []string{setup.ViewsDir()}})
 	for _, root := range session.Roots {
 		a.Workspace.AddRoot(root)
@@ -78,17 +81,18 @@ func Start(setup Setup, session Session) *App {
 	a.Models = inference.New(a.Config, a.Keys, setup.Backends)
 	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models}
 	a.reportConfig()
-	a.tasks.Go(a.poll)
+	a.tasks.Go(func() { a.poll(a.refreshConfig) })
+	a.tasks.Go(func() { a.poll(a.reloadIfChanged) })
 	return a
 }
 
-func (a *App) poll() {
+func (a *App) poll(check func()) {
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-ticker.C:
-			a.refreshConfig()
+			check()
 		case <-a.ctx.Done():
 			return
 		}

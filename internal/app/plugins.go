@@ -4,16 +4,25 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin/installed"
 )
 
-// findPlugins reads the plugins given on the command line.
-func (a *App) findPlugins() []*plugin.Plugin {
-	var plugins []*plugin.Plugin
-	for _, dir := range a.PluginDirs {
+func (s Setup) installed() installed.Store {
+	return installed.Store{DataDir: s.Paths.DataDir, ReasonixHome: s.Paths.ReasonixHome}
+}
+
+// FindPlugins reads the plugins given on the command line, and the installed
+// ones of other names.
+func (s Setup) FindPlugins() (plugins []*plugin.Plugin, warnings []string) {
+	index := func(name string) int {
+		return slices.IndexFunc(plugins, func(p *plugin.Plugin) bool { return p.Name == name })
+	}
+	for _, dir := range s.PluginDirs {
 		p := plugin.Load(dir)
 		p.Required = p.Required || p.Err != nil
-		switch i := slices.IndexFunc(plugins, func(other *plugin.Plugin) bool { return other.Name == p.Name }); {
+		switch i := index(p.Name); {
 		case i < 0:
 			plugins = append(plugins, p)
 		case plugins[i].Root != p.Root:
@@ -21,5 +30,32 @@ func (a *App) findPlugins() []*plugin.Plugin {
 				Err: fmt.Errorf("%s and %s have the same name; give --plugin only one of them", plugins[i].Root, p.Root)}
 		}
 	}
-	return plugins
+	others, warnings := s.installed().Plugins()
+	for _, p := range others {
+		if index(p.Name) < 0 {
+			plugins = append(plugins, p)
+		}
+	}
+	return plugins, append(warnings, checkRequirements(plugins)...)
+}
+
+// checkRequirements notes on each plugin what it needs and nobody provides.
+func checkRequirements(plugins []*plugin.Plugin) (warnings []string) {
+	var offers []extension.Provision
+	for _, p := range plugins {
+		if !p.Disabled {
+			offers = append(offers, p.Provides...)
+		}
+	}
+	for _, p := range plugins {
+		for _, need := range p.Requires {
+			meets := func(offer extension.Provision) bool { return plugin.Satisfies(offer, need) }
+			if !p.Disabled && !need.Optional && !slices.ContainsFunc(offers, meets) {
+				warning := fmt.Sprintf("requires the %s %s/%s, which no enabled plugin provides in a version that fits",
+					need.Kind, need.Namespace, need.ID)
+				p.Warnings, warnings = append(p.Warnings, warning), append(warnings, "Plugin "+p.Name+" "+warning)
+			}
+		}
+	}
+	return warnings
 }

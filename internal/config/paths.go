@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 const appName = "reasonix-ls"
@@ -15,7 +16,9 @@ type Paths struct {
 	File      string // config.toml
 	ConfigDir string
 	DataDir   string // plugins and history
-	Named     bool   // File was given by --config, so it must exist
+	// ReasonixHome is the folder of the user's Reasonix, which is only ever read.
+	ReasonixHome string
+	Named        bool // File was given by --config, so it must exist
 }
 
 // FindPaths returns absolute paths and creates nothing.
@@ -29,7 +32,7 @@ func FindPaths(configFlag string) (Paths, error) {
 	if err != nil {
 		return Paths{}, fmt.Errorf("cannot find the config file: %w", err)
 	}
-	return Paths{File: file, ConfigDir: configDir, DataDir: dataDir, Named: configFlag != ""}, nil
+	return Paths{File: file, ConfigDir: configDir, DataDir: dataDir, ReasonixHome: reasonixHome(), Named: configFlag != ""}, nil
 }
 
 func folders() (configDir, dataDir string, err error) {
@@ -56,4 +59,26 @@ func userDataDir(configDir string) (string, error) {
 	}
 	home, err := os.UserHomeDir()
 	return filepath.Join(home, ".local", "share"), err
+}
+
+// reasonixHome follows Reasonix's own rules. It is empty if there is no such place.
+func reasonixHome() string {
+	user, err := os.UserHomeDir()
+	home := os.Expand(strings.TrimSpace(os.Getenv("REASONIX_HOME")), func(variable string) string {
+		name, fallback, _ := strings.Cut(variable, ":-")
+		return cmp.Or(os.Getenv(name), fallback)
+	})
+	switch {
+	case home == "~" || strings.HasPrefix(filepath.ToSlash(home), "~/"):
+		return filepath.Join(user, home[1:])
+	case home != "":
+		home, _ = filepath.Abs(home)
+		return home
+	case err == nil && runtime.GOOS != "windows":
+		return filepath.Join(user, ".reasonix")
+	}
+	if dir, err := os.UserConfigDir(); err == nil {
+		return filepath.Join(dir, "reasonix")
+	}
+	return ""
 }
