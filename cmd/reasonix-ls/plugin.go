@@ -1,0 +1,123 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin/installed"
+	"github.com/reasonix-ls/reasonix-ls/internal/config"
+)
+
+func newPlugin(f *flags) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "plugin", Short: "Install, list and check plugins", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(
+		newPluginAdd(f, "install FOLDER|URL", "Copy a plugin from a folder or a git repository", installed.Store.Install),
+		newPluginAdd(f, "link FOLDER", "Use a plugin where it is, as its files change", installed.Store.Link),
+		f.pluginCommand("list", "List the plugins, those of Reasonix included", cobra.NoArgs, listPlugins),
+		newPluginShow(f),
+		newPluginSwitch(f, "enable NAME", "Turn a plugin on", "Enabled", true),
+		newPluginSwitch(f, "disable NAME", "Turn a plugin off", "Disabled", false),
+		newPluginRemove(f),
+		f.pluginCommand("doctor [NAME|FOLDER]", "Start plugins and check their handshake", cobra.MaximumNArgs(1),
+			func(ctx context.Context, s installed.Store, args []string) error {
+				return pluginDoctor(ctx, s, append(args, f.plugins...))
+			}),
+	)
+	return cmd
+}
+
+func (f *flags) pluginCommand(use, short string, args cobra.PositionalArgs, run func(context.Context, installed.Store, []string) error) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short,
+		Args: func(cmd *cobra.Command, given []string) error {
+			if err := args(cmd, given); err != nil {
+				return fmt.Errorf("%w; usage: %s", err, cmd.UseLine())
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, given []string) error {
+			paths, err := config.FindPaths(f.config)
+			if err != nil {
+				return err
+			}
+			return run(cmd.Context(), installed.Store{DataDir: paths.DataDir, ReasonixHome: paths.ReasonixHome}, given)
+		},
+	}
+}
+
+func newPluginAdd(f *flags, use, short string, add func(installed.Store, context.Context, string, installed.Options) (installed.Entry, error)) *cobra.Command {
+	var o installed.Options
+	var yes bool
+	cmd := f.pluginCommand(use, short, cobra.ExactArgs(1), func(ctx context.Context, s installed.Store, args []string) error {
+		o.Confirm = func(e installed.Entry) error {
+			describePlugin(e).print()
+			printTrustNotice(e)
+			if yes {
+				return nil
+			}
+			return confirmTrust(ctx, os.Stdin)
+		}
+		e, err := add(s, ctx, args[0], o)
+		if err == nil {
+			fmt.Printf("%s is %s and enabled. Check it with: reasonix-ls plugin doctor %[1]s\n", e.Name, e.Origin)
+		}
+		return err
+	})
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "trust the plugin without being asked")
+	cmd.Flags().StringVar(&o.Name, "name", "", "use `NAME` instead of the manifest's name")
+	cmd.Flags().BoolVar(&o.Replace, "replace", false, "replace an installed plugin of the same name")
+	return cmd
+}
+
+// confirmTrust takes anything but a yes, the end of input included, as a refusal.
+func confirmTrust(ctx context.Context, in io.Reader) error {
+	fmt.Print("Trust this plugin? [y/N] ")
+	answers := make(chan string, 1)
+	go func() {
+		lines := bufio.NewScanner(in)
+		lines.Scan()
+		answers <- strings.ToLower(strings.TrimSpace(lines.Text()))
+	}()
+	select {
+	case answer := <-answers:
+		if answer == "y" || answer == "yes" {
+			return nil
+		}
+	case <-ctx.Done():
+	}
+	fmt.Println()
+	return errors.New("not confirmed, so nothing was installed; answer y, or add --yes")
+}
+
+func newPluginSwitch(f *flags, use, short, done string, enabled bool) *cobra.Command {
+	return f.pluginCommand(use, short, cobra.ExactArgs(1), func(ctx context.Context, s installed.Store, args []string) error {
+		err := s.SetEnabled(ctx, args[0], enabled)
+		if err == nil {
+			fmt.Println(done, terminalLine(args[0]))
+		}
+		return err
+	})
+}
+
+func newPluginRemove(f *flags) *cobra.Command {
+	cmd := f.pluginCommand("remove NAME", "Remove a plugin; a linked folder is kept", cobra.ExactArgs(1),
+		func(ctx context.Context, s installed.Store, args []string) error {
+			err := s.Remove(ctx, args[0])
+			if err == nil {
+				fmt.Println("Removed", terminalLine(args[0]))
+			}
+			return err
+		})
+	cmd.Flags().BoolP("yes", "y", false, "accepted as in Reasonix; remove does not ask")
+	return cmd
+}

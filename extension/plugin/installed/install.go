@@ -1,0 +1,164 @@
+package installed
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+)
+
+// copiesDir holds one folder for each installed copy. A new copy gets a new
+// folder, so writing the list is the one step that installs or replaces it.
+const copiesDir = "plugins"
+
+// Options are the choices of an install or a link.
+type Options struct {
+	Name    string // the id to use instead of the manifest's name
+	Replace bool
+	// Confirm is shown the plugin exactly as it would run. An error cancels.
+	Confirm func(Entry) error
+}
+
+// Install copies the plugin in a folder or a git repository, and enables it.
+// None of its code is run. On failure nothing has changed.
+func (s Store) Install(ctx context.Context, source string, o Options) (Entry, error) {
+	if _, err := os.Stat(source); err == nil {
+		dir, err := filepath.Abs(source)
+		if err != nil {
+			return Entry{}, err
+		}
+		return s.installCopy(ctx, dir, record{Source: dir}, o)
+	}
+	repo, err := parseRepository(source)
+	if err != nil {
+		return Entry{}, err
+	}
+	checkout, err := os.MkdirTemp("", "reasonix-ls-git-")
+	if err != nil {
+		return Entry{}, err
+	}
+	defer os.RemoveAll(checkout)
+	dir, commit, err := repo.fetch(ctx, checkout)
+	if err != nil {
+		return Entry{}, err
+	}
+	return s.installCopy(ctx, dir, record{Source: withoutSecret(source), Commit: commit}, o)
+}
+
+// Link enables the plugin in dir where it is.
+func (s Store) Link(ctx context.Context, dir string, o Options) (Entry, error) {
+	p, err := s.admit(dir, o)
+	if err != nil {
+		return Entry{}, err
+	}
+	if _, inside := resolveInside(filepath.Join(s.DataDir, copiesDir), p.Root); inside {
+		return Entry{}, fmt.Errorf("%s is an installed copy; link the folder that it came from", p.Root)
+	}
+	e := Entry{Plugin: p, Origin: Linked}
+	return e, s.add(ctx, e, record{Name: p.Name, Root: p.Root}, o)
+}
+
+// admit loads the plugin in dir under the name that it would have, if that is free.
+func (s Store) admit(dir string, o Options) (*plugin.Plugin, error) {
+	p := plugin.Load(dir)
+	if p.Err != nil {
+		return nil, p.Err
+	}
+	if p.Name = cmp.Or(o.Name, p.Name); !plugin.ValidName(p.Name) {
+		return nil, fmt.Errorf("--name %q must be 1 to 64 letters, digits, '.', '_' or '-', and start with a letter or digit", p.Name)
+	}
+	l, err := readList(s.listFile())
+	if err != nil {
+		return nil, err
+	}
+	return p, l.vacant(p.Name, o)
+}
+
+func (l *list) vacant(name string, o Options) error {
+	if l.index(name) >= 0 && !o.Replace {
+		return fmt.Errorf("%s is already installed; add --replace, or choose another --name", name)
+	}
+	return nil
+}
+
+func (s Store) installCopy(ctx context.Context, dir string, r record, o Options) (e Entry, err error) {
+	original, err := s.admit(dir, o)
+	if err != nil {
+		return Entry{}, err
+	}
+	root, skipped, err := s.copyPackage(ctx, original)
+	defer func() {
+		if err != nil {
+			_ = os.RemoveAll(root)
+		}
+	}()
+	if err != nil {
+		return Entry{}, err
+	}
+	r.Name, r.Root, r.Enabled = original.Name, copiesDir+"/"+filepath.Base(root), true
+	e = r.load(s.DataDir, Copied)
+	if e.Err != nil {
+		return Entry{}, fmt.Errorf("the copy of %s can't be used: %w", r.Source, e.Err)
+	}
+	if rt := original.Runtime; rt != nil && e.Runtime != nil && escapes(original, e.Plugin) {
+		return Entry{}, fmt.Errorf("runtime: %s is outside the package; move it inside, or use \"plugin link\"", rt.Command)
+	}
+	e.Warnings = append(e.Warnings, skipped...)
+	return e, s.add(ctx, e, r, o)
+}
+
+// escapes reports whether the command is a relative path that leaves the
+// package: it moved with the copy, yet is not in it.
+func escapes(original, copied *plugin.Plugin) bool {
+	command := copied.Runtime.Command
+	return command != original.Runtime.Command && !within(copied.Root, command)
+}
+
+// copyPackage returns the new folder, even one that it could not fill.
+func (s Store) copyPackage(ctx context.Context, p *plugin.Plugin) (root string, skipped []string, err error) {
+	from, err := filepath.EvalSymlinks(p.Root)
+	if err != nil {
+		return "", nil, err
+	}
+	items, skipped, err := survey(from)
+	if err != nil {
+		return "", nil, err
+	}
+	parent := filepath.Join(s.DataDir, copiesDir)
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return "", nil, err
+	}
+	if root, err = os.MkdirTemp(parent, p.Name+"-"); err != nil {
+		return "", nil, err
+	}
+	return root, skipped, copyItems(ctx, from, root, items)
+}
+
+// add asks before it takes the lock, so an open question holds up nobody.
+func (s Store) add(ctx context.Context, e Entry, r record, o Options) error {
+	if err := o.Confirm(e); err != nil {
+		return err
+	}
+	r.Enabled, r.InstalledAt = true, time.Now().UTC().Format(time.RFC3339Nano)
+	r.Required = e.Required || e.Runtime != nil && len(e.Runtime.Replaces) > 0
+	var old record
+	err := s.update(ctx, func(l *list) error {
+		if i := l.index(r.Name); i >= 0 {
+			old, r.Unknown = l.Plugins[i], l.Plugins[i].Unknown
+			l.Plugins[i] = r
+			return l.vacant(r.Name, o)
+		}
+		l.Plugins = append(l.Plugins, r)
+		return nil
+	})
+	if err == nil {
+		// The new copy is installed whether or not the old one can go: Windows
+		// keeps the files of a running sidecar.
+		_ = s.discard(old)
+	}
+	return err
+}

@@ -1,0 +1,100 @@
+package installed
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// repository is a git source: the folder dir of url at ref.
+type repository struct{ url, ref, dir string }
+
+// parseRepository accepts only forms that git reads as an address, never as an
+// option or a helper program.
+func parseRepository(source string) (repository, error) {
+	bad := fmt.Errorf("%q is neither a folder nor a git URL (https://, ssh://, file://, user@host:path or git:github.com/OWNER/REPO)", withoutSecret(source))
+	if rest, ok := strings.CutPrefix(source, "git:github.com/"); ok {
+		source = "https://github.com/" + rest
+	}
+	if strings.HasPrefix(source, "-") {
+		return repository{}, bad
+	}
+	if !strings.Contains(source, "://") {
+		host, path, _ := strings.Cut(source, ":")
+		// One letter before the colon is a Windows drive.
+		if len(host) < 2 || host == "git" || strings.ContainsAny(host, `/\ `) || path == "" || path[0] == ':' || path[0] == '-' {
+			return repository{}, bad
+		}
+		return repository{url: source}, nil
+	}
+	u, err := url.Parse(source)
+	if err != nil || !slices.Contains([]string{"https", "ssh", "file"}, u.Scheme) || strings.HasPrefix(u.Host, "-") {
+		return repository{}, bad
+	}
+	parts := strings.SplitN(strings.Trim(u.Path, "/"), "/", 5)
+	if u.Host != "github.com" || len(parts) < 4 || parts[2] != "tree" {
+		return repository{url: source}, nil
+	}
+	address := url.URL{Scheme: u.Scheme, User: u.User, Host: u.Host, Path: "/" + parts[0] + "/" + parts[1]}
+	r := repository{address.String(), parts[3], strings.Join(parts[4:], "")}
+	if strings.HasPrefix(r.ref, "-") || r.dir != "" && !filepath.IsLocal(r.dir) {
+		return repository{}, bad
+	}
+	return r, nil
+}
+
+// withoutSecret removes a token or password from a URL that is shown or stored.
+func withoutSecret(source string) string {
+	u, err := url.Parse(source)
+	if err != nil || u.User == nil || u.Scheme == "ssh" {
+		return source
+	}
+	u.User = nil
+	return u.String()
+}
+
+// fetch checks one commit out into the empty folder into, and returns the
+// plugin's folder within it.
+func (r repository) fetch(ctx context.Context, into string) (dir, commit string, err error) {
+	// Unlike clone, fetch takes a commit as well as a branch or a tag.
+	for _, args := range [][]string{
+		{"init", "--quiet"},
+		{"fetch", "--quiet", "--depth=1", "--", r.url, cmp.Or(r.ref, "HEAD")},
+		{"checkout", "--quiet", "FETCH_HEAD"},
+		{"rev-parse", "HEAD"},
+	} {
+		if commit, err = git(ctx, into, args); err != nil {
+			return "", "", fmt.Errorf("can't fetch %s: %w", withoutSecret(r.url), err)
+		}
+	}
+	dir = filepath.Join(into, r.dir)
+	if _, ok := resolveInside(into, dir); !ok {
+		return "", "", fmt.Errorf("%s has no folder %q", withoutSecret(r.url), r.dir)
+	}
+	return dir, commit, nil
+}
+
+func git(ctx context.Context, dir string, args []string) (string, error) {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &stderr, time.Second
+	// Inside a git hook, these name the user's own repository.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}, name)
+	})
+	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=https:ssh:file")
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("git %s: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return strings.TrimSpace(string(out)), nil
+}
