@@ -83,12 +83,29 @@ func displayForm(form extension.Form) extension.Form {
 	form.Title, form.Message, form.Fields = redact.Text(form.Title), redact.Text(form.Message), slices.Clone(form.Fields)
 	for i := range form.Fields {
 		field := &form.Fields[i]
-		field.Label, field.Options = redact.Text(field.Label), displayOptions(field.Options)
-		if text, ok := field.Default.(string); ok {
-			field.Default = redact.Text(text)
-		}
+		shown := displayOptions(field.Options)
+		field.Default = displayDefault(field.Default, field.Options, shown)
+		field.Label, field.Options = redact.Text(field.Label), shown
 	}
 	return form
+}
+
+// displayDefault masks a default so that it still names the same options.
+func displayDefault(value any, options, shown []string) any {
+	switch value := value.(type) {
+	case string:
+		if i := slices.Index(options, value); i >= 0 {
+			return shown[i]
+		}
+		return redact.Text(value)
+	case []any:
+		masked := make([]any, len(value))
+		for i, one := range value {
+			masked[i] = displayDefault(one, options, shown)
+		}
+		return masked
+	}
+	return value
 }
 
 // displayOptions masks options, and numbers those that the mask makes alike.

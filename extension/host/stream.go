@@ -11,6 +11,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
 const (
@@ -62,14 +63,15 @@ func (g *Generation) Stream(ctx context.Context, ref string, request extension.R
 	return fmt.Errorf("the model %s of plugin %s failed: %w", model.Ref, r.name, err)
 }
 
+// consume emits a stream's chunks until it ends. Its limits stand still while
+// the sidecar waits for the user.
 func (r *run) consume(ctx context.Context, in *inbox, emit func(extension.Chunk)) error {
-	timer := time.NewTimer(silenceLimit)
-	defer timer.Stop()
 	for gone := false; ; {
 		chunks, missing, err := in.take()
 		for _, chunk := range chunks {
 			emit(chunk)
 		}
+		limit := silenceLimit
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil
@@ -78,23 +80,25 @@ func (r *run) consume(ctx context.Context, in *inbox, emit func(extension.Chunk)
 		case gone:
 			return fmt.Errorf("it crashed: %w", r.cause)
 		case missing > 0:
-			timer.Reset(gapLimit)
-		default:
-			timer.Reset(silenceLimit)
+			limit = gapLimit
 		}
+		timed, stop := r.withLimit(ctx, limit)
+		late := false
 		select {
 		case <-in.wake:
 		case <-r.gone:
 			gone = true
-		case <-ctx.Done():
+		case <-timed.Done():
+			late = true
+		}
+		stop()
+		switch {
+		case ctx.Err() != nil:
 			return ctx.Err()
-		case <-timer.C:
-			if missing > 0 {
-				return fmt.Errorf("chunk %d is missing from its stream", missing)
-			}
-			if r.serving.Load() == 0 { // Otherwise it is waiting for the user.
-				return fmt.Errorf("it sent nothing for %v", silenceLimit)
-			}
+		case late && missing > 0:
+			return fmt.Errorf("chunk %d is missing from its stream", missing)
+		case late:
+			return fmt.Errorf("it sent nothing for %v", silenceLimit)
 		}
 	}
 }
@@ -133,7 +137,8 @@ func (r *run) failStream(raw []byte, cause error) {
 	var p extension.StreamCancelParams
 	_ = jsonx.Unmarshal(raw, &p)
 	if in := r.streams.find(p.StreamID); in != nil {
-		in.change(func() error { return fmt.Errorf("it sent a malformed stream frame: %w", cause) })
+		detail := display.Clip(redact.Text(cause.Error()), maxLogLine)
+		in.change(func() error { return errors.New("it sent a malformed stream frame: " + detail) })
 	}
 }
 
