@@ -55,7 +55,7 @@ func describePlugin(e installed.Entry) pluginDescription {
 		Origin: e.Origin, Source: e.Source, Commit: e.Commit, Root: e.Root, Required: e.Required,
 		Runtime: describeRuntime(e.Runtime), Warnings: slices.Concat(e.Warnings, warnings)}
 	for _, t := range templates {
-		d.Templates = append(d.Templates, templateDescription{t.Kind, t.Name, t.Description})
+		d.Templates = append(d.Templates, templateDescription{string(t.Kind), t.Name, t.Description})
 	}
 	if e.Err != nil {
 		d.Error = e.Err.Error()
