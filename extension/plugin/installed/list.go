@@ -30,7 +30,7 @@ type list struct {
 	Plugins []record `json:"plugins"`
 	// Reasonix overrides "enabled" for plugins of the Reasonix home, by name.
 	Reasonix map[string]bool `json:"reasonixEnabled,omitempty"`
-	Unknown  jsontext.Value  `json:",embed"`
+	Unknown  jsontext.Value  `json:",embed"` //nolint:staticcheck // The JSON package has this option; the linter predates it.
 }
 
 type record struct {
@@ -43,7 +43,7 @@ type record struct {
 	Required bool `json:"required,omitzero"`
 	// InstalledAt makes linking a folder again change the list, and so reload it.
 	InstalledAt string         `json:"installedAt,omitempty"`
-	Unknown     jsontext.Value `json:",embed"`
+	Unknown     jsontext.Value `json:",embed"` //nolint:staticcheck // The JSON package has this option; the linter predates it.
 }
 
 func (l *list) index(name string) int {
