@@ -99,7 +99,8 @@ func TestPluginCLIConcurrentInstallsKeepTheList(t *testing.T) {
 	list := w.write(filepath.Join(w.home, "plugins.json"), "\uFEFF"+`{"version":1,"note":"top","plugins":[{"name":"old","root":"gone","pin":"inner"}]}`)
 	var all sync.WaitGroup
 	for i := range 8 {
-		all.Go(func() { w.exec(server, "plugin", "install", "--yes", "--name", fmt.Sprint("p", i%4), dir) })
+		terminal := *w // exec writes to its world
+		all.Go(func() { terminal.pluginCLI("install", "--yes", "--name", fmt.Sprint("p", i%4), dir) })
 	}
 	all.Wait()
 	has(t, w.read(list), `"p0"`, `"p1"`, `"p2"`, `"p3"`, `"note": "top"`, `"pin": "inner"`)
