@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	silenceLimit = 2 * time.Minute // between two chunks
+	silenceLimit = 5 * time.Minute // between two chunks, as in Reasonix
 	gapLimit     = time.Second     // for chunks that are missing at the end
 	cancelLimit  = 2 * time.Second
 )
