@@ -1,6 +1,7 @@
 package providers
 
 import (
+	"cmp"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -12,11 +13,15 @@ type Spec struct {
 	Kind              string            `toml:"kind"`
 	BaseURL           string            `toml:"base_url"`
 	RequestURL        string            `toml:"request_url"` // the exact endpoint; wins over BaseURL
+	ChatURL           string            `toml:"chat_url"`    // Reasonix's older name for RequestURL
 	Models            []string          `toml:"models"`
 	Model             string            `toml:"model"`   // short for a Models of one
 	Default           string            `toml:"default"` // the model that the bare name means
 	APIKeyEnv         string            `toml:"api_key_env"`
 	APIKeyCommand     []string          `toml:"api_key_command"`
+	AuthHeader        bool              `toml:"auth_header"` // kind "anthropic": send the key as a bearer token
+	CAFile            string            `toml:"ca_file"`     // PEM certificates to trust beside the system's
+	NoProxy           bool              `toml:"no_proxy"`    // ignore the environment's proxy
 	Headers           map[string]string `toml:"headers"`
 	ExtraBody         map[string]any    `toml:"extra_body"`
 	ContextWindow     int               `toml:"context_window"`
@@ -50,11 +55,7 @@ func (s Spec) PriceOf(model string) (Price, bool) {
 
 // Host returns the lower-case name or address that requests go to.
 func (s Spec) Host() string {
-	address := s.RequestURL
-	if address == "" {
-		address = s.BaseURL
-	}
-	u, err := url.Parse(address)
+	u, err := url.Parse(cmp.Or(s.RequestURL, s.ChatURL, s.BaseURL))
 	if err != nil {
 		return ""
 	}
