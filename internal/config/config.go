@@ -26,6 +26,9 @@ const (
 	Deny  = "deny"
 )
 
+// pluginPrefix starts the ref of a model that a sidecar serves.
+const pluginPrefix = "plugin/"
+
 // Config is one version of the settings. Nothing changes it once it is shared.
 type Config struct {
 	DefaultModel string           `toml:"default_model"`
@@ -34,6 +37,14 @@ type Config struct {
 	Edit         Edit             `toml:"edit"`
 	Permissions  Permissions      `toml:"permissions"`
 	Privacy      Privacy          `toml:"privacy"`
+	Budget       Budget           `toml:"budget"`
+}
+
+// Budget is the [budget] table. A limit of 0 is none.
+type Budget struct {
+	Daily       float64 `toml:"daily"`
+	Currency    string  `toml:"currency"` // of Daily
+	DailyTokens int     `toml:"daily_tokens"`
 }
 
 // Completion is the [completion] table.
@@ -62,7 +73,7 @@ type Privacy struct {
 // Default returns the settings that apply with no file.
 func Default() *Config {
 	c := blank()
-	c.fillIn()
+	c.fillIn(reasonixSetup{})
 	return c
 }
 
@@ -72,6 +83,7 @@ func blank() *Config {
 		Completion:  Completion{Trigger: TriggerManual, DebounceMS: 150},
 		Edit:        Edit{Review: true},
 		Permissions: Permissions{Write: Ask, Bash: Ask},
+		Budget:      Budget{Currency: "USD"},
 	}
 }
 
@@ -91,26 +103,52 @@ func deepSeek() providers.Spec {
 	}
 }
 
-// fillIn adds the built-in provider and the values that follow from others.
-func (c *Config) fillIn() {
-	builtIn := deepSeek()
-	if i := c.provider(builtIn.Name); i < 0 {
-		c.Providers = append(c.Providers, builtIn)
-	} else if p := &c.Providers[i]; p.BaseURL == "" && p.RequestURL == "" {
-		inherit(p, builtIn)
+// fillIn adds Reasonix's providers, the built-in one, and the values that follow
+// from others. Of two providers with one name, the earlier wins.
+func (c *Config) fillIn(theirs reasonixSetup) {
+	own, builtIn := len(c.Providers), deepSeek()
+	if i := c.provider(builtIn.Name); i >= 0 {
+		if p := &c.Providers[i]; cmp.Or(p.BaseURL, p.RequestURL, p.ChatURL) == "" {
+			inherit(p, builtIn)
+		}
+	}
+	for _, p := range append(slices.Clone(theirs.Providers), builtIn) {
+		if c.provider(p.Name) < 0 {
+			c.Providers = append(c.Providers, p)
+		}
 	}
 	for i := range c.Providers {
-		p := &c.Providers[i]
-		p.Kind = cmp.Or(p.Kind, "openai")
-		if only := cmp.Or(p.Model, p.Default); len(p.Models) == 0 && only != "" {
-			p.Models = []string{only}
-		}
-		if p.Default == "" && len(p.Models) > 0 {
-			p.Default = p.Models[0]
-		}
+		fillInProvider(&c.Providers[i])
+	}
+	if own == 0 && c.knows(theirs.DefaultModel) {
+		c.DefaultModel = cmp.Or(c.DefaultModel, c.qualified(theirs.DefaultModel))
 	}
 	first := c.Providers[0]
 	c.DefaultModel = cmp.Or(c.DefaultModel, first.Name+"/"+first.Default)
+}
+
+func fillInProvider(p *providers.Spec) {
+	p.Kind = cmp.Or(p.Kind, "openai")
+	if only := cmp.Or(p.Model, p.Default); len(p.Models) == 0 && only != "" {
+		p.Models = []string{only}
+	}
+	if p.Default == "" && len(p.Models) > 0 {
+		p.Default = p.Models[0]
+	}
+}
+
+// knows reports whether ref is a configured model, or may be a plugin's.
+func (c *Config) knows(ref string) bool {
+	_, _, err := c.Resolve(ref)
+	return ref != "" && (err == nil || strings.HasPrefix(ref, pluginPrefix))
+}
+
+// qualified spells a configured model's ref as "provider/model".
+func (c *Config) qualified(ref string) string {
+	if spec, model, err := c.Resolve(ref); err == nil {
+		return spec.Name + "/" + model
+	}
+	return ref
 }
 
 func inherit(p *providers.Spec, from providers.Spec) {
@@ -133,7 +171,8 @@ func (c *Config) provider(name string) int {
 }
 
 // Resolve finds the provider and model for "provider/model", a provider's name
-// or a model's name, tried in that order. An empty ref means the default model.
+// a model's name or a built-in name of Reasonix, tried in that order. An empty
+// ref means the default model.
 func (c *Config) Resolve(ref string) (spec providers.Spec, model string, err error) {
 	ref = cmp.Or(ref, c.DefaultModel)
 	name, model, qualified := strings.Cut(ref, "/")
@@ -151,6 +190,9 @@ func (c *Config) Resolve(ref string) (spec providers.Spec, model string, err err
 		if slices.Contains(p.Models, ref) {
 			return p, ref, nil
 		}
+	}
+	if i, alias := c.provider(deepSeek().Name), reasonixModel(ref); i >= 0 && slices.Contains(c.Providers[i].Models, alias) {
+		return c.Providers[i], alias, nil
 	}
 	fix := "add a [[providers]] table for it to config.toml"
 	if named >= 0 {

@@ -22,7 +22,7 @@ models = [
 
 func mustParse(t *testing.T, text string) *Config {
 	t.Helper()
-	c, warning, err := parse("config.toml", text)
+	c, warning, err := parse("config.toml", text, reasonixSetup{})
 	if err != nil || warning != "" {
 		t.Fatalf("error %v, warning %q", err, warning)
 	}
@@ -55,6 +55,7 @@ func TestMistakesNameFileLineAndKey(t *testing.T) {
 		{"[edit]\nreview = 'no'", "line 2: edit.review: must be true or false", true},
 		{"\ncompletion = { debounce_ms = -1 }", "line 2: completion.debounce_ms: must be from", true},
 		{"[completion]\n\ntrigger = 'on'", `line 3: completion.trigger: "on" is not one of off, manual, auto`, true},
+		{"budget.daily = nan", "line 1: budget.daily", true},
 		{"permissions.bash = 'yes'", "line 1: permissions.bash", true},
 		{"[privacy]\nexclude = ['[a']", "line 2: privacy.exclude", true},
 		{"[privacy]\nexclude = [1]", "line 2: privacy.exclude[1]: must be text", true},
@@ -68,7 +69,7 @@ func TestMistakesNameFileLineAndKey(t *testing.T) {
 		{strings.Replace(acme, "base_url", "baseurl", 1), "line 1: providers[1].base_url: must be an address that starts with http:// or https://; line 3", true},
 	} {
 		for _, text := range []string{c.text, "\ufeff" + strings.ReplaceAll(c.text, "\n", "\r\n")} {
-			_, got, err := parse("config.toml", text)
+			_, got, err := parse("config.toml", text, reasonixSetup{})
 			if err != nil {
 				got = err.Error()
 			}
@@ -136,7 +137,9 @@ func TestKeys(t *testing.T) {
 	for _, c := range []struct{ url, env, value, err string }{
 		{remote, "SET_KEY", "k", ""},
 		{remote, "UNSET_KEY", "", "set the environment variable UNSET_KEY"},
-		{remote, "", "", "api_key_env"},
+		{remote, "", "", ""},
+		{"https://api.openai.com/v1", "", "", "api_key_env"},
+		{"http://192.168.1.9", "UNSET_KEY", "", ""},
 		{"http://localhost:1", "UNSET_KEY", "", ""},
 		{"http://[::1]:1", "", "", ""},
 	} {
@@ -150,7 +153,8 @@ func TestKeys(t *testing.T) {
 func TestFindPaths(t *testing.T) {
 	home := filepath.Join(t.TempDir(), "home")
 	t.Setenv("REASONIX_LS_HOME", home)
-	if got, err := FindPaths(""); err != nil || got != (Paths{File: filepath.Join(home, "config.toml"), ConfigDir: home, DataDir: home}) {
+	t.Setenv("REASONIX_HOME", home)
+	if got, err := FindPaths(""); err != nil || got != (Paths{File: filepath.Join(home, "config.toml"), ConfigDir: home, DataDir: home, ReasonixHome: home}) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	if got, err := FindPaths("my.toml"); err != nil || !got.Named || !filepath.IsAbs(got.File) {

@@ -17,6 +17,7 @@ const (
 
 // A reading is what the file held at one time.
 type reading struct {
+	file    string
 	info    fs.FileInfo
 	text    string
 	missing bool
@@ -29,6 +30,14 @@ type reading struct {
 
 // read returns last itself, after one stat, if the file can't have changed since.
 func read(file string, last *reading) *reading {
+	r := readChanged(file, last)
+	if r != last {
+		r.file = file
+	}
+	return r
+}
+
+func readChanged(file string, last *reading) *reading {
 	info, err := os.Stat(file)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -61,14 +70,12 @@ func (r *reading) sameContent(other *reading) bool {
 	return r.text == other.text && r.missing == other.missing && r.failure == other.failure
 }
 
-func (r *reading) load(paths Paths) (c *Config, warning string, err error) {
+func (r *reading) load(paths Paths, theirs reasonixSetup) (c *Config, warning string, err error) {
 	switch {
 	case r.failure != "":
 		return nil, "", errors.New(r.failure)
 	case r.missing && paths.Named:
 		return nil, "", fmt.Errorf("%s, given by --config, does not exist", paths.File)
-	case r.missing:
-		return Default(), "", nil
 	}
-	return parse(paths.File, r.text)
+	return parse(paths.File, r.text, theirs)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -22,7 +23,7 @@ type finding struct {
 func (f finding) String() string { return f.key + ": " + f.text }
 
 // parse reads the text of the named file. The warning and the error are one line each.
-func parse(file, text string) (c *Config, warning string, err error) {
+func parse(file, text string, theirs reasonixSetup) (c *Config, warning string, err error) {
 	text = strings.TrimPrefix(text, "\ufeff")
 	var tree map[string]any
 	if _, err := toml.Decode(text, &tree); err != nil {
@@ -37,7 +38,13 @@ func parse(file, text string) (c *Config, warning string, err error) {
 	if _, err := toml.Decode(text, c); err != nil {
 		return nil, "", syntaxError(file, err)
 	}
-	c.fillIn()
+	for i, p := range c.Providers {
+		// The working directory is the repository's, which must not supply a CA.
+		if p.CAFile != "" && !filepath.IsAbs(p.CAFile) {
+			c.Providers[i].CAFile = filepath.Join(filepath.Dir(file), p.CAFile)
+		}
+	}
+	c.fillIn(theirs)
 	if wrong := c.validate(); len(wrong) > 0 {
 		// A misspelt key is often why a value is missing, so name those too.
 		return nil, "", errors.New(describe(file, text, wrong, s.unknown))

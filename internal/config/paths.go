@@ -19,6 +19,8 @@ type Paths struct {
 	// ReasonixHome is the folder of the user's Reasonix, which is only ever read.
 	ReasonixHome string
 	Named        bool // File was given by --config, so it must exist
+
+	reasonixLegacy bool // Reasonix also looks for its config.toml where older versions kept it
 }
 
 // FindPaths returns absolute paths and creates nothing.
@@ -32,7 +34,17 @@ func FindPaths(configFlag string) (Paths, error) {
 	if err != nil {
 		return Paths{}, fmt.Errorf("cannot find the config file: %w", err)
 	}
-	return Paths{File: file, ConfigDir: configDir, DataDir: dataDir, ReasonixHome: reasonixHome(), Named: configFlag != ""}, nil
+	return Paths{File: file, ConfigDir: configDir, DataDir: dataDir, ReasonixHome: reasonixHome(), Named: configFlag != "",
+		reasonixLegacy: strings.TrimSpace(os.Getenv("REASONIX_HOME")) == ""}, nil
+}
+
+// within returns the path of a file in dir. If dir is unknown it returns "",
+// which names no file, rather than one in the repository that the editor opened.
+func within(dir, name string) string {
+	if !filepath.IsAbs(dir) {
+		return ""
+	}
+	return filepath.Join(dir, name)
 }
 
 func folders() (configDir, dataDir string, err error) {

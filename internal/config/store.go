@@ -2,20 +2,25 @@ package config
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 )
 
-// Store holds the settings in force, and follows the file and the editor.
+// Store holds the settings in force, and follows the user's files and the editor.
 // Its methods are safe for concurrent use.
 type Store struct {
 	paths   Paths
 	state   atomic.Pointer[state]
-	reading atomic.Pointer[reading] // the one that state reflects
+	sources atomic.Pointer[sources] // those that state reflects
 
-	mu       sync.Mutex // orders changes; held during a Review
-	file     *Config    // the last good file; nil before there is one
+	mu       sync.Mutex    // orders changes; held during a Review
+	file     *Config       // the last good file; nil before there is one
+	written  written       // in that file
+	theirs   reasonixSetup // the last good one
+	chosen   choices
+	asked    []string // the names given to Once
 	editor   editorSettings
 	proposed settings // the last ones asked for, whatever a Review made of them
 	warned   map[string]bool
@@ -25,6 +30,7 @@ type state struct {
 	config        *Config
 	err           error
 	fileProblem   string
+	otherProblems []string // with the files beside config.toml
 	reviewProblem string
 }
 
@@ -32,7 +38,7 @@ type state struct {
 func Open(paths Paths) *Store {
 	s := &Store{paths: paths, warned: map[string]bool{}}
 	s.state.Store(&state{config: Default()})
-	s.load(read(paths.File, nil), nil)
+	s.load(readSources(paths, sources{}), nil)
 	return s
 }
 
@@ -47,22 +53,24 @@ func (s *Store) Current() (*Config, error) {
 // Problem returns what is wrong at present, on one line, or "".
 func (s *Store) Problem() string {
 	now := s.state.Load()
-	return strings.Trim(now.fileProblem+"; "+now.reviewProblem, "; ")
+	problems := append([]string{now.fileProblem, now.reviewProblem}, now.otherProblems...)
+	return strings.Join(slices.DeleteFunc(problems, func(p string) bool { return p == "" }), "; ")
 }
 
-// Refresh takes up a change to the file, and reports whether Current or Problem
-// changed. It waits for a Review only if the file has changed.
+// Refresh takes up a change to config.toml, Reasonix's files or the remembered
+// choices, and reports whether Current or Problem changed. It waits for a Review
+// only if a file has changed.
 func (s *Store) Refresh(review Review) (changed bool) {
-	last := s.reading.Load()
-	if now := read(s.paths.File, last); now == last || now.sameContent(last) {
-		s.reading.CompareAndSwap(last, now)
+	last := s.sources.Load()
+	if now := readSources(s.paths, *last); now.sameContent(last) {
+		s.sources.CompareAndSwap(last, now)
 		return false
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// Read again: another caller may have taken up this change, or a newer one.
-	now := read(s.paths.File, nil)
-	if now.sameContent(s.reading.Load()) {
+	now := readSources(s.paths, sources{})
+	if now.sameContent(s.sources.Load()) {
 		return false
 	}
 	before := s.state.Load()
@@ -76,10 +84,7 @@ func (s *Store) SetEditor(raw []byte, review Review) (warning string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	next := *s.state.Load()
-	base := s.file
-	if base == nil {
-		base = Default()
-	}
+	base := s.base()
 	s.editor, warning = parseEditor(raw, base)
 	s.adopt(&next, base, "editor", review)
 	s.state.Store(&next)
@@ -90,25 +95,50 @@ func (s *Store) SetEditor(raw []byte, review Review) (warning string) {
 	return warning
 }
 
-func (s *Store) load(r *reading, review Review) {
+func (s *Store) load(from *sources, review Review) {
 	next := *s.state.Load()
-	file, warning, err := r.load(s.paths)
+	next.otherProblems = []string{s.loadReasonix(from.reasonix), s.loadChoices(from.choices)}
+	file, warning, err := from.own.load(s.paths, s.theirs)
 	next.err, next.fileProblem = nil, warning
 	switch {
 	case err == nil:
-		if s.file == nil {
+		first := s.file == nil
+		s.file, s.written = file, writtenIn(from.own.text)
+		s.dropOutdated()
+		if first {
 			// The defaults were never the user's, so a Review can't fall back to them.
-			next.config, s.proposed = file, settings{}
+			next.config, s.proposed = s.base(), settings{}
 		}
-		s.file = file
-		s.adopt(&next, file, "file", review)
-	case s.file == nil || r.missing:
+		s.adopt(&next, s.base(), "file", review)
+	case s.file == nil || from.own.missing && s.paths.Named:
 		next.err, next.fileProblem = err, err.Error()
 	default:
 		next.fileProblem = err.Error() + "; the previous settings stay in force"
 	}
+	next.config.rememberKeys(from.dotenv)
 	s.state.Store(&next)
-	s.reading.Store(r)
+	s.sources.Store(from)
+}
+
+func (s *Store) loadReasonix(r *reading) (problem string) {
+	theirs, warning, err := parseReasonix(r)
+	if err != nil {
+		return "can't read Reasonix's providers: " + err.Error()
+	}
+	s.theirs = theirs
+	if warning != "" {
+		return "ignored a provider of Reasonix: " + warning
+	}
+	return ""
+}
+
+func (s *Store) loadChoices(r *reading) (problem string) {
+	f, err := parseChoices(r)
+	if err != nil {
+		return err.Error()
+	}
+	s.chosen = f.Configs[s.paths.File]
+	return ""
 }
 
 // adopt puts file and the editor's settings into next, asking review if the

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -18,6 +19,12 @@ const maxDebounceMS = 60_000
 
 // triggers runs from the quietest to the loudest.
 var triggers = []string{TriggerOff, TriggerManual, TriggerAuto}
+
+var (
+	kinds              = []string{"openai", "anthropic"}
+	thinkingModes      = []string{"enabled", "disabled", "adaptive"}
+	reasoningProtocols = []string{"auto", "deepseek", "openai", "none"}
+)
 
 type findings []finding
 
@@ -47,6 +54,9 @@ func (c *Config) validate() findings {
 	f.require(validDebounce(c.Completion.DebounceMS), "completion.debounce_ms", "must be from 0 to %d", maxDebounceMS)
 	f.oneOf("permissions.write", c.Permissions.Write, Ask, Allow, Deny)
 	f.oneOf("permissions.bash", c.Permissions.Bash, Ask, Allow, Deny)
+	f.require(c.Budget.Daily >= 0 && !math.IsInf(c.Budget.Daily, 0), "budget.daily", "must be an amount, or 0 for no limit")
+	f.require(c.Budget.DailyTokens >= 0, "budget.daily_tokens", "must not be negative")
+	f.require(strings.TrimSpace(c.Budget.Currency) != "", "budget.currency", "must name a currency, such as USD")
 	for _, glob := range c.Privacy.Exclude {
 		f.require(doublestar.ValidatePattern(glob), "privacy.exclude", "%q is not a valid glob", glob)
 	}
@@ -56,7 +66,7 @@ func (c *Config) validate() findings {
 func validDebounce(ms int) bool { return ms >= 0 && ms <= maxDebounceMS }
 
 func (f *findings) model(key, ref string, c *Config) {
-	if ref != "" && !strings.HasPrefix(ref, "plugin/") {
+	if ref != "" && !strings.HasPrefix(ref, pluginPrefix) {
 		_, _, err := c.Resolve(ref)
 		f.require(err == nil, key, "%v", err)
 	}
@@ -66,20 +76,22 @@ func (f *findings) model(key, ref string, c *Config) {
 func (f *findings) provider(key string, p providers.Spec) {
 	f.require(p.Name != "" && p.Name != "plugin" && !strings.Contains(p.Name, "/"),
 		key+".name", `must be set, to a name other than "plugin" with no slash`)
-	f.oneOf(key+".kind", p.Kind, "openai", "anthropic")
+	f.oneOf(key+".kind", p.Kind, kinds...)
 	const wantURL = "must be an address that starts with http:// or https://"
-	f.require(validURL(p.BaseURL) || p.BaseURL == "" && (p.RequestURL != "" || p.Kind == "anthropic"), key+".base_url", wantURL)
+	f.require(validURL(p.BaseURL) || p.BaseURL == "" && (p.RequestURL != "" || p.ChatURL != "" || p.Kind == "anthropic"), key+".base_url", wantURL)
 	f.require(validURL(p.RequestURL) || p.RequestURL == "", key+".request_url", wantURL)
+	f.require(validURL(p.ChatURL) || p.ChatURL == "", key+".chat_url", wantURL)
+	f.require(len(p.APIKeyCommand) == 0 || p.APIKeyCommand[0] != "", key+".api_key_command", "must start with a program")
 	f.require(len(p.Models) > 0 && !slices.Contains(p.Models, ""), key+".models", "must name at least one model")
 	f.require(len(p.Models) == 0 || slices.Contains(p.Models, p.Default), key+".default", "%q is not in models", p.Default)
 	f.require(!strings.ContainsFunc(p.APIKeyEnv, notInName), key+".api_key_env",
 		"must be the name of an environment variable, such as ACME_API_KEY, not the key itself")
 	f.require(p.ContextWindow >= 0, key+".context_window", "must not be negative")
 	if p.Thinking != "" {
-		f.oneOf(key+".thinking", p.Thinking, "enabled", "disabled", "adaptive")
+		f.oneOf(key+".thinking", p.Thinking, thinkingModes...)
 	}
 	if p.ReasoningProtocol != "" {
-		f.oneOf(key+".reasoning_protocol", p.ReasoningProtocol, "auto", "deepseek", "openai", "none")
+		f.oneOf(key+".reasoning_protocol", p.ReasoningProtocol, reasoningProtocols...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Headers)) {
 		f.require(name != "" && !strings.ContainsAny(name, " :") && !strings.ContainsFunc(name+p.Headers[name], unicode.IsControl),

@@ -1,0 +1,83 @@
+package config
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+)
+
+const (
+	choicesVersion = 1
+	lockWait       = 5 * time.Second
+)
+
+// choiceFile is choices.json in the data folder, which all windows share.
+type choiceFile struct {
+	Version int `json:"version"`
+	// Configs has an entry for each config.toml, as each has its own models.
+	Configs map[string]choices `json:"configs,omitempty"`
+	Once    []string           `json:"once,omitempty"`
+}
+
+type choices struct {
+	Model   choice `json:"model,omitzero"`
+	Trigger choice `json:"trigger,omitzero"`
+}
+
+// A choice stands in for a key of config.toml while the file has Over for it.
+type choice struct {
+	Value string `json:"value"`
+	Over  string `json:"over"` // empty when the file doesn't set the key
+}
+
+func (p Paths) choices() string { return within(p.DataDir, "choices.json") }
+
+func parseChoices(r *reading) (choiceFile, error) {
+	f := choiceFile{Version: choicesVersion}
+	switch {
+	case r.missing:
+	case r.failure != "":
+		return choiceFile{}, errors.New(r.failure)
+	case json.Unmarshal([]byte(r.text), &f) != nil:
+		return choiceFile{}, fmt.Errorf("%s is damaged; delete it, and choose the model and the completion trigger again", r.file)
+	case f.Version > choicesVersion:
+		return choiceFile{}, fmt.Errorf("%s was written by a later reasonix-ls; update this one, or delete the file", r.file)
+	}
+	if f.Configs == nil {
+		f.Configs = map[string]choices{}
+	}
+	return f, nil
+}
+
+// updateChoices changes the file under a lock that other windows respect.
+// Readers take none: the file is replaced in one step.
+func updateChoices(paths Paths, change func(*choiceFile)) error {
+	if err := os.MkdirAll(paths.DataDir, 0o700); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	lock := flock.New(within(paths.DataDir, "choices.lock"))
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return fmt.Errorf("can't lock %s: %w", lock.Path(), err)
+	}
+	defer lock.Close()
+
+	f, err := parseChoices(read(paths.choices(), nil))
+	if err != nil {
+		return err
+	}
+	change(&f)
+	data, err := json.MarshalIndent(f, "", "  ")
+	if err != nil {
+		return err
+	}
+	return atomic.WriteFile(paths.choices(), bytes.NewReader(append(data, '\n')))
+}
