@@ -12,6 +12,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/app"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/anthropic"
 	"github.com/reasonix-ls/reasonix-ls/providers/openai"
 )
 
@@ -38,7 +39,7 @@ func (f *flags) setup(quietLevel string) (app.Setup, error) {
 	}
 	log, err := f.logger(quietLevel)
 	return app.Setup{Version: version, Log: log, Paths: paths, PluginDirs: f.plugins,
-		Backends: providers.Registry{"openai": openai.New}}, err
+		Backends: providers.Registry{"openai": openai.New, "anthropic": anthropic.New}}, err
 }
 
 func (f *flags) logger(quietLevel string) (*zap.Logger, error) {

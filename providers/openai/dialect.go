@@ -5,6 +5,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
 )
 
 // A dialect is how one family of servers wants reasoning asked for and sent back.
@@ -54,14 +55,12 @@ func servesDeepSeek(models []string) bool {
 	return len(models) > 0
 }
 
-// askReasoning sets the members that turn reasoning on or off. It is off outside
-// chat, where it would cost seconds and can use up a small token limit.
+// askReasoning sets the members that turn reasoning on or off.
 func (p *provider) askReasoning(body map[string]any, call providers.Call) {
 	if p.dialect == noReasoning {
 		return
 	}
-	on := (call.Purpose == extension.PurposeChat || call.Purpose == extension.PurposeTool) &&
-		p.spec.Thinking != "disabled" && p.spec.Effort != "none"
+	on := shape.Reasons(p.spec, call)
 	// These two refuse tools on this endpoint unless the effort is "none".
 	picky := strings.HasPrefix(call.Model, "gpt-5.4") || strings.HasPrefix(call.Model, "gpt-5.6")
 	switch {

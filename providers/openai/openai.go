@@ -16,14 +16,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
-)
-
-const (
-	retries = 3
-
-	// idleLimit allows for a local server, which is silent while it loads a model
-	// and reads a long prompt.
-	idleLimit = 5 * time.Minute
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
 )
 
 type provider struct {
@@ -36,8 +29,8 @@ type provider struct {
 
 // New is the [providers.Factory] for kind "openai".
 func New(spec providers.Spec, key providers.KeyFunc) (providers.Provider, error) {
-	p := &provider{spec: spec, key: key, url: spec.RequestURL, dialect: dialectOf(spec), idle: idleLimit}
-	u, err := url.Parse(cmp.Or(spec.RequestURL, spec.BaseURL))
+	p := &provider{spec: spec, key: key, url: cmp.Or(spec.RequestURL, spec.ChatURL), dialect: dialectOf(spec), idle: httpcall.IdleLimit}
+	u, err := url.Parse(cmp.Or(p.url, spec.BaseURL))
 	if err != nil || u.Host == "" {
 		return nil, fmt.Errorf("provider %q needs a base_url that starts with http:// or https://", spec.Name)
 	}
@@ -57,29 +50,21 @@ func (p *provider) Stream(ctx context.Context, call providers.Call, emit func(ex
 	if err != nil {
 		return err
 	}
-	body, err := p.encode(call)
-	if err != nil {
-		return fmt.Errorf("cannot encode the request for %s: %w", p.spec.Name, err)
-	}
-	post := httpcall.Call{Provider: p.spec.Name, URL: p.url, Header: p.header(key), Body: body, Key: key, Idle: p.idle}
-	if call.Purpose != extension.PurposeCompletion { // a late completion is of no use
-		post.Retries = retries
-	}
-	return post.Do(ctx, func(response *httpcall.Response) error {
-		a := answer{response: response, emit: emit}
-		return a.read(ctx)
+	post := httpcall.Call{Provider: p.spec.Name, URL: p.url, Route: httpcall.RouteOf(p.spec),
+		Header: p.header(key), Key: key, Idle: p.idle, Retries: httpcall.RetriesFor(call.Purpose)}
+	return shape.Negotiate(func(omit shape.Omit) error {
+		if post.Body, err = p.encode(call, omit); err != nil {
+			return fmt.Errorf("cannot encode the request for %s: %w", p.spec.Name, err)
+		}
+		return post.Do(ctx, func(response *httpcall.Response) error {
+			a := answer{response: response, emit: emit}
+			return a.read(ctx)
+		})
 	})
 }
 
 func (p *provider) header(key providers.Key) http.Header {
-	header := http.Header{
-		"Content-Type": {"application/json"},
-		"Accept":       {"text/event-stream"},
-		"User-Agent":   {"reasonix-ls"},
-	}
-	for name, value := range p.spec.Headers {
-		header.Set(name, value)
-	}
+	header := httpcall.Header(p.spec)
 	if key.Value != "" {
 		header.Set("Authorization", "Bearer "+key.Value)
 	}

@@ -5,10 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
-	"log"
 	"net/http"
-	"net/http/httptest"
 	"reflect"
 	"slices"
 	"strings"
@@ -224,16 +221,6 @@ func TestConnectionsAreReused(t *testing.T) {
 	}
 }
 
-func TestUnknownCertificate(t *testing.T) {
-	server := httptest.NewUnstartedServer(http.NotFoundHandler())
-	server.Config.ErrorLog = log.New(io.Discard, "", 0)
-	server.StartTLS()
-	defer server.Close()
-	if got := run(open(t, spec{BaseURL: server.URL}), chat()); got.err == nil || !strings.Contains(got.err.Error(), "CA certificate") {
-		t.Errorf("got %v", got.err)
-	}
-}
-
 func TestBaseURLSpellings(t *testing.T) {
 	m := mockmodel.New(t)
 	root := strings.TrimSuffix(m.URL, "/v1")
@@ -283,6 +270,7 @@ func TestRequestMembers(t *testing.T) {
 
 func TestDeepSeekGetsReasoningBack(t *testing.T) {
 	m := mockmodel.New(t)
+	m.Enforce(mockmodel.DeepSeek)
 	call := chat()
 	call.Request.Tools = []extension.ToolSchema{{Name: "f", Parameters: []byte(`{"type":"object"}`)}}
 	call.Request.Messages = []extension.Message{
@@ -290,13 +278,16 @@ func TestDeepSeekGetsReasoningBack(t *testing.T) {
 		{Role: "tool", ToolCallID: "a", Content: "bad \xff byte"},
 		{Role: "assistant", ToolCalls: calls{{ID: "b", Name: "f", Arguments: "{}"}}},
 	}
-	run(open(t, spec{BaseURL: m.URL, ReasoningProtocol: "deepseek"}), call)
+	if got := run(open(t, spec{BaseURL: m.URL, ReasoningProtocol: "deepseek"}), call); got.err != nil {
+		t.Error(got.err)
+	}
 	sent := m.Wait(t, 1)[0]
 	why, none := " why\n", ""
 	want := []mockmodel.Message{
 		{Role: "assistant", ReasoningContent: &why, ToolCalls: calls{{ID: "a", Name: "f", Arguments: "{}"}}},
 		{Role: "tool", ToolCallID: "a", Content: "bad \ufffd byte"},
 		{Role: "assistant", ReasoningContent: &none, ToolCalls: calls{{ID: "b", Name: "f", Arguments: "{}"}}},
+		{Role: "tool", ToolCallID: "b", Content: "The call was interrupted and has no result."},
 	}
 	if !reflect.DeepEqual(sent.Messages, want) || sent.Tools[0].Name != "f" || string(sent.Tools[0].Parameters) != `{"type":"object"}` {
 		t.Errorf("sent %s", sent.Body)

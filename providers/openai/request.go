@@ -8,6 +8,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
 )
 
 type typed struct {
@@ -42,11 +43,13 @@ type tool struct {
 }
 
 // encode builds the request's body. Equal calls give equal bytes, which prefix caches need.
-func (p *provider) encode(call providers.Call) ([]byte, error) {
+func (p *provider) encode(call providers.Call, omit shape.Omit) ([]byte, error) {
 	request := &call.Request
 	body := map[string]any{"stream_options": map[string]bool{"include_usage": true}}
 	p.limit(body, request.MaxTokens)
-	p.askReasoning(body, call)
+	if !omit.Reasoning {
+		p.askReasoning(body, call)
+	}
 	if request.Temperature != nil {
 		body["temperature"] = *request.Temperature
 	}
@@ -54,9 +57,9 @@ func (p *provider) encode(call providers.Call) ([]byte, error) {
 		body["response_format"] = typed{request.ResponseFormat.Type}
 	}
 	maps.Copy(body, p.spec.ExtraBody)
-	body["model"], body["messages"], body["stream"] = call.Model, p.messages(request.Messages), true
+	body["model"], body["messages"], body["stream"] = call.Model, p.messages(shape.Paired(request.Messages)), true
 	delete(body, "tools")
-	if len(request.Tools) > 0 {
+	if len(request.Tools) > 0 && !omit.Tools {
 		body["tools"] = tools(request.Tools)
 	}
 	return json.Marshal(body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
@@ -97,9 +100,7 @@ func content(m *extension.Message) any {
 func tools(schemas []extension.ToolSchema) []tool {
 	out := make([]tool, len(schemas))
 	for i, schema := range schemas {
-		if len(schema.Parameters) == 0 || string(schema.Parameters) == "null" {
-			schema.Parameters = []byte(`{"type":"object","properties":{}}`)
-		}
+		schema.Parameters = shape.Parameters(schema)
 		out[i] = tool{"function", schema}
 	}
 	return out

@@ -36,7 +36,7 @@ type Reply struct {
 	Cut       bool            // end after the deltas, with no finish reason and no [DONE]
 
 	// Raw is the whole stream, in place of the generated one. Each entry is the
-	// data of one event, or a comment if it starts with a colon.
+	// data of one event, or is sent as it is if it starts with ":" or "event:".
 	Raw []string
 }
 
@@ -56,14 +56,18 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, reply Reply) boo
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	maps.Copy(w.Header(), reply.Header)
-	for i, event := range reply.events() {
-		if !strings.HasPrefix(event, ":") {
+	events, first := reply.events(), 0
+	if reply.Raw == nil && strings.HasSuffix(r.URL.Path, "/messages") {
+		events, first = reply.messageEvents(), 2
+	}
+	for i, event := range events {
+		if !strings.HasPrefix(event, ":") && !strings.HasPrefix(event, "event:") {
 			event = "data: " + event
 		}
 		if _, err := io.WriteString(w, event+"\n\n"); err != nil {
 			return false
 		}
-		if http.NewResponseController(w).Flush() != nil || i == 0 && !s.await(r, reply.HoldAfter) {
+		if http.NewResponseController(w).Flush() != nil || i == first && !s.await(r, reply.HoldAfter) {
 			return false
 		}
 	}

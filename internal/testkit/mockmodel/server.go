@@ -1,4 +1,5 @@
-// Package mockmodel is a scripted, OpenAI-compatible model server on loopback.
+// Package mockmodel is a scripted model server on loopback. It answers in
+// Anthropic's format on a path that ends in /messages, and in OpenAI's elsewhere.
 //
 // It is part of the tests of reasonix-ls and not for outside use.
 package mockmodel
@@ -29,6 +30,7 @@ type Server struct {
 	connections atomic.Int64
 
 	mu       sync.Mutex
+	vendor   Vendor
 	script   []Reply
 	handler  func(Request) Reply
 	requests []Request
@@ -167,7 +169,9 @@ func (s *Server) record(request Request) Reply {
 	close(s.arrived)
 	s.arrived = make(chan struct{})
 	reply, handler := Reply{Text: []string{"ok"}}, s.handler
-	if len(s.script) > 0 {
+	if fault := s.vendor.fault(request); fault != "" {
+		reply, handler = refusal(fault), nil
+	} else if len(s.script) > 0 {
 		reply, s.script, handler = s.script[0], s.script[1:], nil
 	}
 	s.mu.Unlock()
@@ -207,8 +211,12 @@ func (m *Message) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// UnmarshalJSON reads a chat completions tool.
+// UnmarshalJSON reads a tool of either format.
 func (t *Tool) UnmarshalJSON(data []byte) error {
 	type plain Tool
-	return json.Unmarshal(data, &struct{ Function *plain }{(*plain)(t)})
+	return json.Unmarshal(data, &struct {
+		Function          *plain
+		Name, Description *string
+		Schema            *json.RawMessage `json:"input_schema"`
+	}{(*plain)(t), &t.Name, &t.Description, &t.Parameters})
 }

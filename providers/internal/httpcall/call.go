@@ -15,7 +15,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tmaxmax/go-sse"
@@ -24,6 +23,10 @@ import (
 )
 
 const (
+	// IdleLimit allows for a local server, which is silent while it loads a model
+	// and reads a long prompt.
+	IdleLimit = 5 * time.Minute
+
 	maxEventSize = 16 << 20
 
 	// drainLimit is how long to wait for the end of a body whose last event has
@@ -31,28 +34,24 @@ const (
 	drainLimit = 100 * time.Millisecond
 )
 
-// client is shared so that connections outlive providers. It follows no redirect,
-// which could take a key, a custom header or the user's code to another server.
-// ProxyFromEnvironment leaves loopback addresses alone.
-var client = sync.OnceValue(func() *http.Client {
-	return &http.Client{
-		Transport: &http.Transport{
-			Proxy:               http.ProxyFromEnvironment,
-			DialContext:         (&net.Dialer{Timeout: 15 * time.Second}).DialContext,
-			ForceAttemptHTTP2:   true,
-			HTTP2:               &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
-			TLSHandshakeTimeout: 15 * time.Second,
-			MaxIdleConnsPerHost: 16,
-			IdleConnTimeout:     90 * time.Second,
-		},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+// Header returns the headers of every call, and those that a spec adds.
+func Header(spec providers.Spec) http.Header {
+	header := http.Header{
+		"Content-Type": {"application/json"},
+		"Accept":       {"text/event-stream"},
+		"User-Agent":   {"reasonix-ls"},
 	}
-})
+	for name, value := range spec.Headers {
+		header.Set(name, value)
+	}
+	return header
+}
 
 // Call is one POST of JSON.
 type Call struct {
 	Provider string // its name, for messages
 	URL      string
+	Route    Route
 	Header   http.Header // with the key already in it
 	Body     []byte
 	Key      providers.Key
@@ -84,6 +83,10 @@ func (c *Call) Do(ctx context.Context, read func(*Response) error) error {
 }
 
 func (c *Call) try(ctx context.Context, read func(*Response) error) error {
+	client, err := c.Route.client()
+	if err != nil {
+		return fmt.Errorf("cannot use the ca_file of %s: %w", c.Provider, err)
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.URL, bytes.NewReader(c.Body))
@@ -93,7 +96,7 @@ func (c *Call) try(ctx context.Context, read func(*Response) error) error {
 	request.Header = c.Header
 	timer := time.AfterFunc(c.Idle, cancel)
 	defer timer.Stop()
-	response, err := client().Do(request)
+	response, err := client.Do(request)
 	if err != nil {
 		if ctx.Err() != nil {
 			return c.silent()
@@ -128,9 +131,12 @@ func (c *Call) unreachable(err error) error {
 	}
 	text := fmt.Sprintf("cannot reach %s: %s", c.Provider, c.clean(err.Error()))
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return errors.New(text + " (add the server's CA certificate to the system's, or on Linux name its file in SSL_CERT_FILE)")
+		return errors.New(text + " (if the server has its own CA certificate, name that file in this provider's ca_file)")
 	}
 	op, ok := errors.AsType[*net.OpError](err)
+	if ok && op.Op == "proxyconnect" {
+		return errors.New(text + " (check HTTPS_PROXY and HTTP_PROXY, or set no_proxy for this provider)")
+	}
 	if ok && op.Op == "dial" {
 		return errors.New(text + " (check base_url, and that the server is running)")
 	}

@@ -88,12 +88,20 @@ func (c *Call) describe(status int, body string) (err *providers.Error, code int
 		return s
 	}
 	code, _ = strconv.Atoi(fmt.Sprint(fields["code"])) // often a word, or absent
+	switch text("type") {
+	case "overloaded_error", "api_error", "rate_limit_error", "timeout_error": // Anthropic gives no code
+		code = cmp.Or(code, http.StatusServiceUnavailable)
+	}
 	err = &providers.Error{
 		Provider: c.Provider,
 		Status:   status,
 		Message:  c.clean(cmp.Or(text("message"), text("error"), text("detail"), body)),
 		Billing: status == http.StatusPaymentRequired || code == http.StatusPaymentRequired ||
-			text("code") == "insufficient_quota" || text("type") == "insufficient_quota",
+			text("code") == "insufficient_quota" || text("type") == "insufficient_quota" ||
+			text("type") == "billing_error" || strings.Contains(text("message"), "credit balance is too low"),
+	}
+	if text("type") == "exceed_context_size_error" {
+		err.Hint = "start the server with a larger context, and set context_window to match"
 	}
 	if err.Billing {
 		err.Hint = "check the account's balance or quota"
@@ -121,7 +129,7 @@ func (c *Call) secrets() []string {
 		secrets = append(secrets, c.Key.Value)
 	}
 	for name, values := range c.Header {
-		if name != "Content-Type" && name != "Accept" && name != "User-Agent" {
+		if name != "Content-Type" && name != "Accept" && name != "User-Agent" && name != "Anthropic-Version" {
 			candidates = append(candidates, values...)
 		}
 	}

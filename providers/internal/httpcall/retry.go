@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
 )
 
 const (
@@ -13,6 +15,14 @@ const (
 	// maxDelay is the longest Retry-After worth keeping a user waiting for.
 	maxDelay = 30 * time.Second
 )
+
+// RetriesFor returns how often a call may be repeated. A late completion is of no use.
+func RetriesFor(purpose string) int {
+	if purpose == extension.PurposeCompletion {
+		return 0
+	}
+	return 3
+}
 
 type transient struct {
 	error
