@@ -78,7 +78,7 @@ func Start(setup Setup, session Session) *App {
 	for _, root := range session.Roots {
 		a.Workspace.AddRoot(root)
 	}
-	a.Models = inference.New(a.Config, a.Keys, setup.Backends)
+	a.Models = inference.New(a.Config, a.Keys, setup.Backends, setup.Paths.DataDir)
 	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models}
 	a.reportConfig()
 	a.tasks.Go(func() { a.poll(a.refreshConfig) })

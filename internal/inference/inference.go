@@ -6,8 +6,13 @@ package inference
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"net/http"
+	"path/filepath"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
@@ -21,11 +26,14 @@ type Service struct {
 	keys     *config.Keys
 	registry providers.Registry
 	meter    meter
+	ledger   ledger
+	last     atomic.Pointer[Sent]
 }
 
 // New returns a service for the back ends in registry and for sidecar models.
-func New(store *config.Store, keys *config.Keys, registry providers.Registry) *Service {
-	return &Service{config: store, keys: keys, registry: registry}
+// Each day's usage is kept under dataDir.
+func New(store *config.Store, keys *config.Keys, registry providers.Registry, dataDir string) *Service {
+	return &Service{config: store, keys: keys, registry: registry, ledger: ledger{dir: filepath.Join(dataDir, "usage")}}
 }
 
 // Call is one request to a model.
@@ -56,6 +64,7 @@ func (s *Service) Run(ctx context.Context, g *host.Generation, call Call) (*Resu
 		return nil, err
 	}
 	result := &Result{Model: model.Ref, Sent: request}
+	s.last.Store(&Sent{time.Now(), call.Purpose, model.Ref, request})
 	var answer assembly
 	err = model.provider.Stream(ctx, providers.Call{Model: model.name, Purpose: call.Purpose, Request: request},
 		func(chunk extension.Chunk) {
@@ -64,8 +73,14 @@ func (s *Service) Run(ctx context.Context, g *host.Generation, call Call) (*Resu
 			}
 		})
 	result.ProviderResponsePayload = answer.response()
-	if err == nil || answer.begun() {
-		result.Used = s.meter.count(call.Purpose, model, result.Usage)
+	// A cancelled call may be billed for its prompt though no answer had begun.
+	if err == nil || answer.begun() || ctx.Err() != nil {
+		result.Used = priced(measure(request, &answer, err == nil), model.price)
+		s.meter.add(call.Purpose, result.Used)
+		s.ledger.add(time.Now(), result.Used)
+	}
+	if refusal, ok := errors.AsType[*providers.Error](err); ok && refusal.Status == http.StatusUnauthorized {
+		s.keys.Forget(model.Provider)
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -101,6 +116,7 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 		routing.Model = model.Ref
 	}
 	asked := routing.Model
+	routing.Request = withoutKeys(ctx, model, routing.Request)
 	if _, err := host.InferenceRequest.Fire(ctx, g, &routing); err != nil {
 		return fail(err)
 	}
@@ -112,21 +128,28 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 	if unknown != nil {
 		return fail(unknown)
 	}
+	if err := s.checkBudget(cfg.Budget, model); err != nil {
+		return fail(err)
+	}
 	final := extension.ProviderRequestPayload{Request: routing.Request}
 	if _, err := host.ProviderRequest.Fire(ctx, g, &final); err != nil {
 		return fail(err)
 	}
+	// A hook may have added a key, or chosen a model whose key was not yet known.
+	final.Request = withoutKeys(ctx, model, final.Request)
 	if call.Approve != nil {
 		if err := call.Approve(final.Request); err != nil {
 			return fail(err)
 		}
 	}
-	return model, final.Request, nil
+	return model, final.Request, ctx.Err()
 }
 
 // assembly joins a stream's chunks into one answer.
 type assembly struct {
 	text, reasoning strings.Builder
+	callBytes       int // of whole tool calls
+	argumentBytes   int // of tool arguments as they streamed
 	rest            extension.ProviderResponsePayload
 }
 
@@ -144,13 +167,20 @@ func (a *assembly) add(chunk extension.Chunk) bool {
 		return chunk.Text != ""
 	case extension.ChunkToolCall:
 		a.rest.Calls = append(a.rest.Calls, *chunk.ToolCall)
+		a.callBytes += len(chunk.ToolCall.Name) + len(chunk.ToolCall.Arguments)
+	case extension.ChunkToolCallArgsDelta:
+		a.argumentBytes = max(a.argumentBytes, chunk.ArgChars)
 	case extension.ChunkUsage:
 		a.rest.Usage = chunk.Usage
 	}
 	return false
 }
 
-func (a *assembly) begun() bool { return a.text.Len()+a.reasoning.Len() > 0 || a.rest.Usage != nil }
+func (a *assembly) size() int {
+	return a.text.Len() + a.reasoning.Len() + max(a.callBytes, a.argumentBytes)
+}
+
+func (a *assembly) begun() bool { return a.size() > 0 || a.rest.Usage != nil }
 
 func (a *assembly) response() extension.ProviderResponsePayload {
 	response := a.rest

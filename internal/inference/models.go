@@ -18,6 +18,7 @@ type Model struct {
 	name     string // in a call to provider
 	provider providers.Provider
 	price    providers.Price
+	key      providers.KeyFunc // nil for a sidecar's model
 }
 
 // Model resolves a ref. An empty one means the default model.
@@ -29,18 +30,19 @@ func (s *Service) Model(g *host.Generation, ref string) (*Model, error) {
 			return nil, err
 		}
 		price := providers.Price{CacheHit: d.CacheHitPerMillion, Input: d.InputPerMillion, Output: d.OutputPerMillion, Currency: d.PricingCurrency}
-		return &Model{d.Ref, "plugin", d.ContextWindow, d.Ref, sidecar.New(g), price}, nil
+		return &Model{d.Ref, "plugin", d.ContextWindow, d.Ref, sidecar.New(g), price, nil}, nil
 	}
 	spec, name, err := cfg.Resolve(ref)
 	if err != nil {
 		return nil, err
 	}
-	provider, err := s.registry.Open(spec, s.keys.For(spec))
+	key := once(s.keys.For(spec))
+	provider, err := s.registry.Open(spec, key)
 	if err != nil {
 		return nil, err
 	}
 	price, _ := spec.PriceOf(name)
-	return &Model{spec.Name + "/" + name, spec.Name, spec.ContextWindow, name, provider, price}, nil
+	return &Model{spec.Name + "/" + name, spec.Name, spec.ContextWindow, name, provider, price, key}, nil
 }
 
 // Refs lists the configured models, then those of the running sidecars.

@@ -1,11 +1,9 @@
 package inference
 
 import (
-	"cmp"
 	"maps"
 	"sync"
-
-	"github.com/reasonix-ls/reasonix-ls/extension"
+	"time"
 )
 
 // Totals is what some calls used. It is a value: Plus shares nothing.
@@ -17,6 +15,8 @@ type Totals struct {
 	CacheHitTokens   int `json:"cacheHitTokens"`
 	CacheMissTokens  int `json:"cacheMissTokens"`
 	ReasoningTokens  int `json:"reasoningTokens"`
+	// Estimated counts the requests whose tokens were worked out from their bytes.
+	Estimated int `json:"estimated,omitzero"`
 	// Cost is by currency, and covers the models that have a price.
 	Cost map[string]float64 `json:"cost,omitempty"`
 }
@@ -30,6 +30,7 @@ func (t Totals) Plus(u Totals) Totals {
 	t.CacheHitTokens += u.CacheHitTokens
 	t.CacheMissTokens += u.CacheMissTokens
 	t.ReasoningTokens += u.ReasoningTokens
+	t.Estimated += u.Estimated
 	if len(u.Cost) > 0 {
 		cost := maps.Clone(u.Cost)
 		for currency, amount := range t.Cost {
@@ -46,36 +47,37 @@ type meter struct {
 	byPurpose map[string]Totals
 }
 
-func (m *meter) count(purpose string, model *Model, usage *extension.Usage) Totals {
-	used := Totals{Requests: 1}
-	if u := usage; u != nil {
-		used = Totals{1, u.PromptTokens, u.CompletionTokens, cmp.Or(u.TotalTokens, u.PromptTokens+u.CompletionTokens),
-			u.CacheHitTokens, u.CacheMissTokens, u.ReasoningTokens, nil}
-	}
-	p, missed := model.price, max(0, used.PromptTokens-used.CacheHitTokens)
-	if cost := float64(used.CacheHitTokens)*p.CacheHit + float64(missed)*p.Input + float64(used.CompletionTokens)*p.Output; cost > 0 {
-		used.Cost = map[string]float64{cmp.Or(p.Currency, "USD"): cost / 1e6}
-	}
+func (m *meter) add(purpose string, used Totals) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.byPurpose == nil {
 		m.byPurpose = map[string]Totals{}
 	}
 	m.byPurpose[purpose] = m.byPurpose[purpose].Plus(used)
-	return used
 }
 
-// Usage is what this process has used, in all and for each kind of request.
+// Usage is what this process has used, in all and for each kind of request, and
+// what all the user's windows have used today.
 type Usage struct {
 	Totals
 	ByPurpose map[string]Totals `json:"byPurpose"`
+	Today     Totals            `json:"today"`
+	// TodayError says why Today may be too low.
+	TodayError string `json:"todayError,omitzero"`
+	Budget     Budget `json:"budget,omitzero"`
 }
 
 // Usage returns the counts so far.
 func (s *Service) Usage() Usage {
+	cfg, _ := s.config.Current()
+	today, err := s.ledger.total(time.Now(), false)
+	usage := Usage{Today: today, Budget: budgetOf(cfg.Budget)}
+	if err != nil {
+		usage.TodayError = err.Error()
+	}
 	s.meter.mu.Lock()
 	defer s.meter.mu.Unlock()
-	usage := Usage{ByPurpose: maps.Clone(s.meter.byPurpose)}
+	usage.ByPurpose = maps.Clone(s.meter.byPurpose)
 	for _, totals := range usage.ByPurpose {
 		usage.Totals = usage.Plus(totals)
 	}

@@ -1,0 +1,58 @@
+package inference
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/providers"
+)
+
+// bytesPerToken is a rule of thumb for English and code.
+const bytesPerToken = 4
+
+// measure returns the tokens of one call. What the model's server did not get
+// to report is estimated, so that it still counts towards the budget.
+func measure(request extension.Request, answer *assembly, whole bool) Totals {
+	u := cmp.Or(answer.rest.Usage, &extension.Usage{})
+	used := Totals{
+		Requests: 1, PromptTokens: max(0, u.PromptTokens), CompletionTokens: max(0, u.CompletionTokens),
+		CacheHitTokens: max(0, u.CacheHitTokens), CacheMissTokens: max(0, u.CacheMissTokens), ReasoningTokens: max(0, u.ReasoningTokens),
+	}
+	if used.PromptTokens+used.CompletionTokens == 0 {
+		used.PromptTokens, used.CompletionTokens, used.Estimated = tokensIn(requestSize(request)), tokensIn(answer.size()), 1
+	} else if seen := tokensIn(answer.size()); !whole && seen > used.CompletionTokens {
+		// Some servers report the prompt first and the answer only at its end.
+		used.CompletionTokens, used.Estimated = seen, 1
+	}
+	used.TotalTokens = max(u.TotalTokens, used.PromptTokens+used.CompletionTokens)
+	return used
+}
+
+func tokensIn(bytes int) int { return (bytes + bytesPerToken - 1) / bytesPerToken }
+
+func requestSize(request extension.Request) (size int) {
+	for _, m := range request.Messages {
+		size += len(m.Content) + len(m.ReasoningContent)
+		for _, call := range m.ToolCalls {
+			size += len(call.Name) + len(call.Arguments)
+		}
+	}
+	for _, tool := range request.Tools {
+		size += len(tool.Name) + len(tool.Description) + len(tool.Parameters)
+	}
+	return size
+}
+
+// priced adds the cost of used at p, which is for a million tokens.
+func priced(used Totals, p providers.Price) Totals {
+	missed := max(0, used.PromptTokens-used.CacheHitTokens)
+	if cost := float64(used.CacheHitTokens)*p.CacheHit + float64(missed)*p.Input + float64(used.CompletionTokens)*p.Output; cost > 0 {
+		used.Cost = map[string]float64{currencyName(p.Currency): cost / 1e6}
+	}
+	return used
+}
+
+func currencyName(written string) string {
+	return cmp.Or(strings.ToUpper(strings.TrimSpace(written)), "USD")
+}
