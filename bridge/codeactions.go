@@ -28,6 +28,7 @@ type codeActionParams struct {
 	TextDocument documentID      `json:"textDocument"`
 	Range        workspace.Range `json:"range"`
 	Context      table[struct {
+		Diagnostics table[[]diagnostic]            `json:"diagnostics"`
 		Only        []string                       `json:"only"`
 		TriggerKind protocol.CodeActionTriggerKind `json:"triggerKind"`
 	}] `json:"context"`
@@ -45,7 +46,9 @@ func (s *server) codeActions(p codeActionParams) (job, error) {
 		for _, q := range s.questions.list() {
 			actions = append(actions, q.actions()...)
 		}
+		actions = append(actions, s.proposalActions(doc.URI)...)
 	}
+	actions = append(actions, s.selectionActions(doc, p.Range, p.Context.V.Diagnostics.V, sparing)...)
 	actions = append(actions, s.pluginActions(doc, p.Range, sparing)...)
 	if !sparing && !s.client.rich && s.turns.any() {
 		actions = append(actions, action{title: "Stop", command: cmdStop, args: stopArgs{}})

@@ -13,28 +13,40 @@ import (
 
 // The commands of workspace/executeCommand. Each takes one JSON object.
 const (
-	cmdAsk    = "reasonix-ls.ask"
-	cmdStop   = "reasonix-ls.stop"
-	cmdAction = "reasonix-ls.action"
-	cmdStatus = "reasonix-ls.status"
-	cmdReload = "reasonix-ls.reload"
-	cmdPanel  = "reasonix-ls.panel"
-	cmdAnswer = "reasonix-ls.answer"
-	cmdSubmit = "reasonix-ls.submit"
+	cmdAsk         = "reasonix-ls.ask"
+	cmdStop        = "reasonix-ls.stop"
+	cmdAction      = "reasonix-ls.action"
+	cmdStatus      = "reasonix-ls.status"
+	cmdReload      = "reasonix-ls.reload"
+	cmdEdit        = "reasonix-ls.edit"
+	cmdAccept      = "reasonix-ls.accept"
+	cmdReject      = "reasonix-ls.reject"
+	cmdModel       = "reasonix-ls.model"
+	cmdSetKey      = "reasonix-ls.setKey"
+	cmdLastRequest = "reasonix-ls.lastRequest"
+	cmdPanel       = "reasonix-ls.panel"
+	cmdAnswer      = "reasonix-ls.answer"
+	cmdSubmit      = "reasonix-ls.submit"
 )
 
 type command func(*server, json.RawMessage) (job, error)
 
 func commands() map[string]command {
 	return map[string]command{
-		cmdAsk:    taking((*server).askModel),
-		cmdStop:   taking((*server).stop),
-		cmdAction: taking((*server).runAction),
-		cmdStatus: taking((*server).statusCommand),
-		cmdReload: taking((*server).reload),
-		cmdPanel:  taking((*server).openPanel),
-		cmdAnswer: taking((*server).answer),
-		cmdSubmit: taking((*server).submit),
+		cmdAsk:         taking((*server).askModel),
+		cmdStop:        taking((*server).stop),
+		cmdAction:      taking((*server).runAction),
+		cmdStatus:      taking((*server).statusCommand),
+		cmdReload:      taking((*server).reload),
+		cmdEdit:        taking((*server).edit),
+		cmdAccept:      taking((*server).accept),
+		cmdReject:      taking((*server).reject),
+		cmdModel:       taking((*server).chooseModel),
+		cmdSetKey:      taking((*server).setKey),
+		cmdLastRequest: taking((*server).lastRequest),
+		cmdPanel:       taking((*server).openPanel),
+		cmdAnswer:      taking((*server).answer),
+		cmdSubmit:      taking((*server).submit),
 	}
 }
 

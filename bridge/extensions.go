@@ -5,5 +5,6 @@ const (
 	methodTurn     = "reasonix/turn"
 	methodSurface  = "reasonix/surface"
 	methodStatus   = "reasonix/status"
+	methodProposal = "reasonix/proposal"
 	methodQuestion = "reasonix/question"
 )

@@ -28,8 +28,9 @@ type turnParams struct {
 	TurnID         string `json:"turnId"`
 	ConversationID string `json:"conversationId,omitzero"`
 	agent.Event
-	Model string            `json:"model,omitzero"`
-	Usage *inference.Totals `json:"usage,omitzero"`
+	Model      string            `json:"model,omitzero"`
+	Usage      *inference.Totals `json:"usage,omitzero"`
+	ProposalID string            `json:"proposalId,omitzero"`
 }
 
 // feed sends a turn's events to a rich client, in order. For a plain client it

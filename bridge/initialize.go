@@ -91,7 +91,8 @@ func (s *server) initialize(p initializeParams) (job, error) {
 		registerSettings: c.Workspace.V.Settings.V.Registration,
 		watchFiles:       c.Workspace.V.Watched.V.Registration,
 	}
-	session := app.Session{Frontend: frontend{s}, Encoding: pickEncoding(c.General.V.PositionEncodings), Untrusted: p.Options.V.Untrusted}
+	session := app.Session{Frontend: frontend{s}, Editor: frontend{s},
+		Encoding: pickEncoding(c.General.V.PositionEncodings), Untrusted: p.Options.V.Untrusted}
 	folders := p.WorkspaceFolders.V
 	if len(folders) == 0 {
 		folders = []folder{{p.RootURI}}

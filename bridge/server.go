@@ -59,6 +59,7 @@ type server struct {
 	surfaces  surfaces
 	questions questions
 	turns     turns
+	diffs     sync.Map // the id of each proposal under review, to the URI of its diff
 	progress  sync.Map // token to context.CancelFunc
 	ids       atomic.Uint64
 }

@@ -102,13 +102,7 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, show func
 }
 
 func (a *Agent) attach(ctx context.Context, g *host.Generation, at Attachment) (string, error) {
-	var file *workspace.File
-	var err error
-	if at.Snapshot != nil {
-		file, err = a.Workspace.AdmitSnapshot(ctx, at.Snapshot, workspace.ByUser)
-	} else {
-		file, err = a.Workspace.Admit(ctx, at.URI, workspace.ByUser)
-	}
+	file, err := a.Workspace.AdmitAs(ctx, at.URI, at.Snapshot, workspace.ByUser)
 	if err != nil {
 		return "", err
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
+	"github.com/reasonix-ls/reasonix-ls/internal/edit"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 	"github.com/reasonix-ls/reasonix-ls/providers"
@@ -39,6 +40,7 @@ func (s Setup) ViewsDir() string { return filepath.Join(s.Paths.DataDir, "views"
 // Session is what the editor, or the terminal, decides.
 type Session struct {
 	Frontend  host.Frontend
+	Editor    edit.Editor // nil in the terminal
 	Roots     []string
 	Encoding  workspace.Encoding
 	Untrusted bool
@@ -52,6 +54,7 @@ type App struct {
 	Host      *host.Host
 	Workspace *workspace.Workspace
 	Models    *inference.Service
+	Edits     *edit.Service
 	Agent     *agent.Agent
 
 	untrusted bool
@@ -79,6 +82,7 @@ func Start(setup Setup, session Session) *App {
 		a.Workspace.AddRoot(root)
 	}
 	a.Models = inference.New(a.Config, a.Keys, setup.Backends, setup.Paths.DataDir)
+	a.Edits = edit.New(a.Workspace, a.Models, session.Editor)
 	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models}
 	a.reportConfig()
 	a.tasks.Go(func() { a.poll(a.refreshConfig) })

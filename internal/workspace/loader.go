@@ -134,13 +134,17 @@ func (w *Workspace) Admit(ctx context.Context, u uri.URI, origin Origin) (*File,
 	return &File{doc, name, root}, nil
 }
 
-// AdmitSnapshot is [Workspace.Admit] for a document as it was when a request came.
-func (w *Workspace) AdmitSnapshot(ctx context.Context, doc *Document, origin Origin) (*File, error) {
-	if err := w.Check(ctx, doc.URI, origin); err != nil {
+// AdmitAs is [Workspace.Admit] for a document as it was when a request came. A
+// nil snapshot stands for the file as it is now.
+func (w *Workspace) AdmitAs(ctx context.Context, u uri.URI, snapshot *Document, origin Origin) (*File, error) {
+	if snapshot == nil {
+		return w.Admit(ctx, u, origin)
+	}
+	if err := w.Check(ctx, u, origin); err != nil {
 		return nil, err
 	}
-	root, name := w.RootOf(doc.URI)
-	return &File{doc, name, root}, nil
+	root, name := w.RootOf(u)
+	return &File{snapshot, name, root}, nil
 }
 
 // ReadDisk reads a file as an editor would show it. It checks nothing on behalf
@@ -187,7 +191,8 @@ func (f *File) Load(ctx context.Context, g *host.Generation, purpose string, spa
 		return nil, fmt.Errorf("the text of %s is larger than %d MiB; select less of it", f.Name, maxExcerptBytes>>20)
 	}
 	original := f.Slice(start, end)
-	payload := extension.ResourceLoadPayload{URI: string(f.URI), LanguageID: f.LanguageID, Purpose: purpose, Text: original}
+	payload := extension.ResourceLoadPayload{URI: string(f.URI), LanguageID: f.LanguageID, Purpose: purpose,
+		Text: strings.ToValidUTF8(original, "\uFFFD")}
 	if _, err := host.ResourceLoad.Fire(ctx, g, &payload); err != nil {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()

@@ -47,6 +47,7 @@ type buffer struct {
 	doc     *Document
 	real    func() string // its path, with links resolved
 	touched uint64
+	edited  bool // by the server, and not saved since
 }
 
 // New returns a workspace with no folders.
@@ -115,6 +116,9 @@ func (w *Workspace) Report(u uri.URI, change string) {
 	if change == extension.ChangeSaved {
 		w.mu.Lock()
 		defer w.mu.Unlock()
+		if b := w.open[u]; b != nil {
+			b.edited = false
+		}
 		w.wake()
 	}
 }
@@ -161,6 +165,29 @@ func (w *Workspace) buffers() []buffer {
 		buffers = append(buffers, *b)
 	}
 	return buffers
+}
+
+// MarkEdited records that the server changed a buffer.
+func (w *Workspace) MarkEdited(u uri.URI) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if b := w.open[u]; b != nil {
+		b.edited = true
+	}
+}
+
+// UnsavedEdits names the files whose accepted edits are not on disk yet.
+func (w *Workspace) UnsavedEdits() (files []uri.URI) {
+	for _, b := range w.buffers() {
+		if !b.edited || PathOf(b.doc.URI) == "" {
+			continue
+		}
+		if disk, err := ReadDisk(b.doc.URI); err != nil || disk.String() != b.doc.String() {
+			files = append(files, b.doc.URI)
+		}
+	}
+	slices.Sort(files)
+	return files
 }
 
 // Await returns once holds is true. It is tried again whenever a document is

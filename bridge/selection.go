@@ -1,0 +1,76 @@
+package bridge
+
+import (
+	"fmt"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+)
+
+const maxDiagnostics = 20
+
+type diagnostic struct {
+	Range   workspace.Range `json:"range"`
+	Source  string          `json:"source"`
+	Message any             `json:"message"` // a string, or markup
+}
+
+func (d diagnostic) String() string {
+	message := d.Message
+	if markup, ok := message.(map[string]any); ok {
+		message = markup["value"]
+	}
+	return fmt.Sprintf("- line %d: %s", d.Range.Start.Line+1, display.Clip(joined(": ", d.Source, fmt.Sprint(message)), 2000))
+}
+
+// selectionActions lists what a model can do with a selection, or about the
+// diagnostics at the cursor.
+func (s *server) selectionActions(doc *workspace.Document, at workspace.Range, diagnostics []diagnostic, sparing bool) []action {
+	if s.app.Workspace.IsPrivate(doc.URI) {
+		return nil
+	}
+	ask := func(title, prompt string) action {
+		return action{title: title, command: cmdAsk, args: askArgs{Prompt: prompt, URI: doc.URI, Range: &at}}
+	}
+	edit := func(title string, kind protocol.CodeActionKind, span workspace.Range, instruction string) action {
+		return action{title: title, kind: kind, command: cmdEdit, args: editArgs{Instruction: instruction, URI: doc.URI, Range: &span}}
+	}
+	var actions []action
+	if len(diagnostics) > 0 && (!sparing || !at.Empty()) {
+		span, problems := fixable(at, diagnostics)
+		actions = append(actions, edit("Fix with the model", protocol.CodeActionKindQuickFix, span, "Fix these problems:\n"+problems))
+	} else if !at.Empty() {
+		actions = append(actions, edit("Fix with the model", protocol.CodeActionKindRefactorRewrite, at, "Fix the bugs in the selection."))
+	}
+	if at.Empty() {
+		return actions
+	}
+	return append(actions,
+		ask("Explain the selection", "Explain this code."),
+		edit("Document the selection", protocol.CodeActionKindRefactorRewrite, at,
+			"Add documentation comments in the language's usual style. Change nothing else."),
+		ask("Write tests for the selection", "Write tests for this code, in the style of the project's own."),
+		edit("Edit by instruction…", protocol.CodeActionKindRefactorRewrite, at, ""))
+}
+
+// fixable returns the whole lines of the selection and the diagnostics, and the
+// diagnostics as a list.
+func fixable(at workspace.Range, diagnostics []diagnostic) (workspace.Range, string) {
+	first, last := at.Start.Line, lastLine(at)
+	var problems []string
+	for _, d := range diagnostics[:min(len(diagnostics), maxDiagnostics)] {
+		first, last = min(first, d.Range.Start.Line), max(last, lastLine(d.Range))
+		problems = append(problems, d.String())
+	}
+	return workspace.Range{Start: workspace.Position{Line: first}, End: workspace.Position{Line: last + 1}}, strings.Join(problems, "\n")
+}
+
+func lastLine(r workspace.Range) uint32 {
+	if r.End.Character == 0 && r.End.Line > r.Start.Line {
+		return r.End.Line - 1
+	}
+	return r.End.Line
+}

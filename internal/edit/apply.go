@@ -1,0 +1,72 @@
+package edit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+)
+
+const (
+	openLimit    = time.Second     // for the editor to open a file that it was shown
+	confirmLimit = 3 * time.Second // for the didChange that follows an edit
+)
+
+// apply returns the document once the editor is seen to have made the edit.
+func (s *Service) apply(ctx context.Context, p *Proposal) (*workspace.Document, error) {
+	s.applying.Lock()
+	defer s.applying.Unlock()
+	doc, err := s.target(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	changes, line := follow(p.changes, p.File.Document, doc)
+	if line > 0 {
+		return nil, &Conflict{p.File.Name, line}
+	}
+	for i, c := range changes {
+		changes[i] = c.Trim(len(c.Old), len(c.Old))
+	}
+	if err := s.editor.Apply(ctx, p.Title, doc, changes, p.Create); err != nil {
+		return nil, fmt.Errorf("%w; the proposal is kept", err)
+	}
+	// Once it is sent, its fate matters even if the request is cancelled.
+	result := s.workspace.Confirm(context.WithoutCancel(ctx), doc, doc.With(changes), confirmLimit)
+	if result == nil {
+		return nil, fmt.Errorf("the editor did not confirm the edit to %s, so the proposal is kept; look at the file before accepting again", p.File.Name)
+	}
+	s.workspace.MarkEdited(doc.URI)
+	return result, nil
+}
+
+// target returns the text that the editor will apply the edit to.
+func (s *Service) target(ctx context.Context, p *Proposal) (*workspace.Document, error) {
+	base, name := p.File.Document, p.File.Name
+	doc, path := s.workspace.Document(base.URI), workspace.PathOf(base.URI)
+	switch {
+	case p.Create:
+		if _, err := os.Lstat(path); !errors.Is(err, os.ErrNotExist) || doc != nil {
+			return nil, &Conflict{Name: name}
+		}
+		return base, nil
+	case doc == nil:
+		disk, err := workspace.ReadDisk(base.URI)
+		if err != nil || disk.String() != base.String() {
+			return nil, &Conflict{Name: name}
+		}
+		// Open, it has a version, and any unsaved text of it comes to light.
+		s.editor.Reveal(ctx, base.URI)
+		opening, cancel := context.WithTimeout(ctx, openLimit)
+		defer cancel()
+		if s.workspace.Await(opening, func() bool { doc = s.workspace.Document(base.URI); return doc != nil }) != nil {
+			return disk, ctx.Err()
+		}
+	}
+	if doc.Adrift {
+		return nil, adrift(name)
+	}
+	return doc, nil
+}

@@ -1,0 +1,149 @@
+package edit
+
+import (
+	"slices"
+	"strings"
+)
+
+var indentationWords = pattern(`(?i)\b(\w*indent\w*|dedent\w*|tabs|spaces)\b`)
+
+func mentionsIndentation(instruction string) bool { return indentationWords().MatchString(instruction) }
+
+// fit gives an answer the blank edges of the text that it replaces and, if
+// reindent is set, its indentation. head is what comes before it in its line.
+func fit(answer, head, original string, reindent bool) string {
+	if strings.TrimSpace(original) == "" { // an insertion
+		answer = strings.TrimRight(strings.TrimLeft(answer, "\n"), " \t\n")
+		if strings.TrimSpace(head) == "" && head != "" {
+			answer = strings.TrimPrefix(shift(answer, head, head), head)
+		}
+		return answer + original[len(strings.TrimRight(original, "\n")):]
+	}
+	lead, body, trail := edges(original)
+	_, answer, _ = edges(answer)
+	if strings.TrimSpace(head) != "" && lead == "" {
+		return indentOf(body) + strings.TrimLeft(answer, " \t") + trail
+	}
+	if lead != "" {
+		head = ""
+	}
+	if reindent {
+		answer = reindented(answer, head+body)
+	}
+	return lead + strings.TrimPrefix(answer, head) + trail
+}
+
+// edges splits off the blank lines at the start and the white space at the end.
+func edges(text string) (lead, body, trail string) {
+	body = strings.TrimRight(text, " \t\n")
+	first := len(body) - len(strings.TrimLeft(body, " \t\n"))
+	first = strings.LastIndexByte(body[:first], '\n') + 1
+	return body[:first], body[first:], text[len(body):]
+}
+
+func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
+
+// shift indents an answer whose first line lacks the indentation want.
+func shift(answer, want, rest string) string {
+	if indentOf(answer) != "" {
+		return answer
+	}
+	lines := strings.Split(answer, "\n")
+	for i, line := range lines {
+		if i == 0 {
+			lines[i] = want + line
+		} else if strings.TrimSpace(line) != "" {
+			lines[i] = rest + line
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// reindented undoes what models do to indentation: spaces for tabs, a block
+// moved to the margin, or only its first line moved there.
+func reindented(answer, original string) string {
+	old := nonBlank(strings.Split(original, "\n"))
+	answer = inStyleOf(answer, old)
+	lines := nonBlank(strings.Split(answer, "\n"))
+	want, base := indentOf(old[0]), indentOf(old[0])
+	for _, line := range old {
+		for !strings.HasPrefix(line, base) {
+			base = base[:len(base)-1]
+		}
+	}
+	switch {
+	case want == "" || indentOf(answer) != "":
+		return answer
+	case atMargin(lines, old, base):
+		return shift(answer, base, base)
+	case base != "" || strings.TrimSpace(old[0]) != "" && !slices.Contains(old, lines[0]):
+		return shift(answer, want, "")
+	}
+	return answer
+}
+
+// atMargin reports whether the lines after the first have lost base too.
+func atMargin(lines, old []string, base string) bool {
+	if base == "" || len(lines) == 1 {
+		return false
+	}
+	kept, moved := 0, 0
+	for _, line := range lines[1:] {
+		switch {
+		case !strings.HasPrefix(line, base):
+			return true
+		case slices.Contains(old, line):
+			kept++
+		case slices.Contains(old, base+line):
+			moved++
+		}
+	}
+	if kept != moved {
+		return moved > kept
+	}
+	opener := strings.TrimSpace(lines[0])
+	return strings.ContainsAny(opener[len(opener)-1:], ":{([") && len(indentOf(lines[1])) <= len(indentOf(old[0]))
+}
+
+// inStyleOf converts an answer that indents only with spaces where the original
+// indents only with tabs, and the other way round.
+func inStyleOf(answer string, old []string) string {
+	lines := strings.Split(answer, "\n")
+	from, to := unitOf(lines), unitOf(old)
+	if from == "" || to == "" || from[0] == to[0] {
+		return answer
+	}
+	for i, line := range lines {
+		indent := indentOf(line)
+		lines[i] = strings.ReplaceAll(indent, from, to) + line[len(indent):]
+	}
+	return strings.Join(lines, "\n")
+}
+
+// unitOf is one level of indentation: a tab, some spaces, or "" if the lines
+// have none or mix the two.
+func unitOf(lines []string) string {
+	tabs, width := false, 0
+	for _, line := range nonBlank(lines) {
+		indent := indentOf(line)
+		if strings.HasPrefix(indent, "\t") {
+			tabs = true
+			continue
+		}
+		if strings.HasPrefix(line[len(indent):], "*") { // the inside of a block comment
+			continue
+		}
+		for n := len(indent); n > 0; {
+			width, n = n, width%n
+		}
+	}
+	switch {
+	case tabs && width == 0:
+		return "\t"
+	case tabs || width < 2:
+		return ""
+	case width%4 == 0:
+		return "    "
+	}
+	return strings.Repeat(" ", width)
+}
