@@ -162,11 +162,8 @@ func TestAFrameThatIsNotJSONKeepsTheConnection(t *testing.T) {
 func TestAMessageOverTheCapIsRefusedWithoutBeingBuffered(t *testing.T) {
 	w := newWorld(t).start()
 	before := peakKiB(w.Process().Pid)
-	must(t, w.Write(fmt.Appendf(nil, "Content-Length: %d\r\n\r\n ", 64<<20+1)))
-	blanks := bytes.Repeat([]byte(" "), 1<<20)
-	for range 64 {
-		must(t, w.Write(blanks))
-	}
+	// In one write, so that no reply of the editor's lands inside it.
+	must(t, w.Write(append(fmt.Appendf(nil, "Content-Length: %d\r\n\r\n", 64<<20+1), bytes.Repeat([]byte(" "), 64<<20+1)...)))
 	w.WaitLog("64 MiB")
 	equal(t, w.ask("hi").Text, "ok")
 	if grown := peakKiB(w.Process().Pid) - before; grown > 48<<10 {
