@@ -63,6 +63,6 @@ func newRoot() *cobra.Command {
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) { fmt.Println("reasonix-ls", version) },
 	})
-	root.AddCommand(newPlugin(&f))
+	root.AddCommand(newDoctor(&f), newPlugin(&f))
 	return root
 }
