@@ -123,6 +123,7 @@ func (a *App) Guarded(ctx context.Context, work func(*host.Generation) error) er
 // Close stops the sidecars and waits for them.
 func (a *App) Close() {
 	a.cancel()
+	a.Keys.Close()
 	a.Host.Close()
 	a.tasks.Wait()
 }
