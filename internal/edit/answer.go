@@ -2,10 +2,13 @@ package edit
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 )
 
 var (
@@ -13,6 +16,7 @@ var (
 	errOnlyReasoning = errors.New("the model gave only reasoning and an empty answer")
 	errCutOff        = errors.New("the model's answer was cut off; select less, or raise max_output_tokens")
 	errSeveralBlocks = errors.New("the model answered with several code blocks, and it is unclear which is the edit")
+	errOwnTag        = errors.New("the selection starts with a <think> tag, which can't be told from the model's reasoning")
 )
 
 func pattern(expression string) func() *regexp.Regexp {
@@ -21,9 +25,10 @@ func pattern(expression string) func() *regexp.Regexp {
 
 var (
 	// A line of explanation, as opposed to code, a comment or a string.
-	sentence = pattern(`^[*_]*\p{Lu}[^={};]* [^={};]*[.:!][*_]*$|^\p{Lu}\p{Ll}+[.!]$`)
+	sentence = pattern(`^[*_]*\p{Lu}[^={};]* [^={};]*[.:!][*_]*$|^\p{Lu}\p{Ll}+[.:!]$`)
 	// What only a model says ahead of its answer, even in a file of prose.
 	preamble = pattern(`(?i)^(sure|certainly|of course|okay|here(['’]s| is| are) (the|an?|your) (\w+ )?(updated|edited|revised|corrected|fixed|rewritten|new|modified))\b`)
+	apology  = pattern(`^(I(['’]m| am) (sorry|unable|not able)|Sorry,|I (can['’]t|cannot|need more))`)
 )
 
 func isProse(languageID string) bool {
@@ -89,7 +94,7 @@ func withoutFence(answer, original string, prose bool) (string, error) {
 	lines, known := strings.Split(answer, "\n"), strings.Split(original, "\n")
 	fences, own := fencesIn(lines), fencesIn(known)
 	if len(fences) == 0 {
-		return answer, nil
+		return unfenced(answer, original)
 	}
 	open := fences[0]
 	before := nonBlank(lines[:open.line])
@@ -115,10 +120,32 @@ func withoutFence(answer, original string, prose bool) (string, error) {
 	if inner := fences[1:last]; len(own) == 0 && len(inner) > 1 && inner[0].closes(open) {
 		between := nonBlank(lines[inner[0].line+1 : inner[1].line])
 		if inner[1].info != "" || len(between) > 0 && isTalk(between, known, false) {
+			if prose && len(before) == 0 && !slices.Contains([]string{"", "markdown", "md"}, open.info) {
+				return answer, nil
+			}
 			return "", errSeveralBlocks
 		}
 	}
 	return strings.Join(lines[open.line+1:fences[last].line], "\n") + "\n", nil
+}
+
+// unfenced drops the line that announces an answer, and refuses an apology.
+func unfenced(answer, original string) (string, error) {
+	first, rest, _ := strings.Cut(strings.TrimLeft(answer, "\n"), "\n")
+	switch {
+	case apology().MatchString(first) && !apology().MatchString(strings.TrimSpace(original)):
+		return "", fmt.Errorf("the model declined: %s", display.Line(answer, 200))
+	case preamble().MatchString(first) && strings.HasSuffix(first, ":") && !preamble().MatchString(strings.TrimSpace(original)):
+		return rest, nil
+	}
+	return answer, nil
+}
+
+// lostOwnTag reports whether a provider may have taken the start of the
+// replacement for reasoning.
+func lostOwnTag(answer, reasoning, original string) bool {
+	return reasoning != "" && strings.HasPrefix(strings.TrimSpace(original), "<think>") &&
+		!strings.Contains(answer, "<think>") && !strings.Contains(answer, "```")
 }
 
 func isTalk(lines, known []string, prose bool) bool {

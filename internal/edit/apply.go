@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -19,6 +20,12 @@ const (
 func (s *Service) apply(ctx context.Context, p *Proposal) (*workspace.Document, error) {
 	s.applying.Lock()
 	defer s.applying.Unlock()
+	if p.sentTo != nil { // The editor may have made it after all.
+		if result := s.workspace.Confirm(ctx, p.sentTo, p.wanted, 0); result != nil {
+			s.workspace.MarkEdited(result.URI)
+			return result, nil
+		}
+	}
 	doc, err := s.target(ctx, p)
 	if err != nil {
 		return nil, err
@@ -30,16 +37,32 @@ func (s *Service) apply(ctx context.Context, p *Proposal) (*workspace.Document, 
 	for i, c := range changes {
 		changes[i] = c.Trim(len(c.Old), len(c.Old))
 	}
+	appendInsideLastLine(changes, doc)
+	p.sentTo, p.wanted = doc, doc.With(changes)
 	if err := s.editor.Apply(ctx, p.Title, doc, changes, p.Create); err != nil {
 		return nil, fmt.Errorf("%w; the proposal is kept", err)
 	}
 	// Once it is sent, its fate matters even if the request is cancelled.
-	result := s.workspace.Confirm(context.WithoutCancel(ctx), doc, doc.With(changes), confirmLimit)
+	result := s.workspace.Confirm(context.WithoutCancel(ctx), doc, p.wanted, confirmLimit)
 	if result == nil {
 		return nil, fmt.Errorf("the editor did not confirm the edit to %s, so the proposal is kept; look at the file before accepting again", p.File.Name)
 	}
 	s.workspace.MarkEdited(doc.URI)
 	return result, nil
+}
+
+// appendInsideLastLine moves lines that are added at the very end to before the
+// final newline. The text is the same, but Neovim adds no blank line after it.
+func appendInsideLastLine(changes []workspace.Change, doc *workspace.Document) {
+	n, line := len(changes), doc.Lines(max(0, doc.LineCount()-1), doc.LineCount())
+	ending := line[len(workspace.TrimEnding(line)):]
+	if n == 0 || changes[n-1].Start != doc.Len() {
+		return
+	}
+	at := doc.Len() - len(ending)
+	if text, ok := strings.CutSuffix(changes[n-1].New, ending); ok && (n == 1 || changes[n-2].Start+len(changes[n-2].Old) <= at) {
+		changes[n-1] = workspace.Change{Start: at, New: ending + text}
+	}
 }
 
 // target returns the text that the editor will apply the edit to.

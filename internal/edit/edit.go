@@ -27,6 +27,8 @@ const (
 	contextBytes = 16 << 10
 )
 
+const byteOrderMark = "\ufeff"
+
 const systemPrompt = `You edit text in the user's editor. You are shown part of a file, and a selection in it.
 Answer with only the text that replaces the selection, in one code fence, with no explanation.
 Give all of it, including what stays the same; never abbreviate. Keep the indentation. Leave out what surrounds the selection.`
@@ -100,6 +102,9 @@ func (s *Service) load(ctx context.Context, g *host.Generation, r Request) (*sel
 	if r.Range != nil {
 		start, end = file.Offsets(*r.Range, s.workspace.Encoding)
 	}
+	if n := len(byteOrderMark); start == 0 && file.Len() >= n && file.Slice(0, n) == byteOrderMark {
+		start, end = n, max(n, end)
+	}
 	if end-start > maxSelection {
 		return nil, fmt.Errorf("the selection is larger than %d KiB; select less", maxSelection>>10)
 	}
@@ -127,6 +132,8 @@ type selection struct {
 	segments   []workspace.Segment // the whole lines that it touches
 	head, text string              // shown: what comes before it in those lines, and itself
 	tail       string
+
+	above, below string // shown: the other lines
 }
 
 // newSelection widens a selection that ends inside text which a guard rewrote.
@@ -137,6 +144,10 @@ func newSelection(excerpt *workspace.Excerpt, start, end int) *selection {
 		atCursor := start == end && seg.Start <= start && (start < segEnd || start == segEnd && !endsLine(seg.Original))
 		if seg.Start < end && start < segEnd || atCursor && seg.Original != "" || seg.Original == "" && start < seg.Start && seg.Start < end {
 			sel.segments = append(sel.segments, seg)
+		} else if len(sel.segments) == 0 {
+			sel.above += lf(seg.Shown)
+		} else {
+			sel.below += lf(seg.Shown)
 		}
 	}
 	if len(sel.segments) == 0 { // The cursor is on the empty last line.
@@ -194,7 +205,11 @@ func (sel *selection) changes(instruction string, result *inference.Result) ([]w
 	if err != nil {
 		return nil, err
 	}
-	answer = fit(answer, sel.head, sel.text, !mentionsIndentation(instruction))
+	if lostOwnTag(result.Text, result.Reasoning, sel.text) {
+		return nil, errOwnTag
+	}
+	answer = withoutEcho(strings.TrimPrefix(answer, byteOrderMark), sel.above+sel.head, sel.text, sel.tail+sel.below)
+	answer = fit(answer, strings.TrimPrefix(sel.head, byteOrderMark), sel.text, sel.tail, !mentionsIndentation(instruction))
 	changes, err := changesFor(sel.Excerpt, sel.segments, sel.head+answer+sel.tail, result.Sent)
 	for i, c := range changes { // The rest of a line is not the selection's to guard.
 		changes[i] = c.Trim(max(0, sel.start-c.Start), max(0, c.Start+len(c.Old)-sel.end))

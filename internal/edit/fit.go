@@ -3,6 +3,7 @@ package edit
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 var indentationWords = pattern(`(?i)\b(\w*indent\w*|dedent\w*|tabs|spaces)\b`)
@@ -10,14 +11,10 @@ var indentationWords = pattern(`(?i)\b(\w*indent\w*|dedent\w*|tabs|spaces)\b`)
 func mentionsIndentation(instruction string) bool { return indentationWords().MatchString(instruction) }
 
 // fit gives an answer the blank edges of the text that it replaces and, if
-// reindent is set, its indentation. head is what comes before it in its line.
-func fit(answer, head, original string, reindent bool) string {
-	if strings.TrimSpace(original) == "" { // an insertion
-		answer = strings.TrimRight(strings.TrimLeft(answer, "\n"), " \t\n")
-		if strings.TrimSpace(head) == "" && head != "" {
-			answer = strings.TrimPrefix(shift(answer, head, head), head)
-		}
-		return answer + original[len(strings.TrimRight(original, "\n")):]
+// reindent is set, its indentation. head and tail are the rest of its lines.
+func fit(answer, head, original, tail string, reindent bool) string {
+	if strings.TrimSpace(original) == "" {
+		return inserted(answer, head, original, tail)
 	}
 	lead, body, trail := edges(original)
 	_, answer, _ = edges(answer)
@@ -31,6 +28,54 @@ func fit(answer, head, original string, reindent bool) string {
 		answer = reindented(answer, head+body)
 	}
 	return lead + strings.TrimPrefix(answer, head) + trail
+}
+
+// inserted fits an answer that replaces only white space, or nothing. Whole
+// lines put ahead of a line don't run into it.
+func inserted(answer, head, original, tail string) string {
+	ended, newlines := strings.HasSuffix(answer, "\n"), original[len(strings.TrimRight(original, "\n")):]
+	answer = strings.TrimRight(strings.TrimLeft(answer, "\n"), " \t\n")
+	if strings.TrimSpace(head) != "" {
+		return answer + newlines
+	}
+	answer = strings.TrimPrefix(shift(answer, head, head), head)
+	if ended && newlines == "" && (strings.TrimSpace(tail) != "" || head+tail == "") {
+		return answer + "\n" + head
+	}
+	return answer + newlines
+}
+
+// withoutEcho drops the text on both sides of the selection from an answer that
+// repeats it, as when a model is asked for a word and gives the whole function.
+func withoutEcho(answer, before, original, after string) string {
+	body, first, last := strings.TrimSpace(answer), "", ""
+	for at := len(before); at > 0; {
+		at = strings.LastIndexByte(before[:at-1], '\n') + 1
+		if echo := strings.TrimLeft(before[at:], " \t\n"); strings.HasPrefix(body, echo) {
+			first = echo
+		}
+	}
+	if !strings.ContainsFunc(first, unicode.IsLetter) || strings.HasPrefix(strings.TrimSpace(original), first) {
+		return answer
+	}
+	body = body[len(first):]
+	at := 0
+	for line := range strings.Lines(after) {
+		at += len(line)
+		if echo := strings.TrimRight(after[:at], " \t\n"); strings.HasSuffix(body, echo) {
+			last = echo
+		}
+	}
+	// With nothing left of its line, a selection has only one side to repeat.
+	tail, _, _ := strings.Cut(after, "\n")
+	oneSided := !strings.HasSuffix(first, "\n") && strings.TrimSpace(tail) == "" || strings.TrimSpace(after) == ""
+	if body = strings.TrimSuffix(body, last); last == "" && !oneSided || strings.TrimSpace(body) == "" {
+		return answer
+	}
+	if strings.HasSuffix(first, "\n") && original == "" && !strings.HasSuffix(body, "\n") {
+		body += "\n"
+	}
+	return body
 }
 
 // edges splits off the blank lines at the start and the white space at the end.

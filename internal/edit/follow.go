@@ -25,7 +25,7 @@ func (c *Conflict) Error() string {
 func follow(changes []workspace.Change, base, now *workspace.Document) (followed []workspace.Change, conflict int) {
 	spans := make([]span, len(changes))
 	for i, c := range changes {
-		spans[i] = span{c.Start, c.Start + len(c.Old), len(c.Old)}
+		spans[i] = span{start: c.Start, end: c.Start + len(c.Old), size: len(c.Old)}
 	}
 	for _, typed := range now.ChangesSince(base) {
 		for _, piece := range slices.Backward(typed.Pieces()) {
@@ -37,7 +37,7 @@ func follow(changes []workspace.Change, base, now *workspace.Document) (followed
 	previous := 0
 	for i, c := range changes {
 		s := spans[i]
-		intact := s.start >= previous && now.Slice(s.start, s.end) == c.Old && byteAt(now, s.start-1) == byteAt(base, c.Start-1) &&
+		intact := !s.orphaned && s.start >= previous && now.Slice(s.start, s.end) == c.Old && byteAt(now, s.start-1) == byteAt(base, c.Start-1) &&
 			(endsLine(c.Old) || c.Old == "" && endsLine(c.New) || byteAt(now, s.end) == byteAt(base, c.Start+len(c.Old)))
 		if !intact {
 			return nil, now.LineAt(s.start) + 1
@@ -60,7 +60,10 @@ func byteAt(doc *workspace.Document, offset int) byte {
 
 // span is where the text that a change replaces lies now. Typing inside it
 // stretches it, so that undoing the typing makes it whole again.
-type span struct{ start, end, size int }
+type span struct {
+	start, end, size int
+	orphaned         bool // an insertion whose text on both sides is gone
+}
 
 func (s *span) move(typed workspace.Change) {
 	start, end, growth := typed.Start, typed.Start+len(typed.Old), len(typed.New)-len(typed.Old)
@@ -70,6 +73,7 @@ func (s *span) move(typed workspace.Change) {
 	case !mending && end <= s.start:
 		s.start, s.end = s.start+growth, s.end+growth
 	default:
+		s.orphaned = s.orphaned || s.size == 0
 		s.start, s.end = min(s.start, start), max(s.end, end)+growth
 	}
 }

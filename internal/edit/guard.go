@@ -172,6 +172,7 @@ var (
 		`|(\w+ ){0,3}(remains?|stays?) (unchanged|the same)\W*$|(\w+ ){0,3}(unchanged|omitted|omitted for brevity|same as before)\W*$` +
 		`|(your |keep )?(existing|previous|original) (code|implementation|logic)( here| goes here)?\W*$)`)
 	commented = pattern(`^\s*(//|#|--|/\*|\{/\*|<!--|;|%|\(\*|\[|\(|\.\.\. |…)`)
+	inline    = pattern(`/\*.*?\*/|<!--.*?-->|\s(//|#) *` + ellipsis + `.*`)
 	dotsAlone = pattern(commentStart + ellipsis + `\s*(\*/\}?|-->|\*\)|\]|\))?\s*$`)
 )
 
@@ -184,9 +185,12 @@ func checkElision(changes []workspace.Change, original string) error {
 		added, removed := workspace.SplitLines(c.New), workspace.SplitLines(c.Old)
 		for _, line := range added {
 			line = strings.TrimSpace(line)
-			noted := commented().MatchString(line) && (elision().MatchString(line) || dotsAlone().MatchString(line))
+			noted := slices.ContainsFunc(append(inline().FindAllString(line, -1), line), func(note string) bool {
+				return commented().MatchString(note) && !strings.Contains(original, note) &&
+					(elision().MatchString(note) || dotsAlone().MatchString(note))
+			})
 			// Bare dots are also Python, so they count only where the text shrinks.
-			if noted && !strings.Contains(original, line) || dotsAlone().MatchString(line) && len(removed) > len(added) {
+			if noted || dotsAlone().MatchString(line) && len(removed) > len(added) {
 				return fmt.Errorf("the model's answer is elided: it has %q in place of code", display.Line(line, 80))
 			}
 		}

@@ -48,7 +48,9 @@ type Proposal struct {
 	Gate func() error
 
 	changes []workspace.Change
-	turn    sync.Mutex // held while it is being accepted or ended
+	sentTo  *workspace.Document // what the editor was last asked to change
+	wanted  workspace.Text      // and into what
+	turn    sync.Mutex          // held while it is being accepted or ended
 	done    chan struct{}
 	state   string
 	err     error
