@@ -124,3 +124,14 @@ func TestEditInStockNeovim(t *testing.T) {
 		equal(t, w.read("a.txt"), c.want)
 	})
 }
+
+func TestEditActionAsksARichClientForTheInstruction(t *testing.T) {
+	w := newWorld(t)
+	w.opts.Profile = editor.Rich
+	b := w.start().open("a.go", editSource)
+	w.richAnswers(obj{"values": obj{"value": "start at one"}})
+	w.says("x := 1")
+	b.PickAt(b.Find("x := 0"), "Edit")
+	w.WaitFor("reasonix/proposal", "start at one", "x := 1")
+	has(t, w.sent(), "start at one")
+}
