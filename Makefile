@@ -15,7 +15,7 @@ override MODEL := $(value MODEL)
 export FILE PROMPT MODEL
 MAKEOVERRIDES :=
 
-.PHONY: build examples demo install tools lint test clean help
+.PHONY: build examples demo install tools lint test test-model clean help
 
 build: ## Build bin/reasonix-ls
 	$(GO_BUILD) -ldflags '-s -w -X main.version=$(VERSION)' -o bin/reasonix-ls$(EXE) ./cmd/reasonix-ls
@@ -43,6 +43,9 @@ lint: ## Run every linter
 
 test: ## Run every linter and test suite; ONLY="ruff mypy" picks some
 	@scripts/check $(or $(ONLY),lint test)
+
+test-model: ## Test against a small real model on loopback; fetches it into .tools
+	@scripts/test-model
 
 clean: ## Remove what was built; .tools stays
 	rm -rf bin dist $(GO_EXAMPLES:%=examples/%/bin)

@@ -11,6 +11,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
 	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet"
 )
 
 type spendingTotals struct {
@@ -165,4 +166,13 @@ func TestAKeyInTheFirstPromptIsMasked(t *testing.T) {
 		p.Wait(point, "why does **** fail?")
 		p.Never(point, key)
 	}
+}
+
+func TestTheLastRequestIsShownAsTheHooksLeftIt(t *testing.T) {
+	w := newWorld(t)
+	w.plugin("router").On(extension.PointInferenceRequest, puppet.Patch(obj{"model": "mock/small"})).
+		On(extension.PointProviderRequest, puppet.Rewrite("as typed", "as rewritten"))
+	w.start().ask("as typed")
+	w.Run("lastRequest", nil).OK()
+	lacks(t, w.WaitShown("mock/small", "as rewritten").Text(), "as typed")
 }
