@@ -50,9 +50,7 @@ func TestEditBesideAHiddenLine(t *testing.T) {
 		// A selection that cuts the secret in two must not damage it.
 		w.says("MASK")
 		w.beginEdit(b.URI, b.Find("ter2")).Wait()
-		if point == "ResourceLoad" { // only it sees whole lines before they are cut
-			lacks(t, w.sent(), "ter2")
-		}
+		lacks(t, w.sent(), "ter2")
 		equal(t, b.Text(), want)
 	})
 }

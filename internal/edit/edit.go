@@ -17,6 +17,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -65,7 +66,7 @@ type Request struct {
 // Draft asks the model and makes a proposal of its answer. The result is set
 // whenever the model answered.
 func (s *Service) Draft(ctx context.Context, g *host.Generation, r Request) (*Proposal, *inference.Result, error) {
-	input := extension.InputPayload{Text: r.Instruction}
+	input := extension.InputPayload{Text: redact.Known(r.Instruction)}
 	if _, err := host.InputReceive.Fire(ctx, g, &input); err != nil {
 		return nil, nil, err
 	}
@@ -74,7 +75,7 @@ func (s *Service) Draft(ctx context.Context, g *host.Generation, r Request) (*Pr
 		return nil, nil, err
 	}
 	result, err := s.models.Run(ctx, g, inference.Call{
-		Purpose: extension.PurposeEdit, Model: r.Model, URI: string(r.URI), OnChunk: r.OnChunk,
+		Purpose: extension.PurposeEdit, Model: r.Model, URI: string(r.URI), OnChunk: r.OnChunk, Approve: sel.checkCut,
 		Request: extension.Request{Messages: []extension.Message{
 			{Role: extension.RoleSystem, Content: systemPrompt},
 			{Role: extension.RoleUser, Content: sel.prompt(input.Text)},
@@ -215,4 +216,18 @@ func (sel *selection) changes(instruction string, result *inference.Result) ([]w
 		changes[i] = c.Trim(max(0, sel.start-c.Start), max(0, c.Start+len(c.Old)-sel.end))
 	}
 	return changes, err
+}
+
+// checkCut refuses a request in which a guard rewrote a line that the selection
+// cuts. The guard may not recognise the piece, which is quoted by itself.
+func (sel *selection) checkCut(request extension.Request) error {
+	seen := linesOf(request)
+	for i, rest := range []string{sel.head, sel.tail} {
+		seg := sel.segments[i*(len(sel.segments)-1)]
+		if strings.TrimSpace(rest) != "" && !seg.Rewritten && !seen[workspace.TrimEnding(seg.Shown)] {
+			return fmt.Errorf("no edit was asked for: a guard rewrote line %d of %s, which the selection cuts; select whole lines",
+				sel.LineAt(seg.Start)+1, sel.Name)
+		}
+	}
+	return nil
 }

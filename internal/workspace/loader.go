@@ -12,6 +12,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
 const (
@@ -192,7 +193,7 @@ func (f *File) Load(ctx context.Context, g *host.Generation, purpose string, spa
 	}
 	original := f.Slice(start, end)
 	payload := extension.ResourceLoadPayload{URI: string(f.URI), LanguageID: f.LanguageID, Purpose: purpose,
-		Text: strings.ToValidUTF8(original, "\uFFFD")}
+		Text: redact.Known(strings.ToValidUTF8(original, "\uFFFD"))}
 	if _, err := host.ResourceLoad.Fire(ctx, g, &payload); err != nil {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
