@@ -56,15 +56,9 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, reply Reply) boo
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	maps.Copy(w.Header(), reply.Header)
-	events, first := reply.events(), 0
-	if reply.Raw == nil && strings.HasSuffix(r.URL.Path, "/messages") {
-		events, first = reply.messageEvents(), 2
-	}
+	events, first := reply.stream(r.URL.Path)
 	for i, event := range events {
-		if !strings.HasPrefix(event, ":") && !strings.HasPrefix(event, "event:") {
-			event = "data: " + event
-		}
-		if _, err := io.WriteString(w, event+"\n\n"); err != nil {
+		if _, err := io.WriteString(w, frame(r.URL.Path, event)); err != nil {
 			return false
 		}
 		if http.NewResponseController(w).Flush() != nil || i == first && !s.await(r, reply.HoldAfter) {
@@ -87,10 +81,31 @@ func (s *Server) await(r *http.Request, gate <-chan struct{}) bool {
 	return false
 }
 
-func (r Reply) events() []string {
-	if r.Raw != nil {
-		return r.Raw
+func frame(path, event string) string {
+	switch {
+	case sendsLines(path):
+		return event + "\n"
+	case strings.HasPrefix(event, ":"), strings.HasPrefix(event, "event:"):
+		return event + "\n\n"
 	}
+	return "data: " + event + "\n\n"
+}
+
+// stream returns the events for the endpoint at path, and the index of the first delta.
+func (r Reply) stream(path string) (events []string, first int) {
+	if r.Raw != nil {
+		return r.Raw, 0
+	}
+	if strings.HasSuffix(path, "/messages") {
+		return r.messageEvents(), 2
+	}
+	if events, ok := r.fillEvents(path); ok {
+		return events, 0
+	}
+	return r.events(), 0
+}
+
+func (r Reply) events() []string {
 	var events []string
 	for _, text := range r.Reasoning {
 		events = append(events, choice(object{"reasoning_content": text}, nil))
@@ -109,6 +124,11 @@ func (r Reply) events() []string {
 		return events
 	}
 	events = append(events, choice(object{}, cmp.Or(r.Finish, finish)))
+	return append(events, r.closing()...)
+}
+
+// closing is what follows the finish reason.
+func (r Reply) closing() (events []string) {
 	if u := r.Usage; u != (Usage{}) {
 		events = append(events, encode(object{"choices": []any{}, "usage": object{
 			"prompt_tokens":             u.PromptTokens,

@@ -1,5 +1,6 @@
 // Package mockmodel is a scripted model server on loopback. It answers in
-// Anthropic's format on a path that ends in /messages, and in OpenAI's elsewhere.
+// Anthropic's format on a path that ends in /messages, in the fill-in-the-middle
+// formats on /completions, /api/generate and /infill, and in OpenAI's elsewhere.
 //
 // It is part of the tests of reasonix-ls and not for outside use.
 package mockmodel
@@ -46,6 +47,8 @@ type Request struct {
 	Model    string          `json:"model"`
 	Messages []Message       `json:"messages"`
 	Tools    []Tool          `json:"tools"`
+	Prompt   string          `json:"prompt"` // of a fill-in-the-middle request; input_prefix on /infill
+	Suffix   string          `json:"suffix"` // likewise; input_suffix on /infill
 }
 
 // Message is an entry of [Request.Messages].
@@ -149,7 +152,11 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	request := Request{Path: r.URL.Path, Header: r.Header, Closed: closed}
 	var err error
 	if request.Body, err = io.ReadAll(r.Body); err == nil && len(request.Body) > 0 {
-		err = json.Unmarshal(request.Body, &request)
+		err = json.Unmarshal(request.Body, &struct {
+			*Request
+			Before *string `json:"input_prefix"`
+			After  *string `json:"input_suffix"`
+		}{&request, &request.Prompt, &request.Suffix})
 	}
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
