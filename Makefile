@@ -15,7 +15,7 @@ override MODEL := $(value MODEL)
 export FILE PROMPT MODEL
 MAKEOVERRIDES :=
 
-.PHONY: build examples demo install tools lint test test-model clean help
+.PHONY: build examples demo install tools lint test test-model bench clean help
 
 build: ## Build bin/reasonix-ls
 	$(GO_BUILD) -ldflags '-s -w -X main.version=$(VERSION)' -o bin/reasonix-ls$(EXE) ./cmd/reasonix-ls
@@ -46,6 +46,9 @@ test: ## Run every linter and test suite; ONLY="ruff mypy" picks some
 
 test-model: ## Test against a small real model on loopback; fetches it into .tools
 	@scripts/test-model
+
+bench: build examples ## Measure the built server against its speed targets
+	@go run ./internal/bench
 
 clean: ## Remove what was built; .tools stays
 	rm -rf bin dist $(GO_EXAMPLES:%=examples/%/bin)

@@ -1,0 +1,81 @@
+// Command bench measures the built server from outside, and fails if a figure
+// misses its target. Run `make bench`, or after `make build examples`, run
+// `go run ./internal/bench [NAME...]` in the repository's root.
+//
+// It is part of reasonix-ls and not for outside use.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// benchmark is one named measurement. Each has a file and a line in benchmarks.
+type benchmark struct {
+	name, about string
+	run         func() ([]figure, error)
+}
+
+var benchmarks = []benchmark{
+	{"completion", "an invoked completion in a 10,000-line file, against its HTTP request sent directly", completionOverhead},
+	{"size", "a keystroke and a completion in a 1 MB file, against the same in a 100 KB file", fileSize},
+	{"replay", "typing " + replayed + " with a model that knows how it goes on", replay},
+}
+
+var serverPath = flag.String("server", "bin/reasonix-ls", "the `program` to measure")
+
+func main() {
+	log.SetFlags(0)
+	flag.Usage = func() {
+		log.Print("usage: go run ./internal/bench [-server program] [NAME...]")
+		for _, b := range benchmarks {
+			log.Printf("  %-12s%s", b.name, b.about)
+		}
+	}
+	flag.Parse()
+	for _, name := range flag.Args() {
+		if !slices.ContainsFunc(benchmarks, func(b benchmark) bool { return b.name == name }) {
+			log.Printf("there is no benchmark %q", name)
+			flag.Usage()
+			os.Exit(2)
+		}
+	}
+	fmt.Printf("%s/%s, %d cores, %s%s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), load())
+	passed := true
+	for _, b := range benchmarks {
+		if flag.NArg() == 0 || slices.Contains(flag.Args(), b.name) {
+			passed = b.report() && passed
+		}
+	}
+	if !passed {
+		os.Exit(1)
+	}
+}
+
+// report runs b, prints its figures, and tells whether all met their targets.
+func (b benchmark) report() bool {
+	fmt.Printf("\n%s: %s\n", b.name, b.about)
+	figures, err := b.run()
+	if err != nil {
+		fmt.Printf("  FAILED: %v\n", err)
+		return false
+	}
+	for _, f := range figures {
+		fmt.Printf("  %s\n", f)
+	}
+	return !slices.ContainsFunc(figures, func(f figure) bool { return f.missed })
+}
+
+// load gives the load average where Linux reports one.
+func load() string {
+	data, _ := os.ReadFile("/proc/loadavg")
+	if minute, _, ok := strings.Cut(string(data), " "); ok {
+		return ", load average " + minute
+	}
+	return ""
+}
