@@ -49,6 +49,9 @@ func (s *server) codeActions(p codeActionParams) (job, error) {
 		actions = append(actions, s.proposalActions(doc.URI)...)
 	}
 	actions = append(actions, s.selectionActions(doc, p.Range, p.Context.V.Diagnostics.V, sparing)...)
+	if !sparing {
+		actions = append(actions, s.completionActions(doc, p.Range)...)
+	}
 	actions = append(actions, s.pluginActions(doc, p.Range, sparing)...)
 	if !sparing && !s.client.rich && s.turns.any() {
 		actions = append(actions, action{title: "Stop", command: cmdStop, args: stopArgs{}})

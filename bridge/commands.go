@@ -24,6 +24,8 @@ const (
 	cmdModel       = "reasonix-ls.model"
 	cmdSetKey      = "reasonix-ls.setKey"
 	cmdLastRequest = "reasonix-ls.lastRequest"
+	cmdCompletion  = "reasonix-ls.completion"
+	cmdComplete    = "reasonix-ls.complete"
 	cmdPanel       = "reasonix-ls.panel"
 	cmdAnswer      = "reasonix-ls.answer"
 	cmdSubmit      = "reasonix-ls.submit"
@@ -44,6 +46,8 @@ func commands() map[string]command {
 		cmdModel:       taking((*server).chooseModel),
 		cmdSetKey:      taking((*server).setKey),
 		cmdLastRequest: taking((*server).lastRequest),
+		cmdCompletion:  taking((*server).setTrigger),
+		cmdComplete:    taking((*server).completeHere),
 		cmdPanel:       taking((*server).openPanel),
 		cmdAnswer:      taking((*server).answer),
 		cmdSubmit:      taking((*server).submit),

@@ -75,6 +75,10 @@ func (s *server) request(method string, params []byte) (job, error) {
 	case protocol.MethodShutdown:
 		s.phase.Store(int32(phaseShutDown))
 		return func(context.Context) (any, error) { s.teardown(); return nil, nil }, nil
+	case protocol.MethodTextDocumentInlineCompletion:
+		return decoded(params, s.inlineCompletion)
+	case protocol.MethodTextDocumentCompletion:
+		return decoded(params, s.popupCompletion)
 	case protocol.MethodTextDocumentCodeAction:
 		return decoded(params, s.codeActions)
 	case protocol.MethodWorkspaceExecuteCommand:

@@ -115,14 +115,19 @@ func (s *server) initialize(p initializeParams) (job, error) {
 }
 
 func (s *server) capabilities(encoding workspace.Encoding) map[string]any {
-	return map[string]any{
-		"positionEncoding":       string(encoding),
-		"textDocumentSync":       map[string]any{"openClose": true, "change": int(protocol.TextDocumentSyncKindIncremental), "save": map[string]any{}},
-		"codeActionProvider":     true,
-		"executeCommandProvider": map[string]any{"commands": commandNames()},
-		"workspace":              map[string]any{"workspaceFolders": map[string]any{"supported": true, "changeNotifications": true}},
-		"experimental":           map[string]any{"reasonix": true},
+	capabilities := map[string]any{
+		"inlineCompletionProvider": map[string]any{},
+		"positionEncoding":         string(encoding),
+		"textDocumentSync":         map[string]any{"openClose": true, "change": int(protocol.TextDocumentSyncKindIncremental), "save": map[string]any{}},
+		"codeActionProvider":       true,
+		"executeCommandProvider":   map[string]any{"commands": commandNames()},
+		"workspace":                map[string]any{"workspaceFolders": map[string]any{"supported": true, "changeNotifications": true}},
+		"experimental":             map[string]any{"reasonix": true},
 	}
+	if !s.client.inlineCompletion {
+		capabilities["completionProvider"] = map[string]any{"triggerCharacters": []string{".", "(", " "}}
+	}
+	return capabilities
 }
 
 func pickEncoding(offered []workspace.Encoding) workspace.Encoding {
@@ -148,12 +153,10 @@ func (s *server) watchEditor(pid int) {
 }
 
 func (s *server) onInitialized() {
-	select {
-	case <-s.initialized:
+	if closed(s.initialized) {
 		return
-	default:
-		close(s.initialized)
 	}
+	close(s.initialized)
 	s.pullSettings()
 	var wanted []protocol.Registration
 	if s.client.watchFiles {

@@ -74,6 +74,8 @@ func (s *server) setKey(args keyArgs) (job, error) {
 		return nil, fmt.Errorf("no provider of that name is in %s", s.setup.Paths.File)
 	}
 	s.app.Keys.Set(args.Provider, args.Key)
+	s.app.Completions.Resume()
+	s.app.Host.Changed()
 	return ready(nil), nil
 }
 

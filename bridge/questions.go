@@ -25,6 +25,8 @@ const maxChoices = 24
 type question struct {
 	ID     string `json:"questionId"`
 	Plugin string `json:"plugin,omitzero"`
+	// Optional marks an offer that nothing waits for, which should not interrupt.
+	Optional bool `json:"optional,omitzero"`
 	extension.Form
 
 	unhurried bool // its file opens only on request

@@ -55,13 +55,14 @@ type server struct {
 	app    *app.App
 	client client
 
-	views     views
-	surfaces  surfaces
-	questions questions
-	turns     turns
-	diffs     sync.Map // the id of each proposal under review, to the URI of its diff
-	progress  sync.Map // token to context.CancelFunc
-	ids       atomic.Uint64
+	views       views
+	surfaces    surfaces
+	questions   questions
+	completions completions
+	turns       turns
+	diffs       sync.Map // the id of each proposal under review, to the URI of its diff
+	progress    sync.Map // token to context.CancelFunc
+	ids         atomic.Uint64
 }
 
 // Serve speaks LSP on in and out until the editor leaves or ctx ends, and then

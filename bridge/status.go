@@ -4,20 +4,22 @@ import (
 	"context"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/complete"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
 // status is the result of the status command, and the body of reasonix/status.
 type status struct {
-	Version  string          `json:"version"`
-	Plugins  []pluginStatus  `json:"plugins"`
-	Models   []modelStatus   `json:"models"`
-	Model    string          `json:"model"` // the default
-	Usage    inference.Usage `json:"usage"`
-	Surfaces []surfaceParams `json:"surfaces"`
-	Config   string          `json:"config"`
-	Problem  string          `json:"problem,omitzero"` // with the config
+	Version    string          `json:"version"`
+	Plugins    []pluginStatus  `json:"plugins"`
+	Models     []modelStatus   `json:"models"`
+	Model      string          `json:"model"` // the default
+	Usage      inference.Usage `json:"usage"`
+	Completion complete.Status `json:"completion"`
+	Surfaces   []surfaceParams `json:"surfaces"`
+	Config     string          `json:"config"`
+	Problem    string          `json:"problem,omitzero"` // with the config
 }
 
 type pluginStatus struct {
@@ -41,7 +43,7 @@ func (s *server) status() status {
 	g := s.app.Host.Current()
 	cfg, _ := s.app.Config.Current()
 	result := status{Version: s.setup.Version, Model: cfg.DefaultModel, Usage: s.app.Models.Usage(),
-		Config: s.setup.Paths.File, Problem: s.app.Config.Problem()}
+		Completion: s.app.Completions.Status(), Config: s.setup.Paths.File, Problem: s.app.Config.Problem()}
 	for _, p := range g.Plugins() {
 		entry := pluginStatus{Name: p.Plugin.Name, State: p.State, Version: p.Plugin.Version, Description: p.Plugin.Description,
 			Required: p.Required, PID: p.PID, Warnings: p.Plugin.Warnings, Actions: p.Actions}

@@ -24,10 +24,8 @@ const (
 
 // held waits until the editor may be sent messages, and reports whether it may.
 func (s *server) held(ctx context.Context) bool {
-	select {
-	case <-s.initialized:
+	if closed(s.initialized) {
 		return true
-	default:
 	}
 	select {
 	case <-s.initialized:

@@ -108,6 +108,9 @@ func (h *Host) Notify(n Notice) {
 	})
 }
 
+// Changed has [Frontend.Changed] called soon, once for any number of changes.
+func (h *Host) Changed() { h.ui.changed() }
+
 func (u *hub) changed() {
 	if u.outdated.Swap(true) {
 		return

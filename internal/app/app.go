@@ -15,6 +15,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent"
+	"github.com/reasonix-ls/reasonix-ls/internal/complete"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/edit"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
@@ -49,13 +50,14 @@ type Session struct {
 // App is one running server.
 type App struct {
 	Setup
-	Config    *config.Store
-	Keys      *config.Keys
-	Host      *host.Host
-	Workspace *workspace.Workspace
-	Models    *inference.Service
-	Edits     *edit.Service
-	Agent     *agent.Agent
+	Config      *config.Store
+	Keys        *config.Keys
+	Host        *host.Host
+	Workspace   *workspace.Workspace
+	Models      *inference.Service
+	Edits       *edit.Service
+	Completions *complete.Engine
+	Agent       *agent.Agent
 
 	untrusted bool
 	ctx       context.Context // ends when the app closes
@@ -83,6 +85,7 @@ func Start(setup Setup, session Session) *App {
 	}
 	a.Models = inference.New(a.Config, a.Keys, setup.Backends, setup.Paths.DataDir)
 	a.Edits = edit.New(a.Workspace, a.Models, session.Editor)
+	a.Completions = complete.New(complete.Options{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Host: a.Host, Guarded: a.Guarded})
 	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models}
 	a.reportConfig()
 	a.tasks.Go(func() { a.poll(a.refreshConfig) })

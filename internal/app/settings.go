@@ -68,6 +68,7 @@ func (a *App) SetEditorSettings(fetch func(context.Context) ([]byte, error)) {
 			a.Host.Notify(host.Notice{Title: warning, Severity: extension.SeverityWarn})
 		}
 		a.reportConfig()
+		a.Host.Changed()
 	}()
 }
 
@@ -93,6 +94,7 @@ func (a *App) freshConfig(ctx context.Context) error {
 func (a *App) refreshConfig() {
 	if a.Config.Refresh(a.review) {
 		a.reportConfig()
+		a.Host.Changed()
 	}
 }
 

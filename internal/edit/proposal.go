@@ -61,6 +61,11 @@ func newProposal(title string, file *workspace.File, changes []workspace.Change)
 	return &Proposal{Title: title, File: file, changes: changes, done: make(chan struct{}), state: Pending}
 }
 
+// Insertion returns a proposal to put text at an offset.
+func Insertion(file *workspace.File, offset int, text string) *Proposal {
+	return newProposal("Complete", file, []workspace.Change{{Start: offset, New: text}})
+}
+
 // Proposed is the whole text as the proposal would leave it.
 func (p *Proposal) Proposed() string { return p.File.With(p.changes).String() }
 

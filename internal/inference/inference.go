@@ -43,9 +43,11 @@ type Call struct {
 	URI     string // the document that it is about, if any
 	Request extension.Request
 	// Approve, if set, sees the request as it will be sent, and may refuse it.
-	Approve func(extension.Request) error
+	Approve func(*Model, extension.Request) error
 	// OnChunk, if set, gets each piece of text and reasoning as it comes.
 	OnChunk func(extension.Chunk)
+	// Enough, if set, sees the text so far, and may end the stream as a success.
+	Enough func(text string) bool
 }
 
 // Result is a whole answer.
@@ -65,17 +67,11 @@ func (s *Service) Run(ctx context.Context, g *host.Generation, call Call) (*Resu
 	}
 	result := &Result{Model: model.Ref, Sent: request}
 	s.last.Store(&Sent{time.Now(), call.Purpose, model.Ref, request})
-	var answer assembly
-	err = model.provider.Stream(ctx, providers.Call{Model: model.name, Purpose: call.Purpose, Request: request},
-		func(chunk extension.Chunk) {
-			if answer.add(chunk) && call.OnChunk != nil {
-				call.OnChunk(chunk)
-			}
-		})
+	answer, err := stream(ctx, model, call, request)
 	result.ProviderResponsePayload = answer.response()
 	// A cancelled call may be billed for its prompt though no answer had begun.
 	if err == nil || answer.begun() || ctx.Err() != nil {
-		result.Used = priced(measure(request, &answer, err == nil), model.price)
+		result.Used = priced(measure(request, answer, err == nil && !answer.enough), model.price)
 		s.meter.add(call.Purpose, result.Used)
 		s.ledger.add(time.Now(), result.Used)
 	}
@@ -94,6 +90,29 @@ func (s *Service) Run(ctx context.Context, g *host.Generation, call Call) (*Resu
 	}
 	result.Replaced = outcome.Replaced
 	return result, nil
+}
+
+func stream(ctx context.Context, model *Model, call Call, request extension.Request) (*assembly, error) {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	answer := &assembly{}
+	err := model.provider.Stream(ctx, providers.Call{Model: model.name, Purpose: call.Purpose, Request: request},
+		func(chunk extension.Chunk) {
+			if answer.enough && chunk.Type != extension.ChunkUsage || !answer.add(chunk) {
+				return
+			}
+			if call.OnChunk != nil {
+				call.OnChunk(chunk)
+			}
+			if call.Enough != nil && chunk.Type == extension.ChunkText && call.Enough(answer.text.String()) {
+				answer.enough = true
+				hangUp()
+			}
+		})
+	if answer.enough {
+		return answer, nil
+	}
+	return answer, err
 }
 
 // prepare runs the hooks that come before a call, and finds its model.
@@ -138,7 +157,7 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 	// A hook may have added a key, or chosen a model whose key was not yet known.
 	final.Request = withoutKeys(ctx, model, final.Request)
 	if call.Approve != nil {
-		if err := call.Approve(final.Request); err != nil {
+		if err := call.Approve(model, final.Request); err != nil {
 			return fail(err)
 		}
 	}
@@ -148,8 +167,9 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 // assembly joins a stream's chunks into one answer.
 type assembly struct {
 	text, reasoning strings.Builder
-	callBytes       int // of whole tool calls
-	argumentBytes   int // of tool arguments as they streamed
+	callBytes       int  // of whole tool calls
+	argumentBytes   int  // of tool arguments as they streamed
+	enough          bool // the caller ended the stream
 	rest            extension.ProviderResponsePayload
 }
 

@@ -14,6 +14,7 @@ type Model struct {
 	Ref           string
 	Provider      string // its provider's name, or "plugin"
 	ContextWindow int    // in tokens; 0 if unknown
+	Fills         bool   // it completes by fill-in-the-middle, not by a chat prompt
 
 	name     string // in a call to provider
 	provider providers.Provider
@@ -30,7 +31,7 @@ func (s *Service) Model(g *host.Generation, ref string) (*Model, error) {
 			return nil, err
 		}
 		price := providers.Price{CacheHit: d.CacheHitPerMillion, Input: d.InputPerMillion, Output: d.OutputPerMillion, Currency: d.PricingCurrency}
-		return &Model{d.Ref, "plugin", d.ContextWindow, d.Ref, sidecar.New(g), price, nil}, nil
+		return &Model{d.Ref, "plugin", d.ContextWindow, false, d.Ref, sidecar.New(g), price, nil}, nil
 	}
 	spec, name, err := cfg.Resolve(ref)
 	if err != nil {
@@ -42,7 +43,7 @@ func (s *Service) Model(g *host.Generation, ref string) (*Model, error) {
 		return nil, err
 	}
 	price, _ := spec.PriceOf(name)
-	return &Model{spec.Name + "/" + name, spec.Name, spec.ContextWindow, name, provider, price, key}, nil
+	return &Model{spec.Name + "/" + name, spec.Name, spec.ContextWindow, spec.Fills(), name, provider, price, key}, nil
 }
 
 // Refs lists the configured models, then those of the running sidecars.

@@ -51,6 +51,14 @@ func (d *Document) ChangesSince(old *Document) []Change {
 	return []Change{{Old: old.String(), New: d.String()}}
 }
 
+// LastChange is the offset of the latest edit, or 0.
+func (d *Document) LastChange() int {
+	if d.latest == nil {
+		return 0
+	}
+	return d.latest.Start
+}
+
 // Edit is one entry of a didChange. A nil Range replaces the whole text.
 type Edit struct {
 	Range *Range

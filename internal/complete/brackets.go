@@ -1,0 +1,63 @@
+package complete
+
+import "strings"
+
+const (
+	openers = "([{"
+	closers = ")]}"
+)
+
+// scanner follows brackets through code, outside strings and line comments. It
+// knows no language, and starts afresh on each line.
+type scanner struct {
+	depth   int
+	quote   byte
+	escaped bool
+	comment bool
+}
+
+// step reads the byte at i, and reports whether it closes a bracket that was
+// opened before the scan began.
+func (s *scanner) step(text string, i int) (unmatched bool) {
+	switch c := text[i]; {
+	case c == '\n':
+		*s = scanner{depth: s.depth}
+	case s.comment:
+	case s.escaped:
+		s.escaped = false
+	case s.quote != 0:
+		if s.escaped = c == '\\'; c == s.quote {
+			s.quote = 0
+		}
+	case c == '"' || c == '`' || c == '\'' && strings.Contains(firstLine(text[i+1:]), "'"): // not a lifetime or an apostrophe
+		s.quote = c
+	case strings.HasPrefix(text[i:], "// ") || strings.HasPrefix(text[i:], "# "):
+		s.comment = true
+	case strings.IndexByte(openers, c) >= 0:
+		s.depth++
+	case strings.IndexByte(closers, c) >= 0:
+		if s.depth == 0 {
+			return true
+		}
+		s.depth--
+	}
+	return false
+}
+
+// scan reads text up to end and returns the state there.
+func (s scanner) scan(text string, end int) scanner {
+	for i := range end {
+		s.step(text, i)
+	}
+	return s
+}
+
+// firstUnmatched is the offset of the first closer in text that it did not open, or -1.
+func (s scanner) firstUnmatched(text string) int {
+	for i := range len(text) {
+		if s.step(text, i) {
+			return i
+		}
+	}
+	return -1
+}
