@@ -62,21 +62,6 @@ func (s Spec) Host() string {
 	return strings.ToLower(u.Hostname())
 }
 
-// FillFormat returns the value of fim that is in force, or "" if completions
-// are asked for with a chat prompt.
-func (s Spec) FillFormat() string {
-	switch {
-	case s.Kind == "anthropic", s.FIM == "chat":
-		return ""
-	case s.FIM == "" && s.Host() == "api.deepseek.com":
-		return "deepseek"
-	}
-	return s.FIM
-}
-
-// Fills reports whether completions use real fill-in-the-middle.
-func (s Spec) Fills() bool { return s.FillFormat() != "" }
-
 // Loopback reports whether the back end runs on this machine.
 func (s Spec) Loopback() bool {
 	host := s.Host()

@@ -87,6 +87,8 @@ func (f *findings) provider(key string, p providers.Spec) {
 	f.require(!strings.ContainsFunc(p.APIKeyEnv, notInName), key+".api_key_env",
 		"must be the name of an environment variable, such as ACME_API_KEY, not the key itself")
 	f.require(p.ContextWindow >= 0, key+".context_window", "must not be negative")
+	fault := p.CheckFIM()
+	f.require(fault == nil, key+".fim", "%v", fault)
 	if p.Thinking != "" {
 		f.oneOf(key+".thinking", p.Thinking, thinkingModes...)
 	}

@@ -45,6 +45,7 @@ func (p *provider) Stream(ctx context.Context, call providers.Call, emit func(ex
 	}
 	post := httpcall.Call{Provider: p.spec.Name, URL: p.url, Route: httpcall.RouteOf(p.spec),
 		Header: p.header(key), Key: key, Idle: httpcall.IdleLimit, Retries: httpcall.RetriesFor(call.Purpose)}
+	call.Request = shape.AsChat(call)
 	return shape.Negotiate(func(omit shape.Omit) error {
 		if post.Body, err = p.encode(call, omit); err != nil {
 			return fmt.Errorf("cannot encode the request for %s: %w", p.spec.Name, err)

@@ -289,3 +289,14 @@ func TestAddressAndKey(t *testing.T) {
 		}
 	}
 }
+
+func TestCompletionFillsAHoleWithoutThinking(t *testing.T) {
+	m, call := server(t, reply{Text: []string{"+"}}), chat()
+	call.Purpose = extension.PurposeCompletion
+	call.Request.Messages = []message{{Role: "user", Name: "prefix", Content: "a "}, {Role: "user", Name: "suffix", Content: " b"}}
+	got := run(t, m, spec{Thinking: "adaptive", FIM: "deepseek"}, call)
+	sent := m.Requests()[0]
+	if got.err != nil || got.Content != "+" || sent.Text() != "a <<FILL>> b" || !strings.Contains(string(sent.Body), `"thinking":{"type":"disabled"}`) {
+		t.Errorf("got %+v for %s", got, sent.Body)
+	}
+}

@@ -16,6 +16,7 @@ import (
 type answer struct {
 	response *httpcall.Response
 	emit     func(extension.Chunk)
+	verbatim bool // the text is code, in which a <think> tag means nothing
 
 	think   thinkSplitter
 	calls   toolCalls
@@ -97,7 +98,11 @@ func (a *answer) take(data string) error {
 			d, a.finish = choice.Message, extension.FinishStop
 		}
 		a.send(extension.ChunkReasoning, cmp.Or(d.ReasoningContent, d.Reasoning))
-		a.think.write(cmp.Or(d.Content, d.Refusal), a.send)
+		if a.verbatim {
+			a.send(extension.ChunkText, cmp.Or(choice.Text, d.Content))
+		} else {
+			a.think.write(cmp.Or(d.Content, d.Refusal), a.send)
+		}
 		a.details = append(a.details, d.ReasoningDetails...)
 		for _, call := range d.ToolCalls {
 			a.calls.add(call)

@@ -21,6 +21,7 @@ type event struct {
 	Usage   *usage `json:"usage"`
 	Choices []struct {
 		Index   int    `json:"index"`
+		Text    string `json:"text"` // from /completions
 		Delta   delta  `json:"delta"`
 		Message *delta `json:"message"`
 		Finish  string `json:"finish_reason"`

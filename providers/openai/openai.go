@@ -1,5 +1,6 @@
 // Package openai streams chat completions from DeepSeek and from any other
-// server that follows OpenAI's format.
+// server that follows OpenAI's format, and code from their fill-in-the-middle
+// endpoints.
 //
 // It is part of reasonix-ls and not for outside use.
 package openai
@@ -24,6 +25,7 @@ type provider struct {
 	key     providers.KeyFunc
 	url     string
 	dialect dialect
+	filler  *filler // nil when completions use a chat prompt
 	idle    time.Duration
 }
 
@@ -34,6 +36,10 @@ func New(spec providers.Spec, key providers.KeyFunc) (providers.Provider, error)
 	if err != nil || u.Host == "" {
 		return nil, fmt.Errorf("provider %q needs a base_url that starts with http:// or https://", spec.Name)
 	}
+	if err := spec.CheckFIM(); err != nil {
+		return nil, fmt.Errorf("the fim of provider %q: %w", spec.Name, err)
+	}
+	p.filler = fillerOf(spec, *u)
 	if p.url == "" {
 		base := strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/chat/completions")
 		if p.dialect == deepSeek {
@@ -52,6 +58,10 @@ func (p *provider) Stream(ctx context.Context, call providers.Call, emit func(ex
 	}
 	post := httpcall.Call{Provider: p.spec.Name, URL: p.url, Route: httpcall.RouteOf(p.spec),
 		Header: p.header(key), Key: key, Idle: p.idle, Retries: httpcall.RetriesFor(call.Purpose)}
+	if p.filler != nil && call.Purpose == extension.PurposeCompletion {
+		return p.fill(ctx, &post, call, emit)
+	}
+	call.Request = shape.AsChat(call)
 	return shape.Negotiate(func(omit shape.Omit) error {
 		if post.Body, err = p.encode(call, omit); err != nil {
 			return fmt.Errorf("cannot encode the request for %s: %w", p.spec.Name, err)

@@ -9,6 +9,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
 )
 
 // New returns the provider for the models of g. A call's Model is the whole ref.
@@ -17,5 +18,5 @@ func New(g *host.Generation) providers.Provider { return provider{g} }
 type provider struct{ gen *host.Generation }
 
 func (p provider) Stream(ctx context.Context, call providers.Call, emit func(extension.Chunk)) error {
-	return p.gen.Stream(ctx, call.Model, call.Request, emit)
+	return p.gen.Stream(ctx, call.Model, shape.AsChat(call), emit)
 }

@@ -5,12 +5,14 @@
 package httpcall
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"net"
 	"net/http"
 	"net/url"
@@ -177,6 +179,29 @@ func (r *Response) Streamed() bool {
 // Events yields the stream's events. Its end is no error, even when it is early.
 func (r *Response) Events() func(func(sse.Event, error) bool) {
 	return sse.Read(r.body, &sse.ReadConfig{MaxEventSize: maxEventSize})
+}
+
+// Data yields the data of each of [Response.Events].
+func (r *Response) Data() iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		r.Events()(func(e sse.Event, err error) bool { return yield(e.Data, err) })
+	}
+}
+
+// Lines yields the lines of a stream that has one document on each.
+func (r *Response) Lines() iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		lines := bufio.NewScanner(r.body)
+		lines.Buffer(nil, maxEventSize)
+		for lines.Scan() {
+			if !yield(lines.Text(), nil) {
+				return
+			}
+		}
+		if err := lines.Err(); err != nil {
+			yield("", err)
+		}
+	}
 }
 
 // Document reads a body that is not streamed, up to the size of one event.

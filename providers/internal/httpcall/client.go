@@ -53,6 +53,7 @@ func (r Route) client() (*http.Client, error) {
 		ForceAttemptHTTP2:   true,
 		HTTP2:               &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
 		TLSHandshakeTimeout: 15 * time.Second,
+		WriteBufferSize:     32 << 10, // a completion goes out in one write
 		MaxIdleConnsPerHost: 16,
 		IdleConnTimeout:     90 * time.Second,
 	}
