@@ -100,3 +100,31 @@ func TestRealModelEdit(t *testing.T) {
 		}
 	})
 }
+
+func TestRealModelCompletion(t *testing.T) {
+	for _, c := range []struct{ kind, fim, model string }{
+		{"openai", "ollama", "smol-fim"},
+		{"openai", "completions", "smol-fim"},
+		{"openai", "starcoder", "smol-fim"},
+		{"openai", "chat", "smol"},
+		{"anthropic", "chat", "smol"},
+	} {
+		t.Run(c.kind+"/"+c.fim, func(t *testing.T) {
+			// At temperature 0 the answer can't be empty by chance.
+			w := realModelWorld(t, c.kind, fmt.Sprintf(`fim = %q
+extra_body = { temperature = 0 }
+[completion]
+model = "real/%s"`, c.fim, c.model)).start()
+			b := w.open("add.py", "def add(a, b):\n    return \n\nprint(add(1, 2))\n")
+			var got struct{ Items []struct{ InsertText string } }
+			w.Go("textDocument/inlineCompletion", obj{
+				"textDocument": obj{"uri": b.URI}, "position": obj{"line": 1, "character": 11}, "context": obj{"triggerKind": 1},
+			}).WaitFor(realModelLimit).Into(&got)
+			t.Logf("suggested: %q", got.Items)
+			equal(t, spendingOf(w).ByPurpose["completion"].Requests, 1)
+			if len(got.Items) != 1 || got.Items[0].InsertText == "" {
+				t.Error("want one suggestion")
+			}
+		})
+	}
+}
