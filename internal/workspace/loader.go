@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.lsp.dev/uri"
 
@@ -192,8 +193,11 @@ func (f *File) Load(ctx context.Context, g *host.Generation, purpose string, spa
 		return nil, fmt.Errorf("the text of %s is larger than %d MiB; select less of it", f.Name, maxExcerptBytes>>20)
 	}
 	original := f.Slice(start, end)
-	payload := extension.ResourceLoadPayload{URI: string(f.URI), LanguageID: f.LanguageID, Purpose: purpose,
-		Text: redact.Known(strings.ToValidUTF8(original, "\uFFFD"))}
+	text := original
+	if !utf8.ValidString(text) { // far quicker than a repair that finds nothing
+		text = strings.ToValidUTF8(text, "\uFFFD")
+	}
+	payload := extension.ResourceLoadPayload{URI: string(f.URI), LanguageID: f.LanguageID, Purpose: purpose, Text: redact.Known(text)}
 	if _, err := host.ResourceLoad.Fire(ctx, g, &payload); err != nil {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()

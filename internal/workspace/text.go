@@ -59,9 +59,15 @@ func (t Text) LineStart(line int) int {
 		return 0
 	}
 	b := t.blocks[sort.Search(len(t.blocks), func(i int) bool { return t.blocks[i].endings > line })-1]
-	at := 0
+	at, plain := 0, !strings.Contains(b.text, "\r")
 	for n := b.endings; n < line && at < len(b.text); n++ {
-		at += lineLen(b.text[at:])
+		if !plain {
+			at += lineLen(b.text[at:])
+		} else if i := strings.IndexByte(b.text[at:], '\n'); i >= 0 { // several times as fast
+			at += i + 1
+		} else {
+			at = len(b.text)
+		}
 	}
 	return b.offset + at
 }
