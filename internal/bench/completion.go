@@ -39,9 +39,14 @@ func overhead(s *session, label string, limit float64) (figure, error) {
 	if err != nil {
 		return figure{}, err
 	}
+	// With no thread left to wake, a request is quicker than between completions.
+	unbroken, err := medians(s.model.repeat)
+	if err != nil {
+		return figure{}, err
+	}
 	f := ratio(label, times[0], times[1], limit)
 	_, body := s.model.seen()
-	f.detail += fmt.Sprintf(", body of %d bytes", len(body))
+	f.detail += fmt.Sprintf(" (%d µs back to back), body of %d bytes", unbroken[0].Microseconds(), len(body))
 	return f, nil
 }
 

@@ -38,6 +38,7 @@ func newModel(answer func(body []byte) []byte) *model {
 		w.Header().Set("Content-Type", "text/event-stream")
 		_, _ = w.Write(answer(m.body.Bytes())) // the server may hang up once it has enough
 	}))
+	m.Client().Transport.(*http.Transport).WriteBufferSize = 32 << 10 // one write a request, as in the server
 	return m
 }
 
