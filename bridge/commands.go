@@ -144,5 +144,6 @@ func (s *server) runAction(args actionArgs) (job, error) {
 }
 
 func (s *server) reload(noArgs) (job, error) {
+	s.app.Completions.Resume()
 	return func(ctx context.Context) (any, error) { return nil, s.app.Reload(ctx) }, nil
 }

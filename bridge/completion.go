@@ -3,6 +3,8 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"strings"
 	"sync"
 	"time"
@@ -166,6 +168,11 @@ func (s *server) completeHere(args completeArgs) (job, error) {
 	r, ok := s.completionRequest(args.URI, args.Position, true)
 	if !ok {
 		return nil, invalid("give the uri of an open document, and a position")
+	}
+	if now := s.app.Completions.Status(); now.Paused {
+		return nil, fmt.Errorf("completion is paused, and the completion command resumes it: %s", now.Problem)
+	} else if now.Trigger == config.TriggerOff {
+		return nil, errors.New("completion is off")
 	}
 	attempt, t := s.app.Completions.Begin(s.ctx, r), s.newTurn()
 	return s.waitable(false, nil, t.run(func(ctx context.Context) (any, error) {

@@ -14,6 +14,7 @@ type scanner struct {
 	quote   byte
 	escaped bool
 	comment bool
+	ignored string // kinds of bracket that don't count
 }
 
 // step reads the byte at i, and reports whether it closes a bracket that was
@@ -21,7 +22,7 @@ type scanner struct {
 func (s *scanner) step(text string, i int) (unmatched bool) {
 	switch c := text[i]; {
 	case c == '\n':
-		*s = scanner{depth: s.depth}
+		*s = scanner{depth: s.depth, ignored: s.ignored}
 	case s.comment:
 	case s.escaped:
 		s.escaped = false
@@ -33,6 +34,7 @@ func (s *scanner) step(text string, i int) (unmatched bool) {
 		s.quote = c
 	case strings.HasPrefix(text[i:], "// ") || strings.HasPrefix(text[i:], "# "):
 		s.comment = true
+	case strings.IndexByte(s.ignored, c) >= 0:
 	case strings.IndexByte(openers, c) >= 0:
 		s.depth++
 	case strings.IndexByte(closers, c) >= 0:
@@ -50,6 +52,21 @@ func (s scanner) scan(text string, end int) scanner {
 		s.step(text, i)
 	}
 	return s
+}
+
+// lacking counts the brackets of a closer's kind that before leaves open and
+// after doesn't close.
+func lacking(closer byte, before, after string) int {
+	kind := strings.IndexByte(closers, closer)
+	s := scanner{ignored: openers[:kind] + openers[kind+1:] + closers[:kind] + closers[kind+1:]}
+	text := before + after
+	s = s.scan(text, len(before))
+	least := s.depth
+	for i := len(before); i < len(text) && least > 0; i++ {
+		s.step(text, i)
+		least = min(least, s.depth)
+	}
+	return least
 }
 
 // firstUnmatched is the offset of the first closer in text that it did not open, or -1.

@@ -9,6 +9,7 @@ import (
 
 const (
 	maxLines  = 24      // of one suggestion, outside its own brackets
+	loopLines = 3       // equal lines in a row, which show that the model is stuck
 	siteBytes = 1 << 10 // of the buffer on each side that clean-up looks at
 )
 
@@ -44,6 +45,9 @@ func (s *site) clean(answer string, p progress) (text string, whole bool) {
 	if whole {
 		p = finished
 	}
+	if p == streaming && s.chat && strings.HasSuffix(strings.TrimRight(text, "\n`"), ":") {
+		return "", false // It may be the talk before a fence.
+	}
 	if at := strings.LastIndexByte(text, '\n'); p == cutOff && at > 0 && !blank(text[:at]) {
 		text = text[:at]
 	}
@@ -72,7 +76,12 @@ func (s *site) unwrap(text string) (_ string, ended bool) {
 	}
 	if !s.markdown || s.chat {
 		if before, block, fenced := strings.Cut(text, "```"); fenced && (blank(before) || s.chat && strings.HasSuffix(strings.TrimRight(before, "\n"), ":") && blank(lastLine(before))) {
-			_, text, _ = strings.Cut(block, "\n")
+			if code, _, closed := strings.Cut(firstLine(block), "```"); closed {
+				return code, true
+			}
+			if _, text, _ = strings.Cut(block, "\n"); strings.HasPrefix(text, "```") {
+				return "", true
+			}
 		}
 		if before, _, found := strings.Cut(text, "\n```"); found {
 			text, ended = before, true
@@ -114,10 +123,13 @@ func (s *site) extent(text string, final bool) (end int, stopped bool) {
 		if state.depth == 0 && (n >= maxLines || block.repeats(full, line) || n > 0 && block.before(line, true)) {
 			return end, true
 		}
+		if once, stuck := loops(text[:at+len(line)]); stuck && state.depth == 0 {
+			return min(end, once), true
+		}
 		closesBlock := false
 		for i := at; i < at+len(line); i++ {
 			if quote := state.quote; state.step(text, i) {
-				if s.doubles(text[i], text[at:i], n, start) {
+				if s.doubles(text[i], text[:i], start) {
 					return s.upToCloser(text, i, end), true
 				}
 				closesBlock = blank(text[at:i])
@@ -129,7 +141,7 @@ func (s *site) extent(text string, final bool) (end int, stopped bool) {
 			end = at + len(line)
 			block.saw(full)
 		}
-		if state.depth == 0 && (oneLine || closesBlock) {
+		if state.depth == 0 && (oneLine || closesBlock) || n == 0 && s.withoutOverlap(line) != line {
 			return end, true
 		}
 		at, state = at+len(line)+1, scanner{depth: state.depth}
@@ -140,18 +152,28 @@ func (s *site) extent(text string, final bool) (end int, stopped bool) {
 	return end, false
 }
 
+// loops reports whether text ends with one line over and over, and where the
+// first of them ends.
+func loops(text string) (once int, stuck bool) {
+	line := "\n" + lastLine(text)
+	repeats := strings.Repeat(line, loopLines-1)
+	head, repeated := strings.CutSuffix(text, repeats)
+	return len(head), repeated && !blank(line) && strings.TrimSpace(lastLine(head)) == strings.TrimSpace(line)
+}
+
 // doubles reports whether the buffer already has a closer that the suggestion
-// did not open. before is what precedes it in line n of the suggestion.
-func (s *site) doubles(closer byte, before string, n int, start scanner) bool {
+// did not open. kept is the suggestion up to that closer.
+func (s *site) doubles(closer byte, kept string, start scanner) bool {
+	before, first := lastLine(kept), !strings.Contains(kept, "\n")
 	at := scanner{quote: start.quote}.firstUnmatched(s.suffix)
 	switch {
 	case at < 0 || s.suffix[at] != closer:
 		return false
 	case !strings.Contains(s.suffix[:at], "\n"):
-		return true
-	case n == 0 && !blank(s.head+before):
+		return lacking(closer, s.head+kept, s.suffix) == 0
+	case first && !blank(s.head+before):
 		return start.depth == 0 // Otherwise it was opened on this line, and is still due.
-	case n == 0:
+	case first:
 		before = s.head + before
 	}
 	theirs := lastLine(s.suffix[:at])
@@ -173,8 +195,11 @@ func (s *site) withoutOverlap(text string) string {
 	if rest == "" || !overlaps || len(rest) == 1 && !notInWord(rune(rest[0])) {
 		return text
 	}
-	if with, without := (scanner{}).scan(text, len(text)), (scanner{}).scan(text, len(short)); with != without {
+	if with, without := (scanner{}).scan(text, len(text)), (scanner{}).scan(text, len(short)); with != without && without != (scanner{}) {
 		return text // It closes something of its own.
+	}
+	if strings.Contains(closers, rest[:1]) && lacking(rest[0], s.head+short, s.suffix) > 0 {
+		return text // The line needs both.
 	}
 	if strings.HasPrefix(s.suffix, " ") {
 		short = strings.TrimRight(short, " ")
