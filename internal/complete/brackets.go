@@ -61,6 +61,7 @@ func lacking(closer byte, before, after string) int {
 	s := scanner{ignored: openers[:kind] + openers[kind+1:] + closers[:kind] + closers[kind+1:]}
 	text := before + after
 	s = s.scan(text, len(before))
+	s.comment = false // What is in the buffer already is code.
 	least := s.depth
 	for i := len(before); i < len(text) && least > 0; i++ {
 		s.step(text, i)
