@@ -61,6 +61,7 @@ func (s *site) clean(answer string, p progress) (text string, whole bool) {
 var markers = [...]string{
 	"<|endoftext|>", "<|fim_", "<|file_sep", "<|repo_name|>", "<|im_", "<|eot_id|>", "<fim_", "<file_sep>",
 	"<EOT>", "<MID>", "<SUF>", "<｜", "[SUFFIX]", "[PREFIX]", "[MIDDLE]",
+	"<<FILL", "# File: ", "// File: ", // from our own prompts
 }
 
 // unwrap removes what is not code, and reports whether the code is known to end.
