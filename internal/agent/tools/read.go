@@ -1,0 +1,76 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+)
+
+const (
+	usualReadLines = 2000
+	maxReadBytes   = 100 << 10
+)
+
+// ReadFile is the tool read_file.
+func (e Env) ReadFile(ctx context.Context, arguments []byte) (string, error) {
+	var args struct {
+		Path   string `json:"path"`
+		Offset int    `json:"offset"`
+		Limit  int    `json:"limit"`
+	}
+	if err := decode(arguments, &args); err != nil {
+		return "", err
+	}
+	if args.Offset < 0 || args.Limit < 0 {
+		return "", errors.New("offset and limit can't be negative")
+	}
+	u, err := e.Resolve(args.Path)
+	if err != nil {
+		return "", err
+	}
+	file, err := e.Workspace.Admit(ctx, u, workspace.ByServer)
+	if err != nil {
+		return "", err
+	}
+	total := file.LineCount()
+	if args.Offset > 0 && args.Offset >= total {
+		return "", fmt.Errorf("offset %d is past the end of %s, which has %d lines", args.Offset, file.Name, total)
+	}
+	span := readSpan(file, args.Offset, cmp.Or(args.Limit, usualReadLines))
+	excerpt, err := file.Load(ctx, e.Gen, extension.PurposeTool, span)
+	if err != nil {
+		return "", err
+	}
+	if file.Len() == 0 && excerpt.Shown == "" {
+		return "[the file is empty]", nil
+	}
+	// A long line is cut only now, so that the guards have seen all of it.
+	text := Numbered(span.First, shorten(excerpt.Shown, maxReadBytes))
+	if span.End < total {
+		text += fmt.Sprintf("[%d more lines; continue with offset %d]\n", total-span.End, span.End)
+	}
+	return text, nil
+}
+
+// readSpan takes as many of the lines asked for as fit, and at least one.
+func readSpan(file *workspace.File, first, count int) workspace.LineSpan {
+	end := first + min(count, file.LineCount()-first)
+	if bound := file.LineStart(first) + maxReadBytes; file.LineStart(end) > bound {
+		end = max(first+1, file.LineAt(bound))
+	}
+	return workspace.LineSpan{First: first, End: end}
+}
+
+// Numbered writes text as "1→text" lines that end in LF. firstLine counts from 0.
+func Numbered(firstLine int, text string) string {
+	var out strings.Builder
+	for i, line := range workspace.SplitLines(text) {
+		fmt.Fprintf(&out, "%d→%s\n", firstLine+i+1, workspace.TrimEnding(line))
+	}
+	return out.String()
+}

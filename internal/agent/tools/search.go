@@ -1,0 +1,134 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+const (
+	usualSearchTime = 30 * time.Second
+	maxSearchTime   = 120 * time.Second
+	maxNames        = 1000
+)
+
+var errFull = errors.New("too many results")
+
+// results collects the lines of a search's answer.
+type results struct {
+	most  int
+	lines []string
+}
+
+func (r *results) add(line string) error {
+	if len(r.lines) == r.most {
+		return errFull
+	}
+	r.lines = append(r.lines, line)
+	return nil
+}
+
+// search walks from an entry for a limited time. A search that reaches a limit
+// still answers, and says that it was cut.
+func (e Env) search(ctx context.Context, from entry, seconds int64, found *results, visit func(context.Context, entry) error) (string, error) {
+	limit := timeLimit(seconds, time.Second, usualSearchTime, maxSearchTime)
+	timed, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	err := e.walk(timed, from, func(at entry) error { return visit(timed, at) })
+	var note string
+	switch {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case errors.Is(err, errFull):
+		note = fmt.Sprintf("[cut at %d results; narrow the search]", found.most)
+	case timed.Err() != nil:
+		note = fmt.Sprintf("[cut after %v; narrow the search]", limit)
+	case err != nil:
+		return "", err
+	case len(found.lines) == 0:
+		note = "[nothing found]"
+	default:
+		return strings.Join(found.lines, "\n"), nil
+	}
+	return strings.Join(append(found.lines, note), "\n"), nil
+}
+
+// String is the entry as results show it, always on one line.
+func (at entry) String() string {
+	name := strings.ToValidUTF8(at.name, "\uFFFD")
+	if at.folder {
+		name += "/"
+	}
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		return strconv.Quote(name)
+	}
+	return name
+}
+
+// List is the tool ls.
+func (e Env) List(ctx context.Context, arguments []byte) (string, error) {
+	var args struct {
+		Path      string `json:"path"`
+		Recursive bool   `json:"recursive"`
+	}
+	if err := decode(arguments, &args); err != nil {
+		return "", err
+	}
+	from, err := e.start(ctx, cmp.Or(args.Path, "."))
+	if err != nil {
+		return "", err
+	}
+	found := &results{most: maxNames}
+	return e.search(ctx, from, 0, found, func(ctx context.Context, at entry) error {
+		if !e.admits(ctx, at.name) {
+			return fs.SkipDir
+		}
+		if err := found.add(at.String()); err != nil || args.Recursive || !at.folder {
+			return err
+		}
+		return fs.SkipDir
+	})
+}
+
+// Glob is the tool glob.
+func (e Env) Glob(ctx context.Context, arguments []byte) (string, error) {
+	var args struct {
+		Pattern string `json:"pattern"`
+		Seconds int64  `json:"timeout_seconds"`
+	}
+	if err := decode(arguments, &args); err != nil {
+		return "", err
+	}
+	pattern := filepath.ToSlash(args.Pattern)
+	if pattern == "" || !doublestar.ValidatePattern(pattern) {
+		return "", fmt.Errorf("pattern must be a glob such as src/**/*.go, not %q", args.Pattern)
+	}
+	// The folder's own name may hold characters that mean something in a glob.
+	if inside, ok := strings.CutPrefix(pattern, filepath.ToSlash(e.Root)+"/"); ok && e.Root != "" {
+		pattern = "./" + inside
+	} else if !strings.Contains(pattern, "/") {
+		pattern = "**/" + pattern
+	}
+	base, rest := doublestar.SplitPattern(pattern)
+	from, err := e.start(ctx, base)
+	if err != nil {
+		return "", err
+	}
+	found := &results{most: maxNames}
+	return e.search(ctx, from, args.Seconds, found, func(ctx context.Context, at entry) error {
+		below := strings.TrimPrefix(at.name, from.name+"/")
+		if at.folder || !doublestar.MatchUnvalidated(rest, below) || !e.admits(ctx, at.name) {
+			return nil
+		}
+		return found.add(at.String())
+	})
+}
