@@ -9,11 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 )
 
 const (
@@ -56,9 +54,11 @@ func headerFor(first Turn) header {
 }
 
 func appendLine(to *bytes.Buffer, record any) error {
-	if err := json.MarshalWrite(to, record, jsontext.AllowInvalidUTF8(true), json.Deterministic(true)); err != nil {
+	line, err := jsonx.Marshal(record)
+	if err != nil {
 		return err
 	}
+	to.Write(line)
 	return to.WriteByte('\n')
 }
 
@@ -95,7 +95,7 @@ func (s *scanner) header() (header, error) {
 		return header{}, err
 	}
 	var h header
-	err = json.Unmarshal(bytes.TrimPrefix(line, []byte("\ufeff")), &h)
+	err = jsonx.Unmarshal(bytes.TrimPrefix(line, []byte("\ufeff")), &h)
 	switch {
 	case len(line) == 0 || err != nil && s.midLine:
 		s.position = position{}
@@ -115,7 +115,7 @@ func (s *scanner) checkHeader() error {
 	return err
 }
 
-// turns reads to the end of the file. A line that isn't JSON is a torn write and is passed over.
+// turns reads to the end of the file. It passes over torn writes: lines that aren't JSON objects.
 func (s *scanner) turns() ([]Turn, error) {
 	var turns []Turn
 	for {
@@ -125,9 +125,9 @@ func (s *scanner) turns() ([]Turn, error) {
 			return turns, err
 		}
 		var turn Turn
-		if err := json.Unmarshal(line, &turn); err == nil {
+		if err := jsonx.Unmarshal(line, &turn); err == nil {
 			turns = append(turns, turn)
-		} else if jsontext.Value(line).IsValid() {
+		} else if jsonx.IsObject(line) {
 			return nil, fmt.Errorf("the line at byte %d is not a turn: %w", start, err)
 		}
 	}
