@@ -49,8 +49,11 @@ func (e Env) ReadFile(ctx context.Context, arguments []byte) (string, error) {
 	if file.Len() == 0 && excerpt.Shown == "" {
 		return "[the file is empty]", nil
 	}
-	// A long line is cut only now, so that the guards have seen all of it.
-	text := Numbered(span.First, shorten(excerpt.Shown, maxReadBytes))
+	shown := excerpt.Shown
+	if span.End == span.First+1 { // cut only now, so that the guards have seen all of it
+		shown = shorten(shown, maxReadBytes)
+	}
+	text := Numbered(span.First, shown)
 	if span.End < total {
 		text += fmt.Sprintf("[%d more lines; continue with offset %d]\n", total-span.End, span.End)
 	}
