@@ -25,7 +25,7 @@ func newAsk(f *flags) *cobra.Command {
 		Use:   "ask [flags] PROMPT",
 		Short: "Ask one question in the terminal",
 		RunE: func(cmd *cobra.Command, words []string) error {
-			prompt := agent.Prompt{Text: strings.Join(words, " "), Model: model, ConversationID: agent.NewConversationID()}
+			prompt := agent.Prompt{Text: strings.Join(words, " "), Model: model}
 			if strings.TrimSpace(prompt.Text) == "" {
 				return errors.New("give a prompt: reasonix-ls ask [--file PATH] PROMPT")
 			}
@@ -61,24 +61,50 @@ func ask(ctx context.Context, setup app.Setup, prompt agent.Prompt, files []stri
 		a.Workspace.Open(doc.URI, doc.LanguageID, 0, doc.String())
 		prompt.Attachments = append(prompt.Attachments, agent.Attachment{URI: doc.URI})
 	}
+	prompt.ConversationID = a.Agent.Start()
 	return a.Guarded(ctx, func(g *host.Generation) error {
 		// Printed text can't be taken back, so it waits for any sidecar that may replace it.
-		live, printed := !host.ProviderResponse.Heard(g), ""
-		answer, err := a.Agent.Ask(ctx, g, prompt, func(e agent.Event) {
-			if e.Kind == agent.EventText && live {
-				printed = e.Text
-				fmt.Print(display.Plain(e.Text))
-			}
-		})
-		if err == nil && !live {
-			printed = answer.Text
-			fmt.Print(display.Plain(answer.Text))
+		out := &printer{live: !host.ProviderResponse.Heard(g)}
+		answer, err := a.Agent.Ask(ctx, g, prompt, out)
+		if err == nil && !out.live {
+			out.print(answer.Text)
 		}
-		if printed != "" && !strings.HasSuffix(printed, "\n") {
-			fmt.Println()
-		}
+		out.endLine()
 		return err
 	})
+}
+
+// printer puts the answer on standard output, and the rest of a turn on standard error.
+type printer struct{ live, midLine bool }
+
+func (p *printer) Show(e agent.Event) {
+	switch e.Kind {
+	case agent.EventText:
+		if p.live {
+			p.print(e.Text)
+		}
+	case agent.EventTool, agent.EventNotice:
+		p.endLine()
+		fmt.Fprintln(os.Stderr, display.Line(e.Name+" "+e.Arguments+e.Text, 200))
+	}
+}
+
+func (p *printer) Approve(_ context.Context, a agent.Approval) agent.Verdict {
+	fmt.Fprintln(os.Stderr, display.Line(a.Tool, 200), "needs approval, which only an editor can give; it was refused")
+	return agent.Refuse
+}
+
+func (p *printer) print(text string) {
+	if text = display.Plain(text); text != "" {
+		p.midLine = !strings.HasSuffix(text, "\n")
+		fmt.Print(text)
+	}
+}
+
+func (p *printer) endLine() {
+	if p.midLine {
+		p.print("\n")
+	}
 }
 
 // terminal shows notifications on standard error. Nobody can answer a question.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent"
+	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/complete"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/edit"
@@ -37,6 +38,8 @@ type Setup struct {
 
 // ViewsDir is where the files that stand in for UI are kept.
 func (s Setup) ViewsDir() string { return filepath.Join(s.Paths.DataDir, "views") }
+
+func (s Setup) historyDir() string { return filepath.Join(s.Paths.DataDir, "history") }
 
 // Session is what the editor, or the terminal, decides.
 type Session struct {
@@ -79,14 +82,19 @@ func Start(setup Setup, session Session) *App {
 	plugins, warnings := a.readPlugins()
 	a.Host = host.Start(host.Options{Log: setup.Log, Frontend: session.Frontend, WorkspaceRoot: root, SystemPrompt: agent.SystemPrompt}, plugins)
 	a.warn(warnings)
-	a.Workspace = workspace.New(workspace.Options{Encoding: session.Encoding, Host: a.Host, Config: a.Config, Private: []string{setup.ViewsDir()}})
+	a.Workspace = workspace.New(workspace.Options{Encoding: session.Encoding, Host: a.Host, Config: a.Config,
+		Private: []string{setup.ViewsDir(), setup.historyDir()}})
 	for _, root := range session.Roots {
 		a.Workspace.AddRoot(root)
 	}
 	a.Models = inference.New(a.Config, a.Keys, setup.Backends, setup.Paths.DataDir)
 	a.Edits = edit.New(a.Workspace, a.Models, session.Editor)
 	a.Completions = complete.New(complete.Options{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Host: a.Host, Guarded: a.Guarded})
-	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models}
+	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Host: a.Host,
+		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.RunAction}
+	if session.Editor != nil {
+		a.Agent.Edits = a.Edits
+	}
 	a.reportConfig()
 	a.tasks.Go(func() { a.poll(a.refreshConfig) })
 	a.tasks.Go(func() { a.poll(a.reloadIfChanged) })
@@ -126,6 +134,7 @@ func (a *App) Guarded(ctx context.Context, work func(*host.Generation) error) er
 // Close stops the sidecars and waits for them.
 func (a *App) Close() {
 	a.cancel()
+	a.Agent.Close()
 	a.Keys.Close()
 	a.Host.Close()
 	a.tasks.Wait()

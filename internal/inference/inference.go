@@ -44,7 +44,7 @@ type Call struct {
 	Request extension.Request
 	// Approve, if set, sees the request as it will be sent, and may refuse it.
 	Approve func(*Model, extension.Request) error
-	// OnChunk, if set, gets each piece of text and reasoning as it comes.
+	// OnChunk, if set, gets each piece of text and reasoning, and each tool call, as it comes.
 	OnChunk func(extension.Chunk)
 	// Enough, if set, sees the text so far, and may end the stream as a success.
 	Enough func(text string) bool
@@ -188,6 +188,7 @@ func (a *assembly) add(chunk extension.Chunk) bool {
 	case extension.ChunkToolCall:
 		a.rest.Calls = append(a.rest.Calls, *chunk.ToolCall)
 		a.callBytes += len(chunk.ToolCall.Name) + len(chunk.ToolCall.Arguments)
+		return true
 	case extension.ChunkToolCallArgsDelta:
 		a.argumentBytes = max(a.argumentBytes, chunk.ArgChars)
 	case extension.ChunkUsage:

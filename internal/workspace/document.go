@@ -51,6 +51,13 @@ func (d *Document) ChangesSince(old *Document) []Change {
 	return []Change{{Old: old.String(), New: d.String()}}
 }
 
+// Detached returns d without its link to later changes, to be kept for long.
+func (d *Document) Detached() *Document {
+	detached := *d
+	detached.latest = nil
+	return &detached
+}
+
 // LastChange is the offset of the latest edit, or 0.
 func (d *Document) LastChange() int {
 	if d.latest == nil {

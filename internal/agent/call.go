@@ -1,0 +1,105 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+)
+
+const (
+	maxResultBytes = 512 << 10
+	maxShownBytes  = 4 << 10 // of a result, in the editor
+	stoppedResult  = "error: the user stopped the turn"
+)
+
+// call is one use of a tool.
+type call struct {
+	*dialogue
+	extension.ToolCall
+	readOnly bool
+}
+
+func validArguments(arguments string) bool { return jsonx.IsObject([]byte(arguments)) }
+
+// callTool returns what the model is told.
+func (d *dialogue) callTool(ctx context.Context, asked extension.ToolCall) string {
+	if ctx.Err() != nil {
+		return stoppedResult
+	}
+	c := &call{dialogue: d, ToolCall: asked}
+	c.Arguments = cmp.Or(strings.TrimSpace(c.Arguments), "{}")
+	d.tell(ctx, "tool_dispatch", "")
+	d.user.Show(Event{Kind: EventTool, CallID: c.ID, Name: c.Name, Arguments: c.Arguments})
+	result, failed := c.carryOut(ctx)
+	d.tell(ctx, "tool_result", "")
+	d.user.Show(Event{Kind: EventToolResult, CallID: c.ID, Name: c.Name, Text: display.Clip(result, maxShownBytes), IsError: failed})
+	return result
+}
+
+func (c *call) find() (tool, error) {
+	i := slices.IndexFunc(c.tools, func(t tool) bool { return t.schema.Name == c.Name })
+	switch {
+	case c.Untrusted:
+		return tool{}, errors.New("no tool runs in an untrusted workspace")
+	case i < 0:
+		return tool{}, fmt.Errorf("there is no tool %.80q", c.Name)
+	case !validArguments(c.Arguments):
+		return tool{}, errors.New("the arguments are not a JSON object")
+	}
+	return c.tools[i], nil
+}
+
+func (c *call) carryOut(ctx context.Context) (result string, failed bool) {
+	if _, err := c.find(); err != nil {
+		return c.failure(ctx, err), true
+	}
+	before := extension.ToolBeforePayload{Name: c.Name, Arguments: c.Arguments}
+	if _, err := host.ToolBefore.Fire(ctx, c.gen, &before); err != nil {
+		return c.failure(ctx, err), true
+	}
+	c.Name, c.Arguments = before.Name, before.Arguments
+	found, err := c.find()
+	if err != nil {
+		return c.failure(ctx, err), true
+	}
+	c.readOnly = found.readOnly
+	output, err := found.run(ctx, c)
+	if _, refused := errors.AsType[refusal](err); refused {
+		return c.failure(ctx, err), true
+	}
+	if err != nil {
+		output = strings.TrimSpace(c.failure(ctx, err) + "\n" + output)
+	}
+	output = display.Clip(redact.Known(strings.ToValidUTF8(output, "\uFFFD")), maxResultBytes)
+	after := extension.ToolAfterPayload{Name: c.Name, Arguments: c.Arguments, Result: output, IsError: err != nil}
+	// Output that the guards did not get to see is not kept, even after a stop.
+	if _, err := host.ToolAfter.Fire(ctx, c.gen, &after); err != nil {
+		return c.failure(ctx, err), true
+	}
+	return after.Result, after.IsError
+}
+
+// failure words an error for the model, and shows the user any sidecar's block.
+func (c *call) failure(ctx context.Context, err error) string {
+	blocked, byPlugin := errors.AsType[*host.Blocked](err)
+	refused, byPolicy := errors.AsType[refusal](err)
+	switch {
+	case ctx.Err() != nil:
+		return stoppedResult
+	case byPlugin:
+		c.warn(c.Name + ": " + err.Error())
+		return "blocked: " + cmp.Or(blocked.Reason, "by the plugin "+blocked.Plugin)
+	case byPolicy && refused.ruled:
+		return "blocked: " + err.Error()
+	}
+	return "error: " + err.Error()
+}

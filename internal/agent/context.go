@@ -1,0 +1,209 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/agent/tools"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+)
+
+const (
+	maxMentions     = 32
+	maxRulesBytes   = 128 << 10
+	maxChangedLines = 200 // of one file, in the note of what the user changed
+	attachmentLead  = "\n\nFile "
+)
+
+// subject is the document that the turn is about, if any.
+func (t *turn) subject() uri.URI {
+	if len(t.prompt.Attachments) == 0 {
+		return ""
+	}
+	return t.prompt.Attachments[0].URI
+}
+
+// chooseRoot picks the folder of what is attached, else the conversation's own,
+// else the one that the user is working in.
+func (t *turn) chooseRoot() string {
+	roots := t.Workspace.Roots()
+	if root, _ := t.Workspace.RootOf(t.subject()); root != "" {
+		return root
+	}
+	if slices.Contains(roots, t.conv.root) {
+		return t.conv.root
+	}
+	if root, _ := t.Workspace.RootOf(t.prompt.Near); root != "" || len(roots) == 0 {
+		return root
+	}
+	if len(roots) > 1 {
+		for _, doc := range t.Workspace.Recent() {
+			if root, _ := t.Workspace.RootOf(doc.URI); root != "" {
+				return root
+			}
+		}
+	}
+	return roots[0]
+}
+
+// attachments returns the text that follows the prompt. An attached file that
+// is withheld refuses the turn; one that is only mentioned is left out.
+func (t *turn) attachments(ctx context.Context) (string, error) {
+	var text strings.Builder
+	var whole []uri.URI
+	for _, at := range t.prompt.Attachments {
+		block, err := t.attach(ctx, at, workspace.ByUser)
+		if err != nil {
+			return "", err
+		}
+		if text.WriteString(block); at.Range == nil || at.Range.Empty() {
+			whole = append(whole, at.URI)
+		}
+	}
+	for word := range strings.FieldsSeq(t.prompt.Text) {
+		u, origin, ok := t.mention(word)
+		if !ok || slices.Contains(whole, u) || len(whole) >= maxMentions {
+			continue
+		}
+		whole = append(whole, u)
+		block, err := t.attach(ctx, Attachment{URI: u}, origin)
+		if ctx.Err() != nil {
+			return "", ctx.Err()
+		}
+		if text.WriteString(block); err != nil {
+			t.warn(err.Error())
+		}
+	}
+	return text.String(), nil
+}
+
+// mention finds the file that a word such as "@src/a.go," names. A path into
+// the workspace does not name what a link there leads out to.
+func (t *turn) mention(word string) (uri.URI, workspace.Origin, bool) {
+	name, ok := strings.CutPrefix(strings.TrimLeft(word, "(\"'`"), "@")
+	if !ok {
+		return "", false, false
+	}
+	for _, path := range []string{name, strings.TrimRight(name, ".,;:!?)\"'`")} {
+		if !filepath.IsAbs(path) && t.root != "" {
+			path = filepath.Join(t.root, path)
+		}
+		u := uri.File(filepath.Clean(path))
+		if info, err := os.Stat(path); filepath.IsAbs(path) && (err == nil && !info.IsDir() || t.Workspace.Document(u) != nil) {
+			root, _ := t.Workspace.RootOf(u)
+			return u, root == "", true
+		}
+	}
+	return "", false, false
+}
+
+func (t *turn) attach(ctx context.Context, at Attachment, origin workspace.Origin) (string, error) {
+	file, err := t.Workspace.AdmitAs(ctx, at.URI, at.Snapshot, origin)
+	if err != nil {
+		return "", err
+	}
+	if file.Adrift {
+		t.warn("A change to " + file.Name + " did not reach the server, so the model may see older text; close and reopen it")
+	}
+	span, title := file.All(), display.Line(file.Name, 1024)
+	if at.Range != nil {
+		if start, end := file.Offsets(*at.Range, t.Workspace.Encoding); start < end {
+			span = file.Span(start, end)
+			title += fmt.Sprintf(", lines %d-%d", span.First+1, span.End)
+		} else if !at.Range.Empty() && file.Len() > 0 {
+			return "", fmt.Errorf("the range selects nothing of %s", file.Name)
+		}
+	}
+	excerpt, err := file.Load(ctx, t.gen, extension.PurposeChat, span)
+	if err != nil {
+		return "", err
+	}
+	return attachmentLead + title + ":\n" + display.Fenced(file.LanguageID, excerpt.Shown), nil
+}
+
+// withoutAttachments is the part of a user's message that stands for the prompt in a history.
+func withoutAttachments(text string) string {
+	prompt, _, _ := strings.Cut(text, attachmentLead)
+	return prompt
+}
+
+// loadRules returns the text of the folder's rules file, or "".
+func (t *turn) loadRules(ctx context.Context) string {
+	if t.Untrusted || t.root == "" {
+		return ""
+	}
+	for _, name := range []string{"AGENTS.md", "REASONIX.md"} {
+		path := filepath.Join(t.root, name)
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && t.Workspace.Document(uri.File(path)) == nil {
+			continue
+		}
+		file, err := t.Workspace.Admit(ctx, uri.File(path), workspace.ByServer)
+		if err == nil && file.Len() > maxRulesBytes {
+			err = fmt.Errorf("%s is larger than %d KiB", name, maxRulesBytes>>10)
+		}
+		var excerpt *workspace.Excerpt
+		if err == nil {
+			excerpt, err = file.Load(ctx, t.gen, extension.PurposeChat, file.All())
+		}
+		if err == nil {
+			return strings.TrimSpace(workspace.WithEndings(excerpt.Shown, "\n"))
+		}
+		if ctx.Err() == nil {
+			t.warn("The project's rules are left out: " + err.Error())
+		}
+	}
+	return ""
+}
+
+func rulesMessage(rules string) extension.Message {
+	if rules == "" {
+		return userMessage("The project's rules that were given earlier no longer apply.")
+	}
+	return userMessage("The rules of this project, in place of any given earlier:\n\n" + rules)
+}
+
+// userChanges shows the model how the user has changed the files that it wrote.
+func (t *turn) userChanges(ctx context.Context) string {
+	var note strings.Builder
+	for _, u := range slices.Sorted(maps.Keys(t.conv.written)) {
+		file, err := t.Workspace.Admit(ctx, u, workspace.ByServer)
+		if err != nil || file.Root != t.root {
+			continue
+		}
+		if lines := t.changedLines(ctx, t.conv.written[u], file, extension.PurposeChat); lines != "" {
+			fmt.Fprintf(&note, "The user has changed %s since your last edit. It now has:\n%s\n", display.Line(file.Name, 1024), lines)
+		}
+		t.conv.written[u] = file.Detached()
+	}
+	return note.String()
+}
+
+// changedLines returns, numbered and through the loader, the lines of file from
+// the first to the last that differs from before.
+func (t *turn) changedLines(ctx context.Context, before *workspace.Document, file *workspace.File, purpose string) string {
+	hunks := workspace.DiffLines(workspace.SplitLines(before.String()), workspace.SplitLines(file.String()))
+	if len(hunks) == 0 {
+		return ""
+	}
+	span := workspace.LineSpan{First: max(0, hunks[0].ReplStart-1), End: hunks[len(hunks)-1].ReplEnd + 1}
+	const unshown = "(not shown; read the file again)"
+	if span.End-span.First > maxChangedLines || file.LineStart(span.End)-file.LineStart(span.First) > maxResultBytes/8 {
+		return unshown
+	}
+	excerpt, err := file.Load(ctx, t.gen, purpose, span)
+	if err != nil {
+		return unshown
+	}
+	return tools.Numbered(span.First, excerpt.Shown)
+}

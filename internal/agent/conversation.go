@@ -1,0 +1,198 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+)
+
+const (
+	maxLive     = 8    // conversations in memory; others are read again when resumed
+	maxUnstored = 4096 // ids that were handed out and have no turn yet
+)
+
+// conversation is a stored history and what it amounts to for the model.
+type conversation struct {
+	id    string
+	users int           // guarded by conversations.mu
+	turn  chan struct{} // a lock, which guards the rest
+
+	log      *history.Log
+	resumed  bool // it was stored before this process used it
+	begun    bool // session.start has fired
+	messages []extension.Message
+	root     string
+	rules    string
+	tokens   int                             // of the latest request and its answer
+	written  map[uri.URI]*workspace.Document // each file as the model's last edit left it
+}
+
+func (c *conversation) adopt(t history.Turn) {
+	if c.messages = append(c.messages, t.Messages...); t.Context != nil {
+		c.messages = slices.Clone(t.Context)
+	}
+	if t.Rules != nil {
+		c.rules = *t.Rules
+	}
+	c.root, c.tokens = t.Root, t.Tokens
+}
+
+type conversations struct {
+	mu       sync.Mutex
+	live     []*conversation // the latest used last
+	unstored []string
+}
+
+// Start returns the id of a new conversation, which is stored with its first turn.
+func (a *Agent) Start() string {
+	all, id := &a.conversations, history.NewID()
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.unstored = append(all.unstored[max(0, len(all.unstored)-maxUnstored+1):], id)
+	return id
+}
+
+// take returns a conversation, up to date and locked against every window.
+func (a *Agent) take(ctx context.Context, id string) (c *conversation, release func(), err error) {
+	if c, err = a.use(id); err != nil {
+		return nil, nil, err
+	}
+	select {
+	case c.turn <- struct{}{}:
+	case <-ctx.Done():
+		a.unuse(c)
+		return nil, nil, ctx.Err()
+	}
+	leave := func() {
+		<-c.turn
+		a.unuse(c)
+	}
+	fresh, err := c.log.Lock(ctx)
+	if err != nil {
+		leave()
+		return nil, nil, describe(id, err)
+	}
+	for _, t := range fresh {
+		c.adopt(t)
+	}
+	return c, func() { c.log.Unlock(); leave() }, nil
+}
+
+func describe(id string, err error) error {
+	if errors.Is(err, history.ErrNotFound) {
+		return fmt.Errorf("there is no conversation %.80q: %w", id, err)
+	}
+	return err
+}
+
+func (a *Agent) use(id string) (*conversation, error) {
+	all := &a.conversations
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	c := all.remove(id)
+	if c == nil {
+		c = &conversation{id: id, turn: make(chan struct{}, 1), written: map[uri.URI]*workspace.Document{}}
+		var err error
+		if c.log, err = a.History.Open(id); errors.Is(err, history.ErrNotFound) && slices.Contains(all.unstored, id) {
+			c.log = a.History.Create(id)
+		} else if c.resumed = true; err != nil {
+			return nil, describe(id, err)
+		}
+	}
+	c.users++
+	all.live = append(all.live, c)
+	return c, nil
+}
+
+func (all *conversations) remove(id string) (c *conversation) {
+	if i := slices.IndexFunc(all.live, func(c *conversation) bool { return c.id == id }); i >= 0 {
+		c = all.live[i]
+		all.live = slices.Delete(all.live, i, i+1)
+	}
+	return c
+}
+
+func (a *Agent) unuse(c *conversation) {
+	all := &a.conversations
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	c.users--
+	excess := len(all.live) - maxLive
+	all.live = slices.DeleteFunc(all.live, func(old *conversation) bool {
+		if excess <= 0 || old.users > 0 {
+			return false
+		}
+		excess--
+		a.end(old)
+		return true
+	})
+}
+
+func (all *conversations) stored(id string) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.unstored = slices.DeleteFunc(all.unstored, func(other string) bool { return other == id })
+}
+
+// end fires session.end, which is only an event, for a conversation that no turn is using.
+func (a *Agent) end(c *conversation) {
+	if c.begun {
+		c.begun = false
+		_, _ = host.SessionEnd.Fire(context.Background(), a.Host.Current(), &extension.SessionPayload{Phase: "end"})
+	}
+}
+
+// drop forgets an idle conversation.
+func (a *Agent) drop(id string) {
+	all := &a.conversations
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if c := all.remove(id); c != nil && c.users > 0 {
+		all.live = append(all.live, c)
+	} else if c != nil {
+		a.end(c)
+	}
+}
+
+// Rotate leaves a conversation for a new one, unless a sidecar objects.
+func (a *Agent) Rotate(ctx context.Context, g *host.Generation, oldID string) error {
+	payload := extension.SessionPayload{Phase: "rotate"}
+	if log, err := a.History.Open(oldID); err == nil {
+		payload.SessionPath = log.Path()
+	}
+	if _, err := host.SessionRotate.Fire(ctx, g, &payload); err != nil {
+		return err
+	}
+	a.drop(oldID)
+	return nil
+}
+
+// Delete removes a conversation for good.
+func (a *Agent) Delete(ctx context.Context, _ *host.Generation, id string) error {
+	if err := a.History.Delete(ctx, id); err != nil {
+		return describe(id, err)
+	}
+	a.drop(id)
+	return nil
+}
+
+// Close ends the sessions of this process.
+func (a *Agent) Close() {
+	all := &a.conversations
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for _, c := range all.live {
+		if c.users == 0 {
+			a.end(c)
+		}
+	}
+}

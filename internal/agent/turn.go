@@ -1,0 +1,166 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
+	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+)
+
+// turn is one prompt and all that follows from it.
+type turn struct {
+	*Agent
+	gen    *host.Generation
+	conv   *conversation
+	prompt Prompt
+	user   User
+	root   string // the one workspace folder that it works in
+
+	model string // the ref that last answered
+	usage inference.Totals
+}
+
+// Ask runs one turn under the guards of g, and returns once it is stored.
+func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User) (*Answer, error) {
+	command := a.parse(g, p.Text)
+	if command.action != nil {
+		return a.act(ctx, *command.action, user)
+	}
+	system, err := g.SystemPrompt(ctx)
+	if err != nil {
+		return nil, err
+	}
+	conv, release, err := a.take(ctx, p.ConversationID)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	t := &turn{Agent: a, gen: g, conv: conv, prompt: p, user: user}
+	t.root = t.chooseRoot()
+	t.tell(ctx, "turn_status", "")
+	t.tell(ctx, "turn_started", "")
+	defer t.tell(context.WithoutCancel(ctx), "turn_done", "")
+	t.begin(ctx)
+	text, err := t.run(ctx, system, command)
+	if err != nil {
+		if _, blocked := errors.AsType[*host.Blocked](err); blocked {
+			t.frontend(ctx, extension.FrontendEventPayload{Kind: "notice", Text: "The turn was blocked.", Detail: err.Error()})
+		}
+		return nil, err
+	}
+	return &Answer{Text: text, Model: t.model, Usage: t.usage}, nil
+}
+
+// begin fires the session points at a conversation's first turn in this process.
+func (t *turn) begin(ctx context.Context) {
+	if t.conv.begun {
+		return
+	}
+	if t.conv.begun = true; t.conv.resumed {
+		if _, err := host.SessionLoad.Fire(ctx, t.gen, &extension.SessionPayload{SessionPath: t.conv.log.Path(), Phase: "load"}); err != nil {
+			t.warn("Resuming the conversation all the same: " + err.Error())
+		}
+	}
+	_, _ = host.SessionStart.Fire(ctx, t.gen, &extension.SessionPayload{Phase: "start"}) // Only an event.
+}
+
+func (t *turn) run(ctx context.Context, system string, command command) (string, error) {
+	attached, err := t.attachments(ctx)
+	if err != nil {
+		return "", err
+	}
+	input := extension.InputPayload{Text: redact.Known(command.text) + attached}
+	received, err := host.InputReceive.Fire(ctx, t.gen, &input)
+	if err != nil {
+		return "", err
+	}
+	record := history.Turn{Time: time.Now(), Prompt: redact.Known(t.prompt.Text), Root: t.root}
+	if received.Replaced { // What a guard took out is not stored either.
+		record.Prompt = withoutAttachments(input.Text)
+	}
+	d := &dialogue{turn: t, system: system, model: t.prompt.Model, tools: t.toolsFor(nil),
+		messages: slices.Clip(t.conv.messages), tokens: t.conv.tokens}
+	if d.rules = t.loadRules(ctx); d.rules != t.conv.rules {
+		record.Rules = &d.rules
+		d.add(rulesMessage(d.rules))
+	}
+	if note := t.userChanges(ctx); note != "" {
+		d.add(userMessage(note))
+	}
+	var text string
+	if command.agent != nil {
+		d.add(userMessage(input.Text))
+		if text, err = d.delegate(ctx, *command.agent, input.Text, true); err == nil {
+			d.add(extension.Message{Role: extension.RoleAssistant, Content: text})
+		}
+	} else {
+		text, err = d.answer(ctx, input.Text)
+	}
+	switch {
+	case err == nil:
+	case ctx.Err() != nil && d.asked:
+		record.Outcome, err = "stopped", ctx.Err()
+	case d.worked:
+		record.Outcome = "failed"
+	default:
+		return "", err // A prompt that was refused must not come back with every later one.
+	}
+	if unsaved := t.store(context.WithoutCancel(ctx), record, d); unsaved != nil {
+		return "", errors.Join(err, fmt.Errorf("the turn was not stored: %w", unsaved))
+	}
+	return text, err
+}
+
+func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) error {
+	record.Model, record.Usage, record.Messages, record.Tokens = t.model, t.usage, d.added, d.tokens
+	if d.compacted {
+		record.Context = d.messages
+	}
+	payload := extension.SessionPayload{SessionPath: t.conv.log.Path(), Phase: "save"}
+	if _, err := host.SessionSave.Around(ctx, t.gen, &payload, func() error { return t.conv.log.Append(record) }); err != nil {
+		return err
+	}
+	t.conv.adopt(record)
+	t.conversations.stored(t.conv.id)
+	return nil
+}
+
+// frontend fires frontend.event, and returns the event to show, if any.
+func (t *turn) frontend(ctx context.Context, event extension.FrontendEventPayload) (extension.FrontendEventPayload, bool) {
+	if !host.FrontendEvent.Heard(t.gen) {
+		return event, true
+	}
+	ruled := event
+	_, err := host.FrontendEvent.Fire(ctx, t.gen, &ruled)
+	_, blocked := errors.AsType[*host.Blocked](err)
+	return ruled, !blocked
+}
+
+// tell fires a frontend.event that has nothing to show.
+func (t *turn) tell(ctx context.Context, kind, text string) {
+	t.frontend(ctx, extension.FrontendEventPayload{Kind: kind, Text: text})
+}
+
+// show passes text to the user by way of frontend.event, whose kinds for text,
+// reasoning and notices are ours too.
+func (t *turn) show(ctx context.Context, kind, text string) {
+	if event, shown := t.frontend(ctx, extension.FrontendEventPayload{Kind: kind, Text: text}); shown && event.Text != "" {
+		t.user.Show(Event{Kind: kind, Text: event.Text})
+	}
+}
+
+// warn tells the user of a ruling. No sidecar can hide it.
+func (t *turn) warn(text string) {
+	t.Host.Tell(host.Notice{Title: text, Severity: extension.SeverityWarn})
+}
+
+func userMessage(text string) extension.Message {
+	return extension.Message{Role: extension.RoleUser, Content: text}
+}

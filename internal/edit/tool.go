@@ -1,0 +1,92 @@
+package edit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"strings"
+
+	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+)
+
+// maxPlaces is how many matches of an ambiguous text the model is told of.
+const maxPlaces = 20
+
+// Replace proposes to put text in place of the one occurrence of old in a file,
+// as the guards show it. sent is the request that the model answered.
+func (s *Service) Replace(ctx context.Context, g *host.Generation, u uri.URI, old, text string, sent extension.Request) (*Proposal, error) {
+	if old == "" {
+		return nil, errors.New("old_string is empty; use write_file to create a file")
+	}
+	excerpt, err := s.whole(ctx, g, u)
+	if err != nil {
+		return nil, err
+	}
+	shown, old := lf(excerpt.Shown), lf(old)
+	var places []string
+	for at := 0; len(places) < maxPlaces; at++ {
+		found := strings.Index(shown[at:], old)
+		if found < 0 {
+			break
+		}
+		at += found
+		places = append(places, "line "+strconv.Itoa(strings.Count(shown[:at], "\n")+1))
+	}
+	switch len(places) {
+	case 0:
+		return nil, fmt.Errorf("old_string was not found in %s, which may have changed; read it again", excerpt.Name)
+	case 1:
+		return rewrite("edit_file", excerpt, strings.Replace(shown, old, lf(text), 1), sent)
+	}
+	return nil, fmt.Errorf("old_string occurs more than once in %s, at %s; include more of its surroundings", excerpt.Name, strings.Join(places, ", "))
+}
+
+// Write proposes a file's whole text, and creates the file if there is none.
+func (s *Service) Write(ctx context.Context, g *host.Generation, u uri.URI, text string, sent extension.Request) (*Proposal, error) {
+	excerpt, err := s.whole(ctx, g, u)
+	if errors.Is(err, fs.ErrNotExist) {
+		root, name := s.workspace.RootOf(u)
+		p := newProposal("write_file", &workspace.File{Document: &workspace.Document{URI: u}, Name: name, Root: root}, []workspace.Change{{New: text}})
+		p.Create = true
+		return p, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if text = lf(text); strings.TrimSpace(text) == "" && strings.TrimSpace(excerpt.Original) != "" {
+		return nil, errors.New("the content is empty, which would erase the file")
+	}
+	if endsLine(excerpt.Original) && !endsLine(text) {
+		text += "\n"
+	}
+	return rewrite("write_file", excerpt, text, sent)
+}
+
+func (s *Service) whole(ctx context.Context, g *host.Generation, u uri.URI) (*workspace.Excerpt, error) {
+	file, err := s.workspace.Admit(ctx, u, workspace.ByServer)
+	if err != nil {
+		return nil, err
+	}
+	if file.Adrift {
+		return nil, adrift(file.Name)
+	}
+	return file.Load(ctx, g, extension.PurposeTool, file.All())
+}
+
+func rewrite(title string, excerpt *workspace.Excerpt, next string, sent extension.Request) (*Proposal, error) {
+	segments := excerpt.Segments()
+	if len(segments) == 0 {
+		segments = []workspace.Segment{{}}
+	}
+	changes, err := changesFor(excerpt, segments, next, sent)
+	if err != nil {
+		return nil, fmt.Errorf("no edit was made: %w", err)
+	}
+	return newProposal(title, excerpt.File, changes), nil
+}
