@@ -39,6 +39,8 @@ type frames struct {
 
 	mu      sync.Mutex
 	backlog []byte
+	ending  bool // shutdown is about to be sent
+	ended   bool // it was, so only replies may follow
 	wake    chan struct{}
 }
 
@@ -77,6 +79,14 @@ func (f *frames) Write(_ context.Context, msg jsonrpc2.Message) (int64, error) {
 		return 0, errStalled
 	}
 	f.backlog = append(jsonrpc2.AppendMessage(f.backlog, msg), '\n')
+	if f.ending {
+		view, _ := jsonrpc2.ScanMessageView(bytes.TrimSpace(f.backlog[before:]))
+		if method, isRequest := view.MethodString(); isRequest && f.ended {
+			f.backlog = f.backlog[:before] // Its caller fails when the run ends.
+		} else if method == extension.MethodShutdown {
+			f.ended = true
+		}
+	}
 	size := len(f.backlog) - before
 	f.mu.Unlock()
 	select {
@@ -84,6 +94,14 @@ func (f *frames) Write(_ context.Context, msg jsonrpc2.Message) (int64, error) {
 	default:
 	}
 	return int64(size), nil
+}
+
+// expectShutdown makes the coming shutdown request the last one, whatever other
+// goroutines are about to send.
+func (f *frames) expectShutdown() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.ending = true
 }
 
 // Close does nothing: the run owns the transport.

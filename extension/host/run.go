@@ -113,6 +113,7 @@ func (r *run) shutdown(reason string) {
 		_, _ = r.intercept(r.ctx, extension.PointShutdown, payload, time.Second) // Teardown goes on regardless.
 	}
 	r.closing.Store(true)
+	r.frames.expectShutdown()
 	r.work.cancelQuestions()
 	ctx, cancel := context.WithTimeout(r.ctx, shutdownLimit)
 	defer cancel()
