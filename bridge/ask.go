@@ -1,15 +1,16 @@
 package bridge
 
 import (
-	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"strings"
 
 	"go.lsp.dev/uri"
 
+	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent"
-	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -18,6 +19,7 @@ type askArgs struct {
 	Prompt         string           `json:"prompt"`
 	URI            uri.URI          `json:"uri,omitzero"`
 	Range          *workspace.Range `json:"range,omitzero"`
+	Near           uri.URI          `json:"near,omitzero"`
 	ConversationID string           `json:"conversationId,omitzero"`
 	Model          string           `json:"model,omitzero"`
 	Wait           bool             `json:"wait,omitzero"`
@@ -33,33 +35,93 @@ type askResult struct {
 
 func (s *server) askModel(args askArgs) (job, error) {
 	if strings.TrimSpace(args.Prompt) == "" {
-		return nil, invalid("give a prompt")
+		if args.Wait {
+			return nil, invalid("give a prompt")
+		}
+		return s.chat(chatArgs{ConversationID: args.ConversationID})
 	}
-	prompt := agent.Prompt{Text: args.Prompt, Model: args.Model, ConversationID: cmp.Or(args.ConversationID, agent.NewConversationID())}
+	t, fresh := s.newTurn(), args.ConversationID == ""
+	if t.conversation = args.ConversationID; fresh {
+		t.conversation = s.chats.enter(s.app.Agent.Start())
+	}
+	prompt := agent.Prompt{Text: args.Prompt, Model: args.Model, ConversationID: t.conversation, TurnID: t.id, Near: args.Near}
 	if args.URI != "" {
 		prompt.Attachments = []agent.Attachment{{URI: args.URI, Snapshot: s.app.Workspace.Document(args.URI), Range: args.Range}}
+	} else if args.Near == "" {
+		prompt.Near = s.nearby()
 	}
-	t := s.newTurn()
-	started := askResult{TurnID: t.id, ConversationID: prompt.ConversationID}
+	started := askResult{TurnID: t.id, ConversationID: t.conversation}
 	return s.waitable(args.Wait, started, t.run(func(ctx context.Context) (any, error) {
 		if !args.Wait {
 			defer s.beginProgress("reasonix-ls", "Answering", nil, t.stop).end()
 		}
-		feed := t.newFeed(prompt.ConversationID)
-		feed.event(agent.Event{Kind: turnStart, Text: prompt.Text})
-		var answer *agent.Answer
-		err := s.app.Guarded(ctx, func(g *host.Generation) (err error) {
-			answer, err = s.app.Agent.Ask(ctx, g, prompt, feed.event)
-			return err
-		})
+		entry, err := s.entryFor(args, prompt.ConversationID, fresh)
 		if err != nil {
-			feed.finish(turnParams{}, err)
 			return nil, err
 		}
-		feed.finish(turnParams{Model: answer.Model, Usage: &answer.Usage}, nil)
-		if !args.Wait && !s.client.rich {
-			_, err = s.showView(ctx, "answer-"+t.id, "# "+display.Inline(display.Clip(prompt.Text, maxTitleLen))+"\n\n"+answer.Text+"\n")
+		result, err := t.converse(ctx, prompt, entry)
+		if _, blocked := errors.AsType[*host.Blocked](err); blocked && args.Wait {
+			return nil, s.shownToPlain(err)
 		}
-		return askResult{t.id, prompt.ConversationID, &answer.Text, answer.Model, &answer.Usage}, err
+		return result, err
 	})), nil
+}
+
+// entryFor puts a prompt in a plain client's chat file, and brings that up. A
+// caller that waits shows the answer itself, so then no file is made or shown.
+func (s *server) entryFor(args askArgs, id string, fresh bool) (entry *chatEntry, err error) {
+	chat, show := s.chats.of(id), !args.Wait && !s.client.rich
+	if show {
+		chat, err = s.enterChat(id, fresh)
+	}
+	if chat == nil {
+		return nil, err
+	}
+	var attached string
+	if args.URI != "" {
+		if _, attached = s.app.Workspace.RootOf(args.URI); args.Range != nil && !args.Range.Empty() {
+			attached += fmt.Sprintf(", lines %d-%d", args.Range.Start.Line+1, lastLine(*args.Range)+1)
+		}
+	}
+	chat.update(func() { entry = chat.add(args.Prompt, attached) })
+	if show {
+		s.background(func() { s.reportFailure(chat.show(chat.ctx)) })
+	}
+	return entry, nil
+}
+
+// converse runs a turn of a conversation before the user's eyes.
+func (t *turn) converse(ctx context.Context, prompt agent.Prompt, entry *chatEntry) (any, error) {
+	s, u := t.server, user{t, t.newFeed(prompt.ConversationID), entry}
+	u.feed.event(agent.Event{Kind: turnStart, Text: prompt.Text})
+	var answer *agent.Answer
+	err := s.app.Guarded(ctx, func(g *host.Generation) (err error) {
+		answer, err = s.app.Agent.Ask(ctx, g, prompt, u)
+		return err
+	})
+	if entry.finish(answer, err); err != nil {
+		u.feed.finish(turnParams{}, err)
+		return nil, err
+	}
+	u.feed.finish(turnParams{Model: answer.Model, Usage: &answer.Usage}, nil)
+	return askResult{t.id, prompt.ConversationID, &answer.Text, answer.Model, &answer.Usage}, nil
+}
+
+// user is the editor as a turn sees it.
+type user struct {
+	turn  *turn
+	feed  *feed
+	entry *chatEntry
+}
+
+func (u user) Show(e agent.Event) {
+	u.feed.event(e)
+	u.entry.event(e)
+	if e.Kind == agent.EventNotice && u.feed == nil && u.entry == nil {
+		u.turn.server.tell(extension.SeverityInfo, e.Text)
+	}
+}
+
+func (u user) Approve(ctx context.Context, a agent.Approval) agent.Verdict {
+	return u.turn.server.approve(ctx, u.turn.id, a)
 }

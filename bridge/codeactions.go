@@ -48,13 +48,16 @@ func (s *server) codeActions(p codeActionParams) (job, error) {
 		}
 		actions = append(actions, s.proposalActions(doc.URI)...)
 	}
+	if s.chats.at(doc.URI) != nil {
+		actions = append(actions, s.chatActions(doc.URI)...)
+	}
 	actions = append(actions, s.selectionActions(doc, p.Range, p.Context.V.Diagnostics.V, sparing)...)
 	if !sparing {
 		actions = append(actions, s.completionActions(doc, p.Range)...)
 	}
 	actions = append(actions, s.pluginActions(doc, p.Range, sparing)...)
-	if !sparing && !s.client.rich && s.turns.any() {
-		actions = append(actions, action{title: "Stop", command: cmdStop, args: stopArgs{}})
+	if !s.client.rich && s.chats.at(doc.URI) == nil {
+		actions = append(actions, s.chatActions(doc.URI)...)
 	}
 	return ready(toCodeActions(actions, p.Context.V.Only)), nil
 }

@@ -14,6 +14,9 @@ import (
 // The commands of workspace/executeCommand. Each takes one JSON object.
 const (
 	cmdAsk         = "reasonix-ls.ask"
+	cmdChat        = "reasonix-ls.chat"
+	cmdSend        = "reasonix-ls.send"
+	cmdHistory     = "reasonix-ls.history"
 	cmdStop        = "reasonix-ls.stop"
 	cmdAction      = "reasonix-ls.action"
 	cmdStatus      = "reasonix-ls.status"
@@ -31,11 +34,17 @@ const (
 	cmdSubmit      = "reasonix-ls.submit"
 )
 
-type command func(*server, json.RawMessage) (job, error)
+type command struct {
+	run  func(*server, json.RawMessage) (job, error)
+	args any // the zero value of its argument
+}
 
 func commands() map[string]command {
 	return map[string]command{
 		cmdAsk:         taking((*server).askModel),
+		cmdChat:        taking((*server).chat),
+		cmdSend:        taking((*server).send),
+		cmdHistory:     taking((*server).history),
 		cmdStop:        taking((*server).stop),
 		cmdAction:      taking((*server).runAction),
 		cmdStatus:      taking((*server).statusCommand),
@@ -60,7 +69,7 @@ func commandNames() []string { return slices.Sorted(maps.Keys(commands())) }
 type noArgs struct{}
 
 func taking[A any](run func(*server, A) (job, error)) command {
-	return func(s *server, raw json.RawMessage) (job, error) {
+	return command{args: *new(A), run: func(s *server, raw json.RawMessage) (job, error) {
 		var args table[A]
 		if len(raw) > 0 {
 			if err := args.UnmarshalJSON(raw); err != nil {
@@ -68,7 +77,7 @@ func taking[A any](run func(*server, A) (job, error)) command {
 			}
 		}
 		return run(s, args.V)
-	}
+	}}
 }
 
 type executeParams struct {
@@ -77,7 +86,7 @@ type executeParams struct {
 }
 
 func (s *server) executeCommand(p executeParams) (job, error) {
-	run, ok := commands()[p.Command]
+	cmd, ok := commands()[p.Command]
 	if !ok {
 		return nil, invalid("there is no command %q", p.Command)
 	}
@@ -85,7 +94,7 @@ func (s *server) executeCommand(p executeParams) (job, error) {
 	if len(p.Arguments.V) > 0 {
 		raw = p.Arguments.V[0]
 	}
-	return run(s, raw)
+	return cmd.run(s, raw)
 }
 
 // reportFailure shows the error of work that no request is waiting for.

@@ -100,6 +100,9 @@ type popupList struct {
 // popupCompletion serves editors that have no ghost text. They report ordinary
 // typing as invoked, so every request counts as automatic.
 func (s *server) popupCompletion(p completionParams) (job, error) {
+	if chat := s.chats.at(p.TextDocument.URI); chat != nil {
+		return s.chatCompletion(chat, p.Position), nil
+	}
 	if s.client.inlineCompletion {
 		return ready(popupList{}), nil
 	}

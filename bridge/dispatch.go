@@ -79,6 +79,8 @@ func (s *server) request(method string, params []byte) (job, error) {
 		return decoded(params, s.inlineCompletion)
 	case protocol.MethodTextDocumentCompletion:
 		return decoded(params, s.popupCompletion)
+	case methodSuggest:
+		return decoded(params, s.suggest)
 	case protocol.MethodTextDocumentCodeAction:
 		return decoded(params, s.codeActions)
 	case protocol.MethodWorkspaceExecuteCommand:

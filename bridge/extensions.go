@@ -7,4 +7,5 @@ const (
 	methodStatus   = "reasonix/status"
 	methodProposal = "reasonix/proposal"
 	methodQuestion = "reasonix/question"
+	methodSuggest  = "reasonix/suggest"
 )

@@ -124,8 +124,15 @@ func (s *server) capabilities(encoding workspace.Encoding) map[string]any {
 		"workspace":                map[string]any{"workspaceFolders": map[string]any{"supported": true, "changeNotifications": true}},
 		"experimental":             map[string]any{"reasonix": true},
 	}
+	var triggers []string
 	if !s.client.inlineCompletion {
-		capabilities["completionProvider"] = map[string]any{"triggerCharacters": []string{".", "(", " "}}
+		triggers = append(triggers, ".", "(", " ")
+	}
+	if !s.client.rich {
+		triggers = append(triggers, "/", "@") // for the chat file
+	}
+	if len(triggers) > 0 {
+		capabilities["completionProvider"] = map[string]any{"triggerCharacters": triggers}
 	}
 	return capabilities
 }

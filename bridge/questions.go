@@ -27,12 +27,22 @@ type question struct {
 	Plugin string `json:"plugin,omitzero"`
 	// Optional marks an offer that nothing waits for, which should not interrupt.
 	Optional bool `json:"optional,omitzero"`
+	// TurnID and Approval are set when a tool call waits for the answer.
+	TurnID   string    `json:"turnId,omitzero"`
+	Approval *approval `json:"approval,omitzero"`
 	extension.Form
 
 	unhurried bool // its file opens only on request
 	quiet     bool
 	file      uri.URI // the form to fill in; empty for a choice
+	whole     uri.URI // the file that shows a command too long for a message
 	answer    chan map[string]any
+}
+
+// questionResult is a rich client's answer to reasonix/question.
+type questionResult struct {
+	Cancelled bool                  `json:"cancelled"`
+	Values    table[map[string]any] `json:"values"`
 }
 
 // questions holds those that a plain client can answer by code action.
@@ -118,10 +128,7 @@ func (s *server) ask(ctx context.Context, q *question) map[string]any {
 	defer cancel()
 	defer context.AfterFunc(s.ctx, cancel)()
 	if q.ID = s.newID("q"); s.client.rich {
-		var result struct {
-			Cancelled bool                  `json:"cancelled"`
-			Values    table[map[string]any] `json:"values"`
-		}
+		var result questionResult
 		if err := s.call(ctx, methodQuestion, q, &result); err == nil && !result.Cancelled {
 			return result.Values.V
 		} else if !unsupported(err) {
@@ -130,6 +137,9 @@ func (s *server) ask(ctx context.Context, q *question) map[string]any {
 	}
 	if len(q.choices()) == 0 {
 		return s.askByFile(ctx, q)
+	}
+	if q.Approval != nil && !s.fitApproval(ctx, q) {
+		return nil
 	}
 	return s.questions.await(ctx, q, func() { s.background(func() { s.askByMessage(ctx, q) }) })
 }
@@ -225,6 +235,9 @@ func (s *server) answer(args answerArgs) (job, error) {
 
 func (q *question) actions() (actions []action) {
 	about := " (" + display.Line(joined(": ", q.Plugin, q.prompt()), 60) + ")"
+	if q.Approval != nil {
+		about = " (" + q.Message + ")"
+	}
 	offer := func(title string, args answerArgs) {
 		args.QuestionID = q.ID
 		actions = append(actions, action{title: title + about, command: cmdAnswer, args: args})
@@ -237,6 +250,8 @@ func (q *question) actions() (actions []action) {
 			offer(c.label, answerArgs{Do: doPick, Choice: i})
 		}
 	}
-	offer("Cancel", answerArgs{Do: doCancel})
+	if q.Approval == nil {
+		offer("Cancel", answerArgs{Do: doCancel})
+	}
 	return actions
 }

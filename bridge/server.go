@@ -21,6 +21,9 @@ import (
 // teardownLimit bounds the wait at exit, when an editor has stopped reading.
 const teardownLimit = 8 * time.Second
 
+// storeLimit is how long stopped turns have at exit before the sidecars go.
+const storeLimit = 2 * time.Second
+
 // ErrNoShutdown is returned when the editor sends exit without shutdown, for
 // which LSP asks for exit status 1.
 var ErrNoShutdown = errors.New("the editor sent exit without shutdown")
@@ -60,6 +63,7 @@ type server struct {
 	questions   questions
 	completions completions
 	turns       turns
+	chats       chats
 	diffs       sync.Map // the id of each proposal under review, to the URI of its diff
 	progress    sync.Map // token to context.CancelFunc
 	ids         atomic.Uint64
@@ -99,8 +103,10 @@ func (s *server) teardown() {
 		s.starting.Unlock()
 		s.cancel()
 		if s.app != nil {
+			s.turns.awaitEnd(storeLimit) // They store what was done, which takes the sidecars.
 			s.app.Close()
 		}
+		s.turns.tasks.wait()
 		s.tasks.wait()
 		s.views.removeAll()
 	})

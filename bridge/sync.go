@@ -62,8 +62,12 @@ type didOpenParams struct {
 }
 
 func (s *server) didOpen(p didOpenParams) {
-	if d := p.TextDocument; d.URI != "" {
-		s.app.Workspace.Open(d.URI, d.LanguageID, d.Version, string(d.Text))
+	d := p.TextDocument
+	open := func() { s.app.Workspace.Open(d.URI, d.LanguageID, d.Version, string(d.Text)) }
+	if chat := s.chats.at(d.URI); chat != nil {
+		chat.opened(string(d.Text), open)
+	} else if d.URI != "" {
+		open()
 	}
 }
 
@@ -108,7 +112,12 @@ func (s *server) didSave(p documentParams) {
 	}
 }
 
-func (s *server) didClose(p documentParams) { s.app.Workspace.Close(p.TextDocument.URI) }
+func (s *server) didClose(p documentParams) {
+	s.app.Workspace.Close(p.TextDocument.URI)
+	if chat := s.chats.at(p.TextDocument.URI); chat != nil {
+		chat.update(func() {}) // The disk lacks what only the buffer was given.
+	}
+}
 
 func (s *server) didChangeWatchedFiles(p protocol.DidChangeWatchedFilesParams) {
 	for _, event := range p.Changes {

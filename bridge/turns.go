@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"sync"
+	"time"
 )
 
 // turn is work that the user started and can stop.
@@ -11,10 +12,28 @@ type turn struct {
 	id     string
 	ctx    context.Context
 	stop   context.CancelFunc
+
+	conversation string // only the reader touches it
 }
 
 // turns holds the running turns by id.
-type turns struct{ sync.Map }
+type turns struct {
+	sync.Map
+	tasks tasks
+}
+
+// awaitEnd lets no more turns start, and waits up to limit for those that run.
+func (all *turns) awaitEnd(limit time.Duration) {
+	ended := make(chan struct{})
+	go func() {
+		all.tasks.wait()
+		close(ended)
+	}()
+	select {
+	case <-ended:
+	case <-time.After(limit):
+	}
+}
 
 func (all *turns) any() (found bool) {
 	all.Range(func(_, _ any) bool { found = true; return false })
@@ -36,10 +55,10 @@ func (t *turn) run(work job) job {
 		defer t.server.turns.Delete(t.id)
 		defer t.stop()
 		defer context.AfterFunc(request, t.stop)()
-		if !t.server.tasks.enter() {
+		if !t.server.turns.tasks.enter() {
 			return nil, context.Canceled
 		}
-		defer t.server.tasks.running.Done()
+		defer t.server.turns.tasks.running.Done()
 		return work(t.ctx)
 	}
 }

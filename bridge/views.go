@@ -41,7 +41,10 @@ func (v *views) write(name, text string) (uri.URI, error) {
 		}
 	}
 	path := filepath.Join(v.dir, name+".md")
-	return uri.File(path), os.WriteFile(path, []byte(withoutModelines(display.Plain(text))), 0o600)
+	if err := os.WriteFile(path+".new", []byte(withoutModelines(display.Plain(text))), 0o600); err != nil {
+		return "", err
+	}
+	return uri.File(path), os.Rename(path+".new", path) // An editor never reads half of it.
 }
 
 func (v *views) create() error {
@@ -81,6 +84,9 @@ func withoutModelines(text string) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// withModelines undoes [withoutModelines].
+func withModelines(text string) string { return strings.ReplaceAll(text, "\u2060:", ":") }
 
 // viewName makes a file name from text of any origin.
 func viewName(kind, text string) string {
