@@ -8,7 +8,6 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
@@ -117,9 +116,6 @@ type user struct {
 func (u user) Show(e agent.Event) {
 	u.feed.event(e)
 	u.entry.event(e)
-	if e.Kind == agent.EventNotice && u.feed == nil && u.entry == nil {
-		u.turn.server.tell(extension.SeverityInfo, e.Text)
-	}
 }
 
 func (u user) Approve(ctx context.Context, a agent.Approval) agent.Verdict {

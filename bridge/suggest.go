@@ -85,18 +85,18 @@ func (s *server) fileSuggestions(ctx context.Context, part string, near uri.URI)
 	return items
 }
 
-// literal returns a glob that matches text in either case.
+// literal returns a glob that matches text in either case, and any one character for a special one.
 func literal(text string) string {
 	var glob strings.Builder
 	for _, r := range text {
-		if lower, upper := unicode.ToLower(r), unicode.ToUpper(r); lower != upper {
+		switch lower, upper := unicode.ToLower(r), unicode.ToUpper(r); {
+		case lower != upper:
 			glob.WriteString("[" + string(lower) + string(upper) + "]")
-			continue
+		case strings.ContainsRune(`*[]{},\`, r):
+			glob.WriteByte('?') // An escape would be a separator on Windows.
+		default:
+			glob.WriteRune(r)
 		}
-		if strings.ContainsRune(`*?[]{},\`, r) {
-			glob.WriteByte('\\')
-		}
-		glob.WriteRune(r)
 	}
 	return glob.String()
 }
