@@ -174,17 +174,18 @@ func rulesMessage(rules string) extension.Message {
 }
 
 // userChanges shows the model how the user has changed the files that it wrote.
+// They count as shown only once the turn is stored.
 func (t *turn) userChanges(ctx context.Context) string {
 	var note strings.Builder
-	for _, u := range slices.Sorted(maps.Keys(t.conv.written)) {
+	for _, u := range slices.Sorted(maps.Keys(t.written)) {
 		file, err := t.Workspace.Admit(ctx, u, workspace.ByServer)
 		if err != nil || file.Root != t.root {
 			continue
 		}
-		if lines := t.changedLines(ctx, t.conv.written[u], file, extension.PurposeChat); lines != "" {
+		if lines := t.changedLines(ctx, t.written[u], file, extension.PurposeChat); lines != "" {
 			fmt.Fprintf(&note, "The user has changed %s since your last edit. It now has:\n%s\n", display.Line(file.Name, 1024), lines)
 		}
-		t.conv.written[u] = file.Detached()
+		t.written[u] = file.Detached()
 	}
 	return note.String()
 }

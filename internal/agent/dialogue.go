@@ -125,11 +125,12 @@ func (d *dialogue) record(ctx context.Context, result *inference.Result, streame
 		ReasoningContent: result.Reasoning, ReasoningSignature: result.Signature, ToolCalls: storable(result.Calls)})
 	d.tokens, d.unsent = 0, 0
 	d.tell(ctx, "usage", "")
-	if result.Text != streamed && !d.quiet {
-		d.user.Show(Event{Kind: EventReplace, Text: result.Text})
+	final, shown := extension.FrontendEventPayload{Kind: "message", Text: result.Text}, true
+	if final.Text != "" {
+		final, shown = d.frontend(ctx, final)
 	}
-	if result.Text != "" {
-		d.tell(ctx, "message", result.Text)
+	if shown && final.Text != streamed && !d.quiet {
+		d.user.Show(Event{Kind: EventReplace, Text: final.Text})
 	}
 	d.tell(ctx, "stream_attempt", "")
 	if u := result.Usage; u != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 
@@ -80,9 +81,20 @@ func bash(ctx context.Context, c *call) (string, error) {
 	return command.Run(ctx, c.root, cfg.KeyVariables())
 }
 
+// maxToolName is the longest name that providers take. One longer has them refuse the whole request.
+const maxToolName = 64
+
+func sidecarToolName(owner, tool string) string {
+	name := "ext__" + strings.ReplaceAll(owner, ".", "_") + "__" + tool
+	if len(name) <= maxToolName {
+		return name
+	}
+	suffix := fmt.Sprintf("_%08x__%s", crc32.ChecksumIEEE([]byte(owner)), tool)
+	return name[:maxToolName-len(suffix)] + suffix
+}
+
 func sidecarTool(owner string, spec extension.ToolSpec) tool {
-	name := "ext__" + strings.ReplaceAll(owner, ".", "_") + "__" + spec.Name
-	schema := extension.ToolSchema{Name: name, Description: spec.Description, Parameters: spec.InputSchema}
+	schema := extension.ToolSchema{Name: sidecarToolName(owner, spec.Name), Description: spec.Description, Parameters: spec.InputSchema}
 	return tool{schema, spec.ReadOnly, func(ctx context.Context, c *call) (string, error) {
 		// It may do anything, so the stricter of the two permissions holds.
 		cfg, _ := c.Config.Current()
@@ -97,8 +109,7 @@ func sidecarTool(owner string, spec extension.ToolSpec) tool {
 		}
 		result, err := c.gen.CallTool(ctx, owner, spec.Name, []byte(c.Arguments))
 		if err == nil && result.IsError {
-			err = errors.New(result.Content)
-			return "", err
+			return "", errors.New(result.Content)
 		}
 		return result.Content, err
 	}}
@@ -116,7 +127,7 @@ func (t *turn) skillTool(mayDelegate bool) tool {
 	for _, skill := range t.templates.of(t.gen) {
 		if skill.Kind == plugin.KindSkill && !skill.Manual && (mayDelegate || !skill.Subagent) {
 			if skills = append(skills, skill); len(skills) <= maxSkillsListed {
-				description += "\n- " + skill.Name + ": " + display.Clip(skill.Description, 300)
+				description += "\n- " + skill.owner + ":" + skill.Name + ": " + display.Clip(skill.Description, 300)
 			}
 		}
 	}

@@ -4,14 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
+
+	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
 // turn is one prompt and all that follows from it.
@@ -23,8 +27,9 @@ type turn struct {
 	user   User
 	root   string // the one workspace folder that it works in
 
-	model string // the ref that last answered
-	usage inference.Totals
+	model   string // the ref that last answered
+	usage   inference.Totals
+	written map[uri.URI]*workspace.Document // the conversation's, as this turn leaves it
 }
 
 // Ask runs one turn under the guards of g, and returns once it is stored.
@@ -42,7 +47,7 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User
 		return nil, err
 	}
 	defer release()
-	t := &turn{Agent: a, gen: g, conv: conv, prompt: p, user: user}
+	t := &turn{Agent: a, gen: g, conv: conv, prompt: p, user: user, written: maps.Clone(conv.written)}
 	t.root = t.chooseRoot()
 	t.tell(ctx, "turn_status", "")
 	t.tell(ctx, "turn_started", "")
@@ -128,6 +133,7 @@ func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) erro
 		return err
 	}
 	t.conv.adopt(record)
+	t.conv.written = t.written
 	t.conversations.stored(t.conv.id)
 	return nil
 }

@@ -103,8 +103,8 @@ func (c *call) await(ctx context.Context, p *edit.Proposal) {
 
 // wrote tells the model how the changed lines now read, so that it may change them again.
 func (c *call) wrote(ctx context.Context, p *edit.Proposal, result *workspace.Document) string {
-	if _, watched := c.conv.written[result.URI]; watched || len(c.conv.written) < maxWatched {
-		c.conv.written[result.URI] = result.Detached()
+	if _, watched := c.written[result.URI]; watched || len(c.written) < maxWatched {
+		c.written[result.URI] = result.Detached()
 	}
 	text := "The user's editor has applied the change to " + p.File.Name + "; the user saves it."
 	if file, err := c.Workspace.AdmitAs(ctx, result.URI, result, workspace.ByServer); err == nil && c.Name == "edit_file" {

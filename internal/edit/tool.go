@@ -42,9 +42,25 @@ func (s *Service) Replace(ctx context.Context, g *host.Generation, u uri.URI, ol
 	case 0:
 		return nil, fmt.Errorf("old_string was not found in %s, which may have changed; read it again", excerpt.Name)
 	case 1:
+		if !quotesSeenLines(shown, old, sent) {
+			return nil, fmt.Errorf("no edit was made: old_string lies in a line of %s that was never read, or that a guard rewrote", excerpt.Name)
+		}
 		return rewrite("edit_file", excerpt, strings.Replace(shown, old, lf(text), 1), sent)
 	}
 	return nil, fmt.Errorf("old_string occurs more than once in %s, at %s; include more of its surroundings", excerpt.Name, strings.Join(places, ", "))
+}
+
+// quotesSeenLines reports whether the request held every line that old touches.
+// Without it, an edit that only inserts could be aimed at a file by guessing.
+func quotesSeenLines(shown, old string, sent extension.Request) bool {
+	seen, start, at := linesOf(sent), strings.Index(shown, old), 0
+	for line := range strings.Lines(shown) {
+		touched := at < start+len(old) && at+len(line) > start
+		if at += len(line); touched && strings.TrimSpace(line) != "" && !seen[workspace.TrimEnding(line)] {
+			return false
+		}
+	}
+	return true
 }
 
 // Write proposes a file's whole text, and creates the file if there is none.
@@ -64,6 +80,9 @@ func (s *Service) Write(ctx context.Context, g *host.Generation, u uri.URI, text
 	}
 	if endsLine(excerpt.Original) && !endsLine(text) {
 		text += "\n"
+	}
+	if strings.HasPrefix(excerpt.Shown, byteOrderMark) && !strings.HasPrefix(text, byteOrderMark) {
+		text = byteOrderMark + text
 	}
 	return rewrite("write_file", excerpt, text, sent)
 }
