@@ -25,6 +25,7 @@ var benchmarks = []benchmark{
 	{"completion", "an invoked completion in a 10,000-line file, against its HTTP request sent directly", completionOverhead},
 	{"size", "a keystroke and a completion in a 1 MB file, against the same in a 100 KB file", fileSize},
 	{"replay", "typing " + replayed + " with a model that knows how it goes on", replay},
+	{"chat", "turn 1,000 of a conversation, against turn 10", longConversation},
 }
 
 var serverPath = flag.String("server", "bin/reasonix-ls", "the `program` to measure")
