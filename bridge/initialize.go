@@ -59,7 +59,7 @@ type dynamic struct {
 type table[T any] struct{ V T }
 
 func (t *table[T]) UnmarshalJSON(data []byte) error {
-	if err := jsonx.Unmarshal(data, &t.V); err != nil && len(data) > len("{ }") {
+	if err := jsonx.Unmarshal(data, &t.V); err != nil && !slices.Contains([]string{"{}", "[]", "{ }", "[ ]"}, string(data)) {
 		return err
 	}
 	return nil

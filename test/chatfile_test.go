@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -91,6 +92,16 @@ func TestChatFileNeverDoublesText(t *testing.T) {
 		equal(t, []int{strings.Count(chat.Text(), "once"), strings.Count(chat.Text(), "question")}, []int{1, 1})
 		equal(t, chatFileDraft(chat), "x")
 	})
+}
+
+func TestChatFileInStockNeovim(t *testing.T) {
+	w := newWorld(t)
+	w.says("It ", "adds\n\n", "é😀.")
+	out := w.exec(tool(t, "nvim"), "--clean", "-n", "--headless", "-l", filepath.Join(repo, "test", "testdata", "chat.lua"), server).ok(t)
+	has(t, out, "## You\n\nfirst line\n  second line\n\n## Assistant\n\nIt adds\n\né😀.\n\n> mock/big")
+	equal(t, strings.Count(out, "first line"), 1)
+	_, draft, _ := strings.Cut(out, chatMarker)
+	equal(t, strings.TrimSpace(draft), strings.Repeat("z", 20)+"\nreached the end")
 }
 
 func TestChatFileAnswerCannotPoseAsAHeading(t *testing.T) {
