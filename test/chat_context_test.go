@@ -155,3 +155,10 @@ func TestChatGoesOnAfterAnEmptyAnswer(t *testing.T) {
 	w.try("two", following(first))
 	equal(t, w.ask("three", following(first)).Text, "ok")
 }
+
+func TestChatMentionsANameWithSpaces(t *testing.T) {
+	w := newWorld(t)
+	w.write("my notes.txt", "remember the milk\n")
+	w.start().ask(`see @"my notes.txt", please`)
+	has(t, w.sent(), "remember the milk")
+}

@@ -70,7 +70,7 @@ func (d *dialogue) compactIfFull(ctx context.Context, window int) {
 		head = slices.Insert(head, 0, rulesMessage(d.rules))
 	}
 	d.messages, d.start = slices.Concat(head, d.messages[d.start:d.start+1], d.messages[kept:]), len(head)
-	d.compacted, d.tokens, d.unsent = true, 0, 0
+	d.compacted, d.listed, d.tokens, d.unsent = true, nil, 0, 0
 	d.show(ctx, EventNotice, "Earlier messages were summarised to fit the model's window.")
 	d.tell(ctx, "context_maintenance", "")
 }

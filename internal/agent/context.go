@@ -8,8 +8,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.lsp.dev/uri"
 
@@ -71,8 +73,8 @@ func (t *turn) attachments(ctx context.Context) (string, error) {
 			whole = append(whole, at.URI)
 		}
 	}
-	for word := range strings.FieldsSeq(t.prompt.Text) {
-		u, origin, ok := t.mention(word)
+	for _, name := range mentionsIn(t.prompt.Text) {
+		u, origin, ok := t.mention(name)
 		if !ok || slices.Contains(whole, u) || len(whole) >= maxMentions {
 			continue
 		}
@@ -88,13 +90,23 @@ func (t *turn) attachments(ctx context.Context) (string, error) {
 	return text.String(), nil
 }
 
-// mention finds the file that a word such as "@src/a.go," names. A path into
-// the workspace does not name what a link there leads out to.
-func (t *turn) mention(word string) (uri.URI, workspace.Origin, bool) {
-	name, ok := strings.CutPrefix(strings.TrimLeft(word, "(\"'`"), "@")
-	if !ok {
-		return "", false, false
+var mentionPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?:^|[\\s(\"'`])@(?:\"([^\"\\n]+)\"|(\\S+))")
+})
+
+// mentionsIn lists what follows each @ that starts a word. A name with spaces is in quotes.
+func mentionsIn(text string) (names []string) {
+	if strings.Contains(text, "@") {
+		for _, match := range mentionPattern().FindAllStringSubmatch(text, -1) {
+			names = append(names, match[1]+match[2])
+		}
 	}
+	return names
+}
+
+// mention finds the file that a name such as "src/a.go," means. A path into the
+// workspace does not name what a link there leads out to.
+func (t *turn) mention(name string) (uri.URI, workspace.Origin, bool) {
 	for _, path := range []string{name, strings.TrimRight(name, ".,;:!?)\"'`")} {
 		if !filepath.IsAbs(path) && t.root != "" {
 			path = filepath.Join(t.root, path)

@@ -30,6 +30,7 @@ type conversation struct {
 	resumed  bool // it was stored before this process used it
 	begun    bool // session.start has fired
 	messages []extension.Message
+	listed   []extension.Message // as in dialogue, from the last stored turn
 	root     string
 	rules    string
 	tokens   int                             // of the latest request and its answer
@@ -38,7 +39,7 @@ type conversation struct {
 
 func (c *conversation) adopt(t history.Turn) {
 	if c.messages = append(c.messages, t.Messages...); t.Context != nil {
-		c.messages = slices.Clone(t.Context)
+		c.messages, c.listed = slices.Clone(t.Context), nil
 	}
 	if t.Rules != nil {
 		c.rules = *t.Rules

@@ -26,6 +26,7 @@ type dialogue struct {
 	quiet                bool   // its text is a tool's result, not the answer
 
 	messages []extension.Message // all that the model is shown, but for the system prompt
+	listed   []extension.Message // the system prompt, then a prefix of messages
 	added    []extension.Message
 	start    int               // the index of the prompt in messages
 	sent     extension.Request // the latest, after every hook
@@ -78,13 +79,22 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 	return "", fmt.Errorf("the turn reached its limit of %d steps; what was done is kept, so ask the model to go on", maxSteps)
 }
 
+// withSystem returns the messages behind the system prompt. It extends the list
+// of the request before, so a long history is not copied for each step.
+func (d *dialogue) withSystem() []extension.Message {
+	if d.system == "" {
+		return slices.Clone(d.messages)
+	}
+	if len(d.listed) == 0 || d.listed[0].Content != d.system {
+		d.listed = []extension.Message{{Role: extension.RoleSystem, Content: d.system}}
+	}
+	d.listed = append(d.listed, d.messages[len(d.listed)-1:]...)
+	return slices.Clip(d.listed)
+}
+
 // step makes one model call and adds its answer.
 func (d *dialogue) step(ctx context.Context) (*inference.Result, error) {
-	prepared := extension.ContextPayload{Messages: make([]extension.Message, 0, len(d.messages)+1)}
-	if d.system != "" {
-		prepared.Messages = append(prepared.Messages, extension.Message{Role: extension.RoleSystem, Content: d.system})
-	}
-	prepared.Messages = append(prepared.Messages, d.messages...)
+	prepared := extension.ContextPayload{Messages: d.withSystem()}
 	if _, err := host.ContextPrepare.Fire(ctx, d.gen, &prepared); err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"time"
 
 	"go.lsp.dev/uri"
@@ -91,7 +90,8 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 		record.Prompt = withoutAttachments(input.Text)
 	}
 	d := &dialogue{turn: t, system: system, model: t.prompt.Model, tools: t.toolsFor(nil),
-		messages: slices.Clip(t.conv.messages), tokens: t.conv.tokens}
+		messages: t.conv.messages, tokens: t.conv.tokens}
+	d.listed, t.conv.listed = t.conv.listed, nil // It comes back only with a stored turn.
 	if d.rules = t.loadRules(ctx); d.rules != t.conv.rules {
 		record.Rules = &d.rules
 		d.add(rulesMessage(d.rules))
@@ -133,6 +133,7 @@ func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) erro
 		return err
 	}
 	t.conv.adopt(record)
+	t.conv.listed = d.listed
 	t.conv.written = t.written
 	t.conversations.stored(t.conv.id)
 	return nil

@@ -28,7 +28,7 @@ func (s *Service) Last() (Sent, bool) {
 	return Sent{}, false
 }
 
-// withoutKeys returns a copy of request with the values of known keys masked.
+// withoutKeys returns request with the values of known keys masked, in a copy.
 // A key is known once it has been looked up, so that of model, which may be
 // nil, is looked up first.
 func withoutKeys(ctx context.Context, model *Model, request extension.Request) extension.Request {
@@ -36,8 +36,14 @@ func withoutKeys(ctx context.Context, model *Model, request extension.Request) e
 		key, _ := model.key(ctx) // the provider reports a failure
 		redact.Remember(key.Value)
 	}
-	request.Messages = slices.Clone(request.Messages)
+	masked := false
 	for i := range request.Messages {
+		if !holdsKey(&request.Messages[i]) {
+			continue
+		}
+		if !masked {
+			request.Messages, masked = slices.Clone(request.Messages), true
+		}
 		m := &request.Messages[i]
 		m.Content, m.ReasoningContent = redact.Known(m.Content), redact.Known(m.ReasoningContent)
 		m.ToolCalls = slices.Clone(m.ToolCalls)
@@ -46,6 +52,11 @@ func withoutKeys(ctx context.Context, model *Model, request extension.Request) e
 		}
 	}
 	return request
+}
+
+func holdsKey(m *extension.Message) bool {
+	return redact.HasKnown(m.Content) || redact.HasKnown(m.ReasoningContent) ||
+		slices.ContainsFunc(m.ToolCalls, func(call extension.ToolCall) bool { return redact.HasKnown(call.Arguments) })
 }
 
 // once keeps find's first result, so that one call runs a key command only once.

@@ -55,6 +55,13 @@ func Remember(value string) {
 	}
 }
 
+// HasKnown reports whether text holds a remembered value.
+func HasKnown(text string) bool {
+	known.RLock()
+	defer known.RUnlock()
+	return slices.ContainsFunc(known.values, func(value string) bool { return strings.Contains(text, value) })
+}
+
 // Known masks only the remembered values.
 func Known(text string) string {
 	known.RLock()

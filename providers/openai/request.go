@@ -17,7 +17,7 @@ type typed struct {
 
 type message struct {
 	Role             string         `json:"role"`
-	Content          any            `json:"content"` // a string or parts; never left out
+	Content          string         `json:"content"` // never left out
 	Name             string         `json:"name,omitzero"`
 	ReasoningContent *string        `json:"reasoning_content,omitzero"`
 	Reasoning        string         `json:"reasoning,omitzero"`
@@ -57,7 +57,7 @@ func (p *provider) encode(call providers.Call, omit shape.Omit) ([]byte, error) 
 		body["response_format"] = typed{request.ResponseFormat.Type}
 	}
 	maps.Copy(body, p.spec.ExtraBody)
-	body["model"], body["messages"], body["stream"] = call.Model, p.messages(shape.Paired(request.Messages)), true
+	body["model"], body["messages"], body["stream"] = call.Model, messages{p.dialect, shape.Paired(request.Messages)}, true
 	delete(body, "tools")
 	if len(request.Tools) > 0 && !omit.Tools {
 		body["tools"] = tools(request.Tools)
@@ -65,31 +65,54 @@ func (p *provider) encode(call providers.Call, omit shape.Omit) ([]byte, error) 
 	return json.Marshal(body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 }
 
-func (p *provider) messages(history []extension.Message) []message {
-	out := make([]message, len(history))
-	for i := range history {
-		from, to := &history[i], &out[i]
-		*to = message{Role: from.Role, Content: content(from), ToolCallID: from.ToolCallID}
-		if from.Role != extension.RoleTool {
-			to.Name = from.Name
-		}
-		if from.Role == extension.RoleAssistant {
-			p.dialect.replay(to, from)
-		}
-		for _, call := range from.ToolCalls {
-			if !validJSON(call.Arguments) {
-				call.Arguments = "{}" // or the server refuses this and every later request
-			}
-			to.ToolCalls = append(to.ToolCalls, toolCall{call.ID, "function", function{call.Name, call.Arguments}})
-		}
-	}
-	return out
+// messages encodes a history one message at a time, so that a long one is not
+// first copied whole.
+type messages struct {
+	dialect dialect
+	history []extension.Message
 }
 
-func content(m *extension.Message) any {
-	if len(m.Images) == 0 {
-		return m.Content
+func (m messages) MarshalJSONTo(out *jsontext.Encoder) error {
+	if err := out.WriteToken(jsontext.BeginArray); err != nil {
+		return err
 	}
+	var to message
+	for i := range m.history {
+		m.convert(&to, &m.history[i])
+		var value any = &to
+		if len(m.history[i].Images) > 0 {
+			value = withImages{to, parts(&m.history[i])}
+		}
+		if err := json.MarshalEncode(out, value); err != nil {
+			return err
+		}
+	}
+	return out.WriteToken(jsontext.EndArray)
+}
+
+func (m messages) convert(to *message, from *extension.Message) {
+	*to = message{Role: from.Role, Content: from.Content, ToolCallID: from.ToolCallID}
+	if from.Role != extension.RoleTool {
+		to.Name = from.Name
+	}
+	if from.Role == extension.RoleAssistant {
+		m.dialect.replay(to, from)
+	}
+	for _, call := range from.ToolCalls {
+		if !validJSON(call.Arguments) {
+			call.Arguments = "{}" // or the server refuses this and every later request
+		}
+		to.ToolCalls = append(to.ToolCalls, toolCall{call.ID, "function", function{call.Name, call.Arguments}})
+	}
+}
+
+// withImages is a message whose content is a list of parts.
+type withImages struct {
+	message
+	Content []map[string]any `json:"content"`
+}
+
+func parts(m *extension.Message) []map[string]any {
 	parts := []map[string]any{{"type": "text", "text": m.Content}}
 	for _, image := range m.Images {
 		parts = append(parts, map[string]any{"type": "image_url", "image_url": map[string]string{"url": image}})

@@ -28,10 +28,27 @@ func Parameters(tool extension.ToolSchema) []byte {
 	return tool.Parameters
 }
 
+func inPairs(history []extension.Message) bool {
+	for i := 0; i < len(history); i++ {
+		if history[i].Role == extension.RoleTool {
+			return false
+		}
+		for _, call := range history[i].ToolCalls {
+			if i++; i == len(history) || history[i].Role != extension.RoleTool || history[i].ToolCallID != call.ID {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // Paired returns history with each tool call followed at once by one result, and
 // with no other results. Servers refuse anything else, so one interrupted turn
 // would break the rest of its conversation.
 func Paired(history []extension.Message) []extension.Message {
+	if inPairs(history) {
+		return history
+	}
 	out := make([]extension.Message, 0, len(history))
 	for i, m := range history {
 		if m.Role == extension.RoleTool {
