@@ -15,7 +15,7 @@ override MODEL := $(value MODEL)
 export FILE PROMPT MODEL
 MAKEOVERRIDES :=
 
-.PHONY: build examples demo install tools lint test test-model bench clean help
+.PHONY: try vsix build examples demo install tools lint test test-model bench clean help
 
 build: ## Build bin/reasonix-ls
 	$(GO_BUILD) -ldflags '-s -w -X main.version=$(VERSION)' -o bin/reasonix-ls$(EXE) ./cmd/reasonix-ls
@@ -27,6 +27,12 @@ examples: ## Build each Go example into examples/NAME/bin
 
 demo: build examples ## Show the server at work; FILE, PROMPT and MODEL choose your own
 	@go run ./internal/demo
+
+try: build examples ## Open your Neovim on the sample project, with the plugin and the examples
+	@scripts/try
+
+vsix: ## Package the VS Code extension into dist; TARGET=darwin-arm64 picks a platform
+	@VERSION='$(VERSION)' scripts/vsix
 
 # Not every shell expands the tilde of PREFIX=~/dir.
 BINDIR = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(PREFIX:~%=$(HOME)%),$(PREFIX))/bin
