@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
 )
 
@@ -82,7 +83,7 @@ func (d *demo) abs(path string) string {
 func (d *demo) Helper() {}
 
 func (d *demo) Fatalf(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, "demo:", printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(os.Stderr, "demo:", display.Plain(fmt.Sprintf(format, args...)))
 	d.cleanUp()
 	os.Exit(1)
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
 )
 
@@ -56,7 +56,11 @@ func (d *demo) showAnswer(buffer *editor.Buffer) {
 	}
 	var answer struct{ Text string }
 	reply.Into(&answer)
-	quote(answer.Text)
+	const toolHeading = "\n### tool on offer: " // of dry-run
+	messages, _, hasTools := strings.Cut(answer.Text, toolHeading)
+	if quote(messages); hasTools {
+		fmt.Printf("   (and the descriptions of %d tools)\n", strings.Count(answer.Text, toolHeading))
+	}
 	if d.model == dryRun {
 		step("That is the request after secret-guard masked the secrets that it found.")
 		fmt.Println("Try your own: make demo FILE=path PROMPT='a question' MODEL=provider/model")
@@ -71,28 +75,18 @@ func (d *demo) showPopups() {
 }
 
 func step(format string, args ...any) {
-	fmt.Printf("\n%s\n", printable(fmt.Sprintf(format, args...)))
+	fmt.Printf("\n%s\n", display.Plain(fmt.Sprintf(format, args...)))
 }
 
 func line(label, text string) {
-	for row := range strings.SplitSeq(printable(text), "\n") {
+	for row := range strings.SplitSeq(display.Plain(text), "\n") {
 		fmt.Printf("   %-14s%s\n", label, row)
 		label = ""
 	}
 }
 
 func quote(text string) {
-	for row := range strings.SplitSeq(strings.TrimRight(printable(text), "\n"), "\n") {
+	for row := range strings.SplitSeq(strings.TrimRight(display.Plain(text), "\n"), "\n") {
 		fmt.Println(strings.TrimRight("   | "+row, " "))
 	}
-}
-
-// printable drops the control characters with which a text could drive the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, text)
 }
