@@ -28,11 +28,15 @@ func sizeOf(m extension.Message) int {
 	return size
 }
 
-// compactIfFull folds older messages into a summary before the window overflows.
+// compactIfFull compacts before the window overflows.
 func (d *dialogue) compactIfFull(ctx context.Context, window int) {
-	if window <= 0 || d.overflowing {
-		return
+	if window > 0 && float64(d.estimate()) >= compactAt*float64(window) {
+		d.compact(ctx, window)
 	}
+}
+
+// estimate is the size of the next request, in tokens.
+func (d *dialogue) estimate() int {
 	size := len(d.system)
 	for _, m := range d.messages {
 		size += sizeOf(m)
@@ -40,9 +44,11 @@ func (d *dialogue) compactIfFull(ctx context.Context, window int) {
 	for _, t := range d.tools {
 		size += len(t.schema.Description) + len(t.schema.Parameters)
 	}
-	if float64(max(size/bytesPerToken, d.tokens+d.unsent/bytesPerToken)) < compactAt*float64(window) {
-		return
-	}
+	return max(size/bytesPerToken, d.tokens+d.unsent/bytesPerToken)
+}
+
+// compact folds older messages into a summary, and reports whether it did.
+func (d *dialogue) compact(ctx context.Context, window int) bool {
 	// The prompt stays word for word, and so does the latest step with its results.
 	kept := len(d.messages)
 	for i := kept - 1; i > d.start && kept == len(d.messages); i-- {
@@ -53,8 +59,8 @@ func (d *dialogue) compactIfFull(ctx context.Context, window int) {
 	rules := rulesMessage(d.rules).Content
 	folded := slices.DeleteFunc(slices.Concat(d.messages[:d.start], d.messages[d.start+1:kept]),
 		func(m extension.Message) bool { return m.Content == rules })
-	if !slices.ContainsFunc(folded, func(m extension.Message) bool { return m.Role == extension.RoleAssistant }) {
-		return
+	if d.overflowing || !slices.ContainsFunc(folded, func(m extension.Message) bool { return m.Role == extension.RoleAssistant }) {
+		return false
 	}
 	d.tell(ctx, "compaction_started", "")
 	defer d.tell(ctx, "compaction_done", "")
@@ -63,7 +69,7 @@ func (d *dialogue) compactIfFull(ctx context.Context, window int) {
 		if d.overflowing = true; ctx.Err() == nil {
 			d.warn("The conversation was not compacted: " + err.Error())
 		}
-		return
+		return false
 	}
 	head := []extension.Message{userMessage("A summary of the conversation so far:\n\n" + summary)}
 	if d.rules != "" {
@@ -73,6 +79,7 @@ func (d *dialogue) compactIfFull(ctx context.Context, window int) {
 	d.compacted, d.listed, d.tokens, d.unsent = true, nil, 0, 0
 	d.show(ctx, EventNotice, "Earlier messages were summarised to fit the model's window.")
 	d.tell(ctx, "context_maintenance", "")
+	return true
 }
 
 func (d *dialogue) summarise(ctx context.Context, folded []extension.Message, window int) (string, error) {
@@ -80,18 +87,25 @@ func (d *dialogue) summarise(ctx context.Context, folded []extension.Message, wi
 	if _, err := host.CompactionPrepare.Fire(ctx, d.gen, &prepared); err != nil {
 		return "", err
 	}
-	result, err := d.Models.Run(ctx, d.gen, inference.Call{Purpose: extension.PurposeSummary, Model: d.model,
-		Request: extension.Request{Messages: []extension.Message{
-			{Role: extension.RoleSystem, Content: strings.TrimSpace(summaryPrompt + "\n" + prepared.Guidance)},
-			userMessage(transcript(prepared.Messages, window*bytesPerToken*2/3)),
-		}}})
+	ask := func() (*inference.Result, error) {
+		return d.Models.Run(ctx, d.gen, inference.Call{Purpose: extension.PurposeSummary, Model: d.model, URI: string(d.subject()),
+			Request: extension.Request{Messages: []extension.Message{
+				{Role: extension.RoleSystem, Content: strings.TrimSpace(summaryPrompt + "\n" + prepared.Guidance)},
+				userMessage(transcript(prepared.Messages, window*bytesPerToken*2/3)),
+			}}})
+	}
+	result, err := ask()
+	for tries := 0; overflowed(err) && tries < 4; tries++ { // Some text has far more tokens to the byte.
+		window /= 2
+		result, err = ask()
+	}
 	if err != nil {
 		return "", err
 	}
 	d.usage = d.usage.Plus(result.Used)
 	d.tell(ctx, "usage", "")
-	if strings.TrimSpace(result.Text) == "" {
-		return "", errors.New("the model's summary was empty")
+	if strings.TrimSpace(result.Text) == "" || result.Usage != nil && result.Usage.FinishReason == extension.FinishLength {
+		return "", errors.New("the model's summary was empty or cut off")
 	}
 	completed := extension.CompactionCompletePayload{Summary: result.Text}
 	_, err = host.CompactionComplete.Fire(ctx, d.gen, &completed)

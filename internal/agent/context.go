@@ -25,13 +25,15 @@ const (
 	maxMentions     = 32
 	maxRulesBytes   = 128 << 10
 	maxChangedLines = 200 // of one file, in the note of what the user changed
+	unshown         = "(not shown; read the file again)"
 	attachmentLead  = "\n\nFile "
 )
 
-// subject is the document that the turn is about, if any.
+// subject is the document that the turn is about, if any. It holds for later
+// turns too, so that a router keeps the history with the model that it chose.
 func (t *turn) subject() uri.URI {
 	if len(t.prompt.Attachments) == 0 {
-		return ""
+		return t.conv.subject
 	}
 	return t.prompt.Attachments[0].URI
 }
@@ -141,6 +143,7 @@ func (t *turn) attach(ctx context.Context, at Attachment, origin workspace.Origi
 	if err != nil {
 		return "", err
 	}
+	t.saw(file.Document)
 	return attachmentLead + title + ":\n" + display.Fenced(file.LanguageID, excerpt.Shown), nil
 }
 
@@ -195,7 +198,10 @@ func (t *turn) userChanges(ctx context.Context) string {
 			continue
 		}
 		if lines := t.changedLines(ctx, t.written[u], file, extension.PurposeChat); lines != "" {
-			fmt.Fprintf(&note, "The user has changed %s since your last edit. It now has:\n%s\n", display.Line(file.Name, 1024), lines)
+			fmt.Fprintf(&note, "%s%s, which the user has changed since your last edit, now has:\n%s", attachmentLead, display.Line(file.Name, 1024), lines)
+			if lines != unshown {
+				t.saw(file.Document)
+			}
 		}
 		t.written[u] = file.Detached()
 	}
@@ -210,7 +216,6 @@ func (t *turn) changedLines(ctx context.Context, before *workspace.Document, fil
 		return ""
 	}
 	span := workspace.LineSpan{First: max(0, hunks[0].ReplStart-1), End: hunks[len(hunks)-1].ReplEnd + 1}
-	const unshown = "(not shown; read the file again)"
 	if span.End-span.First > maxChangedLines || file.LineStart(span.End)-file.LineStart(span.First) > maxResultBytes/8 {
 		return unshown
 	}

@@ -34,6 +34,8 @@ type conversation struct {
 	root     string
 	rules    string
 	tokens   int                             // of the latest request and its answer
+	subject  uri.URI                         // the document that was last attached
+	seen     map[uri.URI]uint64              // a hash of each file as the model last read it
 	written  map[uri.URI]*workspace.Document // each file as the model's last edit left it
 }
 
@@ -44,7 +46,7 @@ func (c *conversation) adopt(t history.Turn) {
 	if t.Rules != nil {
 		c.rules = *t.Rules
 	}
-	c.root, c.tokens = t.Root, t.Tokens
+	c.root, c.subject, c.tokens = t.Root, uri.URI(t.Subject), t.Tokens
 }
 
 type conversations struct {
@@ -101,7 +103,7 @@ func (a *Agent) use(id string) (*conversation, error) {
 	defer all.mu.Unlock()
 	c := all.remove(id)
 	if c == nil {
-		c = &conversation{id: id, turn: make(chan struct{}, 1), written: map[uri.URI]*workspace.Document{}}
+		c = &conversation{id: id, turn: make(chan struct{}, 1), seen: map[uri.URI]uint64{}, written: map[uri.URI]*workspace.Document{}}
 		var err error
 		if c.log, err = a.History.Open(id); errors.Is(err, history.ErrNotFound) && slices.Contains(all.unstored, id) {
 			c.log = a.History.Create(id)

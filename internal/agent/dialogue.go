@@ -60,7 +60,11 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 	for range maxSteps {
 		d.compactIfFull(ctx, window)
 		result, err := d.step(ctx)
+		if overflowed(err) && d.compact(ctx, d.estimate()/2) {
+			result, err = d.step(ctx)
+		}
 		if err != nil {
+			d.dropRefusedResults(err)
 			return "", err
 		}
 		if len(result.Calls) == 0 {
@@ -68,8 +72,9 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 		}
 		d.tell(ctx, "turn_phase", "checking")
 		d.worked = true
-		for _, call := range result.Calls { // Each gets a result, even after a stop.
-			d.add(extension.Message{Role: extension.RoleTool, ToolCallID: call.ID, Name: call.Name, Content: d.callTool(ctx, call)})
+		stored := d.messages[len(d.messages)-1].ToolCalls
+		for i, call := range result.Calls { // Each gets a result, even after a stop.
+			d.add(extension.Message{Role: extension.RoleTool, ToolCallID: call.ID, Name: stored[i].Name, Content: d.callTool(ctx, call)})
 		}
 		if ctx.Err() != nil {
 			return "", ctx.Err()
@@ -101,7 +106,7 @@ func (d *dialogue) step(ctx context.Context) (*inference.Result, error) {
 	var partial strings.Builder
 	call := inference.Call{Purpose: extension.PurposeChat, Model: d.model, URI: string(d.subject()),
 		Request: extension.Request{Messages: prepared.Messages, Tools: schemasOf(d.tools)},
-		Approve: func(*inference.Model, extension.Request) error {
+		Approve: func(*inference.Model, *extension.Request) error {
 			d.asked = true
 			d.tell(ctx, "stream_attempt", "")
 			return nil
@@ -150,13 +155,16 @@ func (d *dialogue) record(ctx context.Context, result *inference.Result, streame
 	}
 }
 
-// storable replaces arguments that are not a JSON object, which would make
-// some providers refuse every later request.
+// storable replaces malformed names and arguments, which would make some
+// providers refuse every later request.
 func storable(calls []extension.ToolCall) []extension.ToolCall {
 	calls = slices.Clone(calls)
 	for i, call := range calls {
 		if !validArguments(call.Arguments) {
 			calls[i].Arguments = "{}"
+		}
+		if len(call.Name) > 64 || strings.Trim(strings.ToLower(call.Name), "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
+			calls[i].Name = "unknown_tool"
 		}
 	}
 	return calls

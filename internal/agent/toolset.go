@@ -55,7 +55,9 @@ func (t *turn) toolsFor(agent *plugin.Template) []tool {
 	})
 }
 
-func (t *turn) env() tools.Env { return tools.Env{Workspace: t.Workspace, Gen: t.gen, Root: t.root} }
+func (t *turn) env() tools.Env {
+	return tools.Env{Workspace: t.Workspace, Gen: t.gen, Root: t.root, OnRead: t.saw}
+}
 
 func reader(schema extension.ToolSchema, read func(tools.Env, context.Context, []byte) (string, error)) tool {
 	return tool{schema, true, func(ctx context.Context, c *call) (string, error) {

@@ -23,6 +23,7 @@ type turn struct {
 	gen    *host.Generation
 	conv   *conversation
 	prompt Prompt
+	seen   map[uri.URI]uint64 // as in conversation
 	user   User
 	root   string // the one workspace folder that it works in
 
@@ -47,7 +48,7 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User
 	}
 	defer release()
 	t := &turn{Agent: a, gen: g, conv: conv, prompt: p, user: user, written: maps.Clone(conv.written)}
-	t.root = t.chooseRoot()
+	t.root, t.seen = t.chooseRoot(), maps.Clone(conv.seen)
 	t.tell(ctx, "turn_status", "")
 	t.tell(ctx, "turn_started", "")
 	defer t.tell(context.WithoutCancel(ctx), "turn_done", "")
@@ -80,12 +81,12 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	if err != nil {
 		return "", err
 	}
-	input := extension.InputPayload{Text: redact.Known(command.text) + attached}
+	input := extension.InputPayload{Text: redact.Known(command.text) + attached + t.userChanges(ctx)}
 	received, err := host.InputReceive.Fire(ctx, t.gen, &input)
 	if err != nil {
 		return "", err
 	}
-	record := history.Turn{Time: time.Now(), Prompt: redact.Known(t.prompt.Text), Root: t.root}
+	record := history.Turn{Time: time.Now(), Prompt: redact.Known(t.prompt.Text), Root: t.root, Subject: string(t.subject())}
 	if received.Replaced { // What a guard took out is not stored either.
 		record.Prompt = withoutAttachments(input.Text)
 	}
@@ -95,9 +96,6 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	if d.rules = t.loadRules(ctx); d.rules != t.conv.rules {
 		record.Rules = &d.rules
 		d.add(rulesMessage(d.rules))
-	}
-	if note := t.userChanges(ctx); note != "" {
-		d.add(userMessage(note))
 	}
 	var text string
 	if command.agent != nil {
@@ -134,7 +132,7 @@ func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) erro
 	}
 	t.conv.adopt(record)
 	t.conv.listed = d.listed
-	t.conv.written = t.written
+	t.conv.written, t.conv.seen = t.written, t.seen
 	t.conversations.stored(t.conv.id)
 	return nil
 }

@@ -3,6 +3,8 @@ package agent
 import (
 	"context"
 	"errors"
+	"hash/maphash"
+	"strings"
 	"sync"
 
 	"go.lsp.dev/uri"
@@ -38,8 +40,25 @@ func writeFile(ctx context.Context, c *call) (string, error) {
 		if args.Content == nil {
 			return nil, errors.New("content is missing")
 		}
-		return c.Edits.Write(ctx, c.gen, u, *args.Content, c.sent)
+		p, err := c.Edits.Write(ctx, c.gen, u, *args.Content, c.sent)
+		if err != nil {
+			return nil, err
+		}
+		// A whole text from an older reading would undo what the user did since.
+		if read, ok := c.seen[p.File.URI]; ok && !p.Create && read != hashOf(p.File.Document) {
+			return nil, errors.New(p.File.Name + " has changed since you read it; read it again")
+		}
+		return p, nil
 	})
+}
+
+// saw records the version of a file that the model is shown.
+func (t *turn) saw(doc *workspace.Document) { t.seen[doc.URI] = hashOf(doc) }
+
+var hashSeed = maphash.MakeSeed()
+
+func hashOf(doc *workspace.Document) uint64 {
+	return maphash.String(hashSeed, strings.TrimSuffix(workspace.WithEndings(doc.String(), "\n"), "\n"))
 }
 
 // write makes a proposal and sees it through. Under ask, the diff is the approval.
@@ -105,6 +124,9 @@ func (c *call) await(ctx context.Context, p *edit.Proposal) {
 func (c *call) wrote(ctx context.Context, p *edit.Proposal, result *workspace.Document) string {
 	if _, watched := c.written[result.URI]; watched || len(c.written) < maxWatched {
 		c.written[result.URI] = result.Detached()
+	}
+	if read, ok := c.seen[result.URI]; !ok || p.Create || read == hashOf(p.File.Document) {
+		c.saw(&workspace.Document{URI: result.URI, Text: workspace.NewText(p.Proposed())})
 	}
 	text := "The user's editor has applied the change to " + p.File.Name + "; the user saves it."
 	if file, err := c.Workspace.AdmitAs(ctx, result.URI, result, workspace.ByServer); err == nil && c.Name == "edit_file" {

@@ -168,7 +168,7 @@ func (a *Attempt) ask(g *host.Generation, cfg *config.Config) (string, error) {
 	result, err := e.Models.Run(ctx, g, inference.Call{
 		Purpose: extension.PurposeCompletion, Model: cfg.Completion.Model, URI: string(file.URI),
 		Request: extension.Request{Messages: append(e.contextFor(ctx, g, w), w.messages()...), MaxTokens: maxTokens},
-		Approve: func(model *inference.Model, final extension.Request) error {
+		Approve: func(model *inference.Model, final *extension.Request) error {
 			at.chat = !model.Fills
 			return w.checkLine(final)
 		},

@@ -3,6 +3,7 @@ package complete
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -68,11 +69,19 @@ func shownOffset(e *workspace.Excerpt, start, cursor int) (int, bool) {
 }
 
 func (w *window) messages() []extension.Message {
-	return []extension.Message{
-		contextMessage(w.file.Name, ""),
-		{Role: extension.RoleUser, Name: extension.NamePrefix, Content: w.prefix},
-		{Role: extension.RoleUser, Name: extension.NameSuffix, Content: w.suffix},
+	return append(w.wholeLine(), contextMessage(w.file.Name, ""),
+		extension.Message{Role: extension.RoleUser, Name: extension.NamePrefix, Content: w.prefix},
+		extension.Message{Role: extension.RoleUser, Name: extension.NameSuffix, Content: w.suffix})
+}
+
+// wholeLine is a message for the guards alone, when the cursor splits its line:
+// they might not know either half of a secret.
+func (w *window) wholeLine() []extension.Message {
+	head, rest := lastLine(w.prefix), firstLine(w.suffix)
+	if blank(head) || strings.TrimFunc(rest, notInWord) == "" {
+		return nil
 	}
+	return []extension.Message{contextMessage(w.file.Name+" (the cursor's line)", head+rest)}
 }
 
 // contextMessage names a file and gives a piece of it. With no text, it names
@@ -86,7 +95,14 @@ func contextMessage(name, text string) extension.Message {
 }
 
 // checkLine refuses a request in which a later hook rewrote the cursor's line.
-func (w *window) checkLine(final extension.Request) error {
+func (w *window) checkLine(final *extension.Request) error {
+	for _, line := range w.wholeLine() {
+		i := slices.IndexFunc(final.Messages, func(m extension.Message) bool { return m.Content == line.Content })
+		if i < 0 {
+			return errRewritten
+		}
+		final.Messages = slices.Concat(final.Messages[:i], final.Messages[i+1:])
+	}
 	var prefix, suffix string
 	for _, m := range final.Messages {
 		switch m.Name {

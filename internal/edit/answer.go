@@ -39,11 +39,16 @@ func isProse(languageID string) bool {
 // fence and the talk around it. Whatever the original has too is taken as content.
 func extract(answer, original string, prose bool) (string, error) {
 	answer, err := withoutReasoning(answer, original)
+	unfenced := answer
 	if err == nil {
 		answer, err = withoutFence(answer, original, prose)
 	}
 	if err == nil && strings.TrimSpace(answer) == "" {
 		err = errEmpty
+	}
+	isCode := func(line string) bool { return !sentence().MatchString(line) }
+	if err == nil && answer == unfenced && !prose && strings.ContainsAny(original, "=({;") && !slices.ContainsFunc(nonBlank(strings.Split(answer, "\n")), isCode) {
+		err = fmt.Errorf("the model answered in words, not code: %q", display.Line(answer, 200))
 	}
 	return answer, err
 }

@@ -220,8 +220,8 @@ func (sel *selection) changes(instruction string, result *inference.Result) ([]w
 
 // checkCut refuses a request in which a guard rewrote a line that the selection
 // cuts. The guard may not recognise the piece, which is quoted by itself.
-func (sel *selection) checkCut(_ *inference.Model, request extension.Request) error {
-	seen := linesOf(request)
+func (sel *selection) checkCut(_ *inference.Model, request *extension.Request) error {
+	seen := linesOf(*request)
 	for i, rest := range []string{sel.head, sel.tail} {
 		seg := sel.segments[i*(len(sel.segments)-1)]
 		if strings.TrimSpace(rest) != "" && !seg.Rewritten && !seen[workspace.TrimEnding(seg.Shown)] {

@@ -42,8 +42,9 @@ type Call struct {
 	Model   string // a ref; empty for the default
 	URI     string // the document that it is about, if any
 	Request extension.Request
-	// Approve, if set, sees the request as it will be sent, and may refuse it.
-	Approve func(*Model, extension.Request) error
+	// Approve, if set, sees the request after the hooks. It may refuse it, or
+	// take something out.
+	Approve func(*Model, *extension.Request) error
 	// OnChunk, if set, gets each piece of text and reasoning, and each tool call, as it comes.
 	OnChunk func(extension.Chunk)
 	// Enough, if set, sees the text so far, and may end the stream as a success.
@@ -157,7 +158,7 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 	// A hook may have added a key, or chosen a model whose key was not yet known.
 	final.Request = withoutKeys(ctx, model, final.Request)
 	if call.Approve != nil {
-		if err := call.Approve(model, final.Request); err != nil {
+		if err := call.Approve(model, &final.Request); err != nil {
 			return fail(err)
 		}
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,6 +52,8 @@ type File struct {
 	*Document
 	Name string // what prompts call it
 	Root string // its workspace folder, or ""
+
+	target uri.URI // where it leads, if it was reached through a link
 }
 
 // Check reports why the file at u may not be read or written for a model,
@@ -127,13 +130,29 @@ func (w *Workspace) Admit(ctx context.Context, u uri.URI, origin Origin) (*File,
 	if err != nil {
 		return nil, err
 	}
-	root, name := w.RootOf(u)
 	if doc == nil {
 		if doc, err = ReadDisk(u); err != nil {
-			return nil, fmt.Errorf("%s can't be read: %w", name, err)
+			return nil, fmt.Errorf("%s can't be read: %w", w.file(u, nil).Name, err)
 		}
 	}
-	return &File{doc, name, root}, nil
+	return w.file(u, doc), nil
+}
+
+func (w *Workspace) file(u uri.URI, doc *Document) *File {
+	f := &File{Document: doc}
+	if f.Root, f.Name = w.RootOf(u); doc == nil {
+		return f
+	}
+	if at := locate(PathOf(doc.URI)); at.real != at.path {
+		f.target = uri.File(at.real)
+		if _, name := w.RootOf(f.target); name == f.Name {
+			f.target = "" // Only the workspace folder is a link.
+		}
+	}
+	if f.target == "" && doc.URI != u {
+		f.target = u
+	}
+	return f
 }
 
 // AdmitAs is [Workspace.Admit] for a document as it was when a request came. A
@@ -145,8 +164,7 @@ func (w *Workspace) AdmitAs(ctx context.Context, u uri.URI, snapshot *Document, 
 	if err := w.Check(ctx, u, origin); err != nil {
 		return nil, err
 	}
-	root, name := w.RootOf(u)
-	return &File{snapshot, name, root}, nil
+	return w.file(u, snapshot), nil
 }
 
 // ReadDisk reads a file as an editor would show it. It checks nothing on behalf
@@ -197,12 +215,16 @@ func (f *File) Load(ctx context.Context, g *host.Generation, purpose string, spa
 	if !utf8.ValidString(text) { // far quicker than a repair that finds nothing
 		text = strings.ToValidUTF8(text, "\uFFFD")
 	}
-	payload := extension.ResourceLoadPayload{URI: string(f.URI), LanguageID: f.LanguageID, Purpose: purpose, Text: redact.Known(text)}
-	if _, err := host.ResourceLoad.Fire(ctx, g, &payload); err != nil {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
+	text = redact.Known(text)
+	for _, u := range []uri.URI{f.target, f.URI} { // A guard may know the file by either name.
+		if u == "" {
+			continue
 		}
-		return nil, &Withheld{f.Name, err}
+		payload := extension.ResourceLoadPayload{URI: string(u), LanguageID: f.LanguageID, Purpose: purpose, Text: text}
+		if _, err := host.ResourceLoad.Fire(ctx, g, &payload); err != nil {
+			return nil, cmp.Or[error](ctx.Err(), &Withheld{f.Name, err})
+		}
+		text = payload.Text
 	}
-	return &Excerpt{f, span, original, payload.Text}, nil
+	return &Excerpt{f, span, original, text}, nil
 }

@@ -27,6 +27,8 @@ type Turn struct {
 	Prompt string    `json:"prompt,omitzero"`
 	Model  string    `json:"model,omitzero"`
 	Root   string    `json:"root,omitzero"`
+	// Subject is the URI of the document that was last attached.
+	Subject string `json:"subject,omitzero"`
 	// Rules is set when the rules message changed in this turn.
 	Rules *string `json:"rules,omitzero"`
 	// Messages is what this turn added.

@@ -46,6 +46,9 @@ func (e Env) ReadFile(ctx context.Context, arguments []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if e.OnRead != nil {
+		e.OnRead(file.Document)
+	}
 	if file.Len() == 0 && excerpt.Shown == "" {
 		return "[the file is empty]", nil
 	}

@@ -22,6 +22,8 @@ import (
 
 // Env is what the tools of one turn work in.
 type Env struct {
+	// OnRead, if set, is given each file that read_file shows.
+	OnRead    func(*workspace.Document)
 	Workspace *workspace.Workspace
 	Gen       *host.Generation
 	Root      string // the turn's workspace folder, or ""
@@ -105,5 +107,10 @@ func shorten(line string, limit int) string {
 	if len(line) <= limit {
 		return line
 	}
-	return fmt.Sprintf("%s [line cut at %d bytes]", strings.ToValidUTF8(line[:limit], ""), limit)
+	// A guard would not know the first half of a secret, so no word is split unless it is the only one.
+	kept := line[:limit]
+	if at := strings.LastIndexAny(line[:limit+1], " \t\"',;()[]{}<>"); at > 0 {
+		kept = line[:at]
+	}
+	return fmt.Sprintf("%s [line cut at %d bytes]", strings.ToValidUTF8(kept, ""), limit)
 }
