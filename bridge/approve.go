@@ -120,6 +120,7 @@ func (s *server) fitApproval(ctx context.Context, q *question) bool {
 	var err error
 	q.whole, err = s.showView(ctx, "approve-"+q.ID, text+"\n")
 	s.reportFailure(err)
+	s.trail.passing(q.whole)
 	q.Message = display.Line(q.Message, maxDetailLen) + " (read it whole in approve-" + q.ID + ".md)"
 	return err == nil
 }

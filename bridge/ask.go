@@ -40,16 +40,17 @@ func (s *server) askModel(args askArgs) (job, error) {
 		return s.chat(chatArgs{ConversationID: args.ConversationID})
 	}
 	t, fresh := s.newTurn(), args.ConversationID == ""
-	if t.conversation = args.ConversationID; fresh {
-		t.conversation = s.chats.enter(s.app.Agent.Start())
+	if fresh {
+		args.ConversationID = s.chats.enter(s.app.Agent.Start())
 	}
-	prompt := agent.Prompt{Text: args.Prompt, Model: args.Model, ConversationID: t.conversation, TurnID: t.id, Near: args.Near}
+	t.conversation.Store(args.ConversationID)
+	prompt := agent.Prompt{Text: args.Prompt, Model: args.Model, ConversationID: args.ConversationID, TurnID: t.id, Near: args.Near}
 	if args.URI != "" {
 		prompt.Attachments = []agent.Attachment{{URI: args.URI, Snapshot: s.app.Workspace.Document(args.URI), Range: args.Range}}
 	} else if args.Near == "" {
 		prompt.Near = s.nearby()
 	}
-	started := askResult{TurnID: t.id, ConversationID: t.conversation}
+	started := askResult{TurnID: t.id, ConversationID: args.ConversationID}
 	return s.waitable(args.Wait, started, t.run(func(ctx context.Context) (any, error) {
 		if !args.Wait {
 			defer s.beginProgress("reasonix-ls", "Answering", nil, t.stop).end()
@@ -59,8 +60,8 @@ func (s *server) askModel(args askArgs) (job, error) {
 			return nil, err
 		}
 		result, err := t.converse(ctx, prompt, entry)
-		if _, blocked := errors.AsType[*host.Blocked](err); blocked && args.Wait {
-			return nil, s.shownToPlain(err)
+		if _, blocked := errors.AsType[*host.Blocked](err); blocked && args.Wait && !s.client.rich {
+			s.reportFailure(err)
 		}
 		return result, err
 	})), nil
@@ -119,5 +120,7 @@ func (u user) Show(e agent.Event) {
 }
 
 func (u user) Approve(ctx context.Context, a agent.Approval) agent.Verdict {
+	// A message is gone at the next key, and the turn would seem to hang.
+	u.entry.event(agent.Event{Kind: agent.EventNotice, Text: "This needs your approval; see the code actions"})
 	return u.turn.server.approve(ctx, u.turn.id, a)
 }

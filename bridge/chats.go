@@ -127,7 +127,7 @@ func (s *server) chat(args chatArgs) (job, error) {
 		fresh := args.New || id == ""
 		if fresh && id != "" {
 			if err := s.hosted(func(g *host.Generation) error { return s.app.Agent.Rotate(ctx, g, id) }); err != nil {
-				return nil, s.shownToPlain(err)
+				return nil, err
 			}
 		}
 		if fresh {
@@ -137,7 +137,7 @@ func (s *server) chat(args chatArgs) (job, error) {
 		if chat != nil {
 			err = chat.show(ctx)
 		}
-		return chatResult{id}, s.shownToPlain(err)
+		return chatResult{id}, err
 	}, nil
 }
 
@@ -148,14 +148,6 @@ func (s *server) hosted(work func(*host.Generation) error) error {
 	return work(g)
 }
 
-// shownToPlain returns err, and also shows it, as Helix shows nothing of a command's error.
-func (s *server) shownToPlain(err error) error {
-	if !s.client.rich {
-		s.reportFailure(err)
-	}
-	return err
-}
-
 type sendArgs struct {
 	ConversationID string `json:"conversationId,omitzero"`
 }
@@ -164,25 +156,19 @@ type sendArgs struct {
 func (s *server) send(args sendArgs) (job, error) {
 	chat := s.chats.of(cmp.Or(args.ConversationID, s.chats.latest()))
 	if chat == nil {
-		return nil, s.refusal(errors.New("no chat file is open"))
+		return nil, errors.New("no chat file is open")
 	}
 	text, entry, err := chat.takeDraft()
 	if err != nil {
-		return nil, s.refusal(err)
+		return nil, err
 	}
 	t := s.newTurn()
-	t.conversation = s.chats.enter(chat.id)
+	t.conversation.Store(s.chats.enter(chat.id))
 	prompt := agent.Prompt{Text: text, ConversationID: chat.id, TurnID: t.id, Near: s.nearby()}
 	return s.waitable(false, askResult{TurnID: t.id, ConversationID: chat.id}, t.run(func(ctx context.Context) (any, error) {
 		defer s.beginProgress("reasonix-ls", "Answering", nil, t.stop).end()
 		return t.converse(ctx, prompt, entry)
 	})), nil
-}
-
-// refusal is shownToPlain for the reader, which must not wait.
-func (s *server) refusal(err error) error {
-	s.background(func() { _ = s.shownToPlain(err) })
-	return err
 }
 
 // nearby is the user's file that was last opened or changed.
@@ -210,5 +196,7 @@ func (s *server) chatActions(in uri.URI) (actions []action) {
 	return append(actions,
 		action{title: "New chat", command: cmdChat, args: chatArgs{ConversationID: inside.id, New: true}},
 		action{title: "History", command: cmdHistory, args: historyArgs{}},
-		action{title: "Delete this conversation", command: cmdHistory, args: historyArgs{doDelete, inside.id}})
+		action{title: "Choose a model", command: cmdModel, args: noArgs{}},
+		action{title: "Show the status", command: cmdStatus, args: statusArgs{Show: true}},
+		action{title: "Delete this conversation…", command: cmdHistory, args: historyArgs{doDelete, inside.id, true}})
 }

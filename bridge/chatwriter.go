@@ -133,7 +133,8 @@ func (c *chatFile) show(ctx context.Context) error {
 			return err
 		}
 	}
-	c.server.showDocument(ctx, c.uri)
+	text, _ := c.server.viewText(c.uri)
+	c.server.showAt(ctx, c.uri, text, len(workspace.TrimEnding(text)))
 	ctx, cancel := context.WithTimeout(ctx, settleLimit)
 	defer cancel()
 	_ = w.Await(ctx, func() bool { return w.Document(c.uri) != nil })

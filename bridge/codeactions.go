@@ -39,13 +39,15 @@ func (s *server) codeActions(p codeActionParams) (job, error) {
 	if doc == nil {
 		return ready([]protocol.CodeAction{}), nil
 	}
+	s.trail.visit(doc.URI)
+	if s.client.helix && s.isBlockCursor(doc, p.Range) {
+		p.Range.End = p.Range.Start
+	}
 	// A rich client asks at every move of the cursor, and lights a bulb for any answer.
 	sparing := s.client.rich && p.Context.V.TriggerKind == protocol.CodeActionTriggerKindAutomatic
-	var actions []action
+	var actions, offers []action
 	if !sparing {
-		for _, q := range s.questions.list() {
-			actions = append(actions, q.actions()...)
-		}
+		actions, offers = s.questionActions(doc.URI)
 		actions = append(actions, s.proposalActions(doc.URI)...)
 	}
 	if s.chats.at(doc.URI) != nil {
@@ -59,7 +61,13 @@ func (s *server) codeActions(p codeActionParams) (job, error) {
 	if !s.client.rich && s.chats.at(doc.URI) == nil {
 		actions = append(actions, s.chatActions(doc.URI)...)
 	}
-	return ready(toCodeActions(actions, p.Context.V.Only)), nil
+	list := toCodeActions(append(actions, offers...), p.Context.V.Only)
+	if s.client.helix { // It sorts by kind, which would put Accept and Allow below the rewrites.
+		for i := range list {
+			list[i].Kind = nil
+		}
+	}
+	return ready(list), nil
 }
 
 // pluginActions lists the cards' buttons, then the declared actions that have no button.

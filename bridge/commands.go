@@ -94,7 +94,23 @@ func (s *server) executeCommand(p executeParams) (job, error) {
 	if len(p.Arguments.V) > 0 {
 		raw = p.Arguments.V[0]
 	}
-	return cmd.run(s, raw)
+	work, err := cmd.run(s, raw)
+	var caller struct {
+		Wait bool `json:"wait"`
+	}
+	if _ = jsonx.Unmarshal(raw, &caller); s.client.rich || caller.Wait {
+		return work, err
+	}
+	// The error has no reader but the editor, and Helix shows nothing of it.
+	if err != nil {
+		s.reportFailure(err)
+		return nil, err
+	}
+	return func(ctx context.Context) (any, error) {
+		result, err := work(ctx)
+		s.reportFailure(err)
+		return result, err
+	}, nil
 }
 
 // reportFailure shows the error of work that no request is waiting for.
@@ -154,5 +170,10 @@ func (s *server) runAction(args actionArgs) (job, error) {
 
 func (s *server) reload(noArgs) (job, error) {
 	s.app.Completions.Resume()
-	return func(ctx context.Context) (any, error) { return nil, s.app.Reload(ctx) }, nil
+	return func(ctx context.Context) (any, error) {
+		if s.client.helix { // First, so that a plugin's fault has the last word.
+			s.tell(extension.SeverityInfo, "Reloading the config and the plugins")
+		}
+		return nil, s.app.Reload(ctx)
+	}, nil
 }

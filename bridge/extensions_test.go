@@ -29,7 +29,8 @@ func documentedValues() map[string][]any {
 	values := map[string][]any{
 		methodTurn: {turnParams{}}, methodSurface: nil, methodStatus: nil, methodProposal: {proposalParams{}},
 		methodQuestion: {question{}, questionResult{}}, methodSuggest: {suggestParams{}, suggestionList{}},
-		cmdAsk: {askResult{}}, cmdSend: nil, cmdChat: {chatResult{}}, cmdHistory: {conversationList{}, turnList{}},
+		methodWithdrawn: {withdrawnParams{}},
+		cmdAsk:          {askResult{}}, cmdSend: nil, cmdChat: {chatResult{}}, cmdHistory: {conversationList{}, turnList{}},
 		cmdEdit: {editResult{}}, cmdAction: {extension.UIActionResult{}}, cmdLastRequest: {lastRequestResult{}}, cmdPanel: {documentID{}},
 	}
 	for name, c := range commands() {

@@ -41,6 +41,13 @@ func heading(i int, form extension.Form) string {
 	return text
 }
 
+// firstAnswer is the offset, in a form file, of the first field's text or of the inside of its first box.
+func firstAnswer(text string) int {
+	_, rest, _ := strings.Cut(text, "\n## 1. ")
+	_, rest, _ = strings.Cut(rest, "\n\n")
+	return min(len(text)-len(strings.TrimPrefix(rest, "- [")), len(workspace.TrimEnding(text)))
+}
+
 func boxes(field extension.FormField) []string {
 	if field.Kind == extension.FieldConfirm {
 		return []string{"Yes"}

@@ -26,6 +26,7 @@ const (
 type historyArgs struct {
 	Do             string `json:"do,omitzero"`
 	ConversationID string `json:"conversationId,omitzero"`
+	Confirm        bool   `json:"confirm,omitzero"` // ask before deleting
 }
 
 type conversationList struct {
@@ -60,7 +61,7 @@ func (s *server) history(args historyArgs) (job, error) {
 			if err == nil && args.Do == "" && !s.client.rich {
 				s.offerHistory(ctx, list.Conversations)
 			}
-			return list, s.shownToPlain(err)
+			return list, err
 		}, nil
 	case args.Do != doRead && args.Do != doResume && args.Do != doDelete:
 		return nil, invalid("do is list, read, resume or delete")
@@ -68,6 +69,8 @@ func (s *server) history(args historyArgs) (job, error) {
 		return nil, invalid("give a conversationId")
 	case args.Do == doResume:
 		return s.chat(chatArgs{ConversationID: id})
+	case args.Do == doDelete && args.Confirm:
+		return s.offerDeletion(id), nil
 	case args.Do == doDelete:
 		return s.deleteConversation(id), nil
 	}
@@ -106,10 +109,20 @@ func (s *server) offerHistory(ctx context.Context, all []conversation) {
 	})(ctx)
 }
 
-// deleteConversation is called on the reader.
+// offerDeletion lists the harmless answer first, where a second Enter lands.
+func (s *server) offerDeletion(id string) job {
+	return s.pick("Delete the conversation? This can't be undone", []string{"Keep it", "Delete it"}, func(ctx context.Context, i int) (err error) {
+		if i == 1 {
+			_, err = s.deleteConversation(id)(ctx)
+		}
+		return err
+	})
+}
+
+// deleteConversation stops the conversation's turns at once, and leaves the rest to its job.
 func (s *server) deleteConversation(id string) job {
 	s.turns.Range(func(_, running any) bool {
-		if t := running.(*turn); t.conversation == id {
+		if t := running.(*turn); t.conversation.Load() == id {
 			t.stop()
 		}
 		return true
@@ -117,7 +130,7 @@ func (s *server) deleteConversation(id string) job {
 	return func(ctx context.Context) (any, error) {
 		err := s.hosted(func(g *host.Generation) error { return s.app.Agent.Delete(ctx, g, id) })
 		if err != nil && (!errors.Is(err, history.ErrNotFound) || id != s.chats.latest() && s.chats.of(id) == nil) {
-			return nil, s.shownToPlain(err)
+			return nil, err
 		}
 		s.forgetChat(ctx, id)
 		return nil, nil

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -23,8 +25,12 @@ type folder struct {
 }
 
 type initializeParams struct {
+	ClientInfo table[struct {
+		Name string `json:"name"`
+	}] `json:"clientInfo"`
 	ProcessID        int             `json:"processId"`
 	RootURI          uri.URI         `json:"rootUri"`
+	RootPath         string          `json:"rootPath"`
 	WorkspaceFolders table[[]folder] `json:"workspaceFolders"`
 	Options          table[struct {
 		Untrusted bool `json:"untrusted"`
@@ -68,6 +74,7 @@ func (t *table[T]) UnmarshalJSON(data []byte) error {
 // client is what the editor can do.
 type client struct {
 	rich             bool // draws its own UI from reasonix/… messages
+	helix            bool // has the habits that helix.go allows for
 	progress         bool
 	inlineCompletion bool
 	pullSettings     bool
@@ -85,6 +92,7 @@ func (s *server) initialize(p initializeParams) (job, error) {
 	inline := c.TextDocument.V.InlineCompletion
 	s.client = client{
 		rich:             c.Experimental.V.Reasonix == true,
+		helix:            p.ClientInfo.V.Name == "helix",
 		progress:         c.Window.V.WorkDoneProgress,
 		inlineCompletion: len(inline) > 0 && string(inline) != "null",
 		pullSettings:     c.Workspace.V.Configuration,
@@ -102,6 +110,11 @@ func (s *server) initialize(p initializeParams) (job, error) {
 			session.Roots = append(session.Roots, path)
 		}
 	}
+	// Outside a repository, Helix names only its working directory. The model's
+	// tools read the workspace unasked, so the whole home folder is not made one.
+	if len(session.Roots) == 0 && filepath.IsAbs(p.RootPath) && !holdsHome(p.RootPath) {
+		session.Roots = []string{p.RootPath}
+	}
 	s.views.parent = s.setup.ViewsDir()
 	s.app = app.Start(s.setup, session)
 	// An editor in another container gives an id that means nothing here.
@@ -112,6 +125,14 @@ func (s *server) initialize(p initializeParams) (job, error) {
 		"serverInfo":   map[string]any{"name": "reasonix-ls", "version": s.setup.Version},
 		"capabilities": s.capabilities(session.Encoding),
 	}), nil
+}
+
+func holdsHome(dir string) bool {
+	home, _ := os.UserHomeDir()
+	home, _ = filepath.EvalSymlinks(home)
+	dir, _ = filepath.EvalSymlinks(dir)
+	below, err := filepath.Rel(dir, home)
+	return err == nil && filepath.IsLocal(below)
 }
 
 func (s *server) capabilities(encoding workspace.Encoding) map[string]any {

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,8 +56,11 @@ func (s *server) chooseModel(args modelArgs) (job, error) {
 		}
 		cfg, _ := s.app.Config.Current()
 		refs := s.app.Models.Refs(g)
-		return s.pick("Choose a model (now "+cfg.DefaultModel+")", refs, func(_ context.Context, i int) error {
-			_, err := choose(refs[i])
+		return s.pick("Choose a model in place of "+cmp.Or(cfg.DefaultModel, "none"), refs, func(_ context.Context, i int) error {
+			ref, err := choose(refs[i])
+			if err == nil && !s.client.rich {
+				s.tell(extension.SeverityInfo, "The model is now "+ref)
+			}
 			return err
 		})(ctx)
 	}, nil

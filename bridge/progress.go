@@ -49,7 +49,10 @@ func (s *server) beginProgress(title, message string, fraction *float64, stop co
 		ctx, cancel := context.WithTimeout(s.ctx, replyLimit)
 		defer cancel()
 		if s.call(ctx, protocol.MethodWindowWorkDoneProgressCreate, progressParams{Token: token}, nil) == nil {
-			p.relay(s.ctx, first, func(v progressValue) { s.notify(protocol.MethodProgress, progressParams{token, &v}) })
+			p.relay(s.ctx, first, func(v progressValue) {
+				s.notify(protocol.MethodProgress, progressParams{token, &v})
+				s.restoreMessage()
+			})
 		}
 	})
 	return p

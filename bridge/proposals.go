@@ -44,6 +44,7 @@ func (f frontend) Review(p *edit.Proposal, state string) {
 		u, err := f.views.write("edit-"+p.ID, diffFile(p, "Run the code action Accept or Reject."))
 		if f.reportFailure(err); err == nil {
 			f.diffs.Store(p.ID, u)
+			f.trail.passing(u)
 			f.background(func() { f.showDocument(f.ctx, u) })
 		}
 	default:
@@ -72,11 +73,8 @@ func (s *server) accept(args proposalArgs) (job, error) {
 		return nil, err
 	}
 	return func(ctx context.Context) (any, error) {
-		err := s.app.Edits.Accept(ctx, p)
-		if !s.client.rich {
-			s.reportFailure(err) // Helix shows nothing of a command's error.
-		}
-		return nil, err
+		s.leaveDiff(ctx, p)
+		return nil, s.app.Edits.Accept(ctx, p)
 	}, nil
 }
 
@@ -85,7 +83,17 @@ func (s *server) reject(args proposalArgs) (job, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(context.Context) (any, error) { s.app.Edits.Reject(p); return nil, nil }, nil
+	return func(ctx context.Context) (any, error) {
+		s.leaveDiff(ctx, p)
+		s.app.Edits.Reject(p)
+		return nil, nil
+	}, nil
+}
+
+func (s *server) leaveDiff(ctx context.Context, p *edit.Proposal) {
+	if diff, ok := s.diffs.Load(p.ID); ok {
+		s.leaveView(ctx, diff.(uri.URI))
+	}
 }
 
 // proposalActions lists Accept and Reject for each proposal, newest first. In a

@@ -45,6 +45,11 @@ type questionResult struct {
 	Values    table[map[string]any] `json:"values"`
 }
 
+// withdrawnParams is the body of reasonix/withdrawn.
+type withdrawnParams struct {
+	QuestionID string `json:"questionId"`
+}
+
 // questions holds those that a plain client can answer by code action.
 type questions struct {
 	noMessageRequest atomic.Bool
@@ -132,6 +137,9 @@ func (s *server) ask(ctx context.Context, q *question) map[string]any {
 		if err := s.call(ctx, methodQuestion, q, &result); err == nil && !result.Cancelled {
 			return result.Values.V
 		} else if !unsupported(err) {
+			if err != nil && ctx.Err() != nil && s.ctx.Err() == nil {
+				s.notify(methodWithdrawn, withdrawnParams{q.ID})
+			}
 			return nil
 		}
 	}
@@ -173,6 +181,7 @@ func (s *server) askByFile(ctx context.Context, q *question) map[string]any {
 		s.reportFailure(err)
 		return nil
 	}
+	s.trail.passing(q.file)
 	defer func() {
 		if s.app.Workspace.Document(q.file) == nil {
 			_ = os.Remove(workspace.PathOf(q.file))
@@ -183,9 +192,15 @@ func (s *server) askByFile(ctx context.Context, q *question) map[string]any {
 			s.showMessage(extension.SeverityInfo, joined(": ", q.Plugin, q.prompt())+" (a form; see the code actions)")
 		}
 		if !q.unhurried {
-			s.background(func() { s.showDocument(ctx, q.file) })
+			s.background(func() { s.showForm(ctx, q) })
 		}
 	})
+}
+
+// showForm puts the cursor where the first answer goes.
+func (s *server) showForm(ctx context.Context, q *question) {
+	text, _ := s.viewText(q.file)
+	s.showAt(ctx, q.file, text, firstAnswer(text))
 }
 
 // Values of answerArgs.Do.
@@ -209,28 +224,47 @@ func (s *server) answer(args answerArgs) (job, error) {
 	if i < 0 {
 		return nil, errors.New("that question is no longer open")
 	}
-	switch q := open[i]; {
+	q := open[i]
+	var values map[string]any
+	switch {
 	case args.Do == doCancel:
-		q.settle(nil)
 	case args.Do == doPick && args.Choice >= 0 && args.Choice < len(q.choices()):
-		q.settle(map[string]any{q.Fields[0].Key: q.choices()[args.Choice].value})
+		values = map[string]any{q.Fields[0].Key: q.choices()[args.Choice].value}
 	case args.Do == doOpen && q.file != "":
-		return func(ctx context.Context) (any, error) { s.showDocument(ctx, q.file); return nil, nil }, nil
+		return func(ctx context.Context) (any, error) { s.showForm(ctx, q); return nil, nil }, nil
 	case args.Do == doSubmit && q.file != "":
 		text, err := s.viewText(q.file)
 		if err != nil {
 			return nil, err
 		}
-		values, err := readFormFile(q.Form, text)
-		if err != nil {
-			s.reportFailure(err) // Helix shows nothing of a command's error.
+		if values, err = readFormFile(q.Form, text); err != nil {
 			return nil, err
 		}
-		q.settle(values)
 	default:
 		return nil, invalid("the question has no such answer")
 	}
-	return ready(nil), nil
+	return func(ctx context.Context) (any, error) {
+		s.leaveView(ctx, cmp.Or(q.file, q.whole))
+		q.settle(values)
+		return nil, nil
+	}, nil
+}
+
+// questionActions lists the answers to the questions that hold something up,
+// and apart from them those to offers, which must not sit where Enter lands.
+// In a form's file, that form comes first.
+func (s *server) questionActions(in uri.URI) (pressing, offers []action) {
+	for _, q := range s.questions.list() {
+		switch {
+		case q.file != "" && workspace.PathOf(q.file) == workspace.PathOf(in):
+			pressing = append(q.actions(), pressing...)
+		case q.Optional || q.unhurried:
+			offers = append(offers, q.actions()...)
+		default:
+			pressing = append(pressing, q.actions()...)
+		}
+	}
+	return pressing, offers
 }
 
 func (q *question) actions() (actions []action) {

@@ -59,6 +59,8 @@ type server struct {
 	client client
 
 	views       views
+	trail       trail
+	lastMessage lastMessage
 	surfaces    surfaces
 	questions   questions
 	completions completions

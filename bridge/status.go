@@ -1,10 +1,13 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/chatfile"
 	"github.com/reasonix-ls/reasonix-ls/internal/complete"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
@@ -64,8 +67,41 @@ func (s *server) status() status {
 	return result
 }
 
-func (s *server) statusCommand(noArgs) (job, error) {
-	return func(context.Context) (any, error) { return s.status(), nil }, nil
+type statusArgs struct {
+	Show bool `json:"show,omitzero"`
+}
+
+// statusCommand also opens a page for Helix, where nothing reads the result.
+func (s *server) statusCommand(args statusArgs) (job, error) {
+	return func(ctx context.Context) (_ any, err error) {
+		now := s.status()
+		if args.Show || s.client.helix {
+			_, err = s.showView(ctx, "status", now.markdown())
+		}
+		return now, err
+	}, nil
+}
+
+func (now status) markdown() string {
+	row := func(parts ...string) string { return "- " + display.Inline(joined(": ", parts...)) + "\n" }
+	text := "# reasonix-ls " + now.Version + "\n\n" + row("Model", cmp.Or(now.Model, "none")) +
+		row("Completion", now.Completion.Trigger, now.Completion.Problem) + row("Config", now.Config, now.Problem) +
+		row(chatfile.Cost("This session", now.Usage.Totals)) + row(chatfile.Cost("Today", now.Usage.Today))
+	if len(now.Plugins) > 0 {
+		text += "\n## Plugins\n\n"
+	}
+	for _, p := range now.Plugins {
+		text += row(p.Name, p.State, p.Error)
+		for _, warning := range p.Warnings {
+			text += "  " + row(warning)
+		}
+		for _, shown := range now.Surfaces {
+			if line, ok := shown.Payload.(*extension.Status); ok && shown.Plugin == p.Name {
+				text += "  " + row(line.Label, line.Detail)
+			}
+		}
+	}
+	return redact.Known(text)
 }
 
 // statusChanged brings a rich client up to date.

@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -13,7 +14,7 @@ type turn struct {
 	ctx    context.Context
 	stop   context.CancelFunc
 
-	conversation string // only the reader touches it
+	conversation atomic.Value // its id, for a turn of a chat
 }
 
 // turns holds the running turns by id.

@@ -95,7 +95,7 @@ func viewName(kind, text string) string {
 	return fmt.Sprintf("%s-%.40s-%x", kind, slug, digest[:3])
 }
 
-// showView writes a view and brings it up.
+// showView writes a view that is only for reading, and brings it up.
 func (s *server) showView(ctx context.Context, name, text string) (uri.URI, error) {
 	u, err := s.views.write(name, text)
 	if err != nil {
@@ -103,7 +103,12 @@ func (s *server) showView(ctx context.Context, name, text string) (uri.URI, erro
 	}
 	// Not every editor rereads a file that it has open.
 	if doc := s.app.Workspace.Document(u); doc != nil {
-		if fresh, err := workspace.ReadDisk(u); err == nil && doc.String() != fresh.String() {
+		fresh, err := workspace.ReadDisk(u)
+		switch {
+		case err != nil || doc.String() == fresh.String():
+		case s.client.helix: // An edit would leave a buffer that it neither quits over nor saves.
+			return s.showView(ctx, name+"-"+s.newID(""), text)
+		default:
 			_ = s.applyEdits(ctx, "Refresh", doc, []workspace.Change{{Old: doc.String(), New: fresh.String()}})
 		}
 	}
@@ -111,14 +116,29 @@ func (s *server) showView(ctx context.Context, name, text string) (uri.URI, erro
 	return u, nil
 }
 
-// showDocument is tried even where it isn't advertised, as Helix has it.
-func (s *server) showDocument(ctx context.Context, u uri.URI) {
+func (s *server) showDocument(ctx context.Context, u uri.URI) { s.show(ctx, showParams{URI: u}) }
+
+// showAt is showDocument with the cursor at an offset of the file's text.
+func (s *server) showAt(ctx context.Context, u uri.URI, text string, offset int) {
+	at := workspace.NewText(text).Position(offset, s.app.Workspace.Encoding)
+	s.show(ctx, showParams{URI: u, Selection: &workspace.Range{Start: at, End: at}})
+}
+
+type showParams struct {
+	URI       uri.URI          `json:"uri"`
+	TakeFocus bool             `json:"takeFocus"`
+	Selection *workspace.Range `json:"selection,omitzero"`
+}
+
+// show is tried even where it isn't advertised, as Helix has it.
+func (s *server) show(ctx context.Context, params showParams) {
 	timed, cancel := context.WithTimeout(ctx, replyLimit)
 	defer cancel()
+	params.TakeFocus = true // Without it, Helix opens one more split each time.
 	var result protocol.ShowDocumentResult
-	err := s.call(timed, protocol.MethodWindowShowDocument, &protocol.ShowDocumentParams{URI: u, TakeFocus: new(true)}, &result)
+	err := s.call(timed, protocol.MethodWindowShowDocument, params, &result)
 	if (err != nil || !result.Success) && ctx.Err() == nil {
-		s.tell(extension.SeverityInfo, "Open "+workspace.PathOf(u))
+		s.tell(extension.SeverityInfo, "Open "+workspace.PathOf(params.URI))
 	}
 }
 

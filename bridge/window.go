@@ -74,7 +74,11 @@ func messageType(severity string) protocol.MessageType {
 // showMessage sends one line: Neovim stops for a key press after two.
 func (s *server) showMessage(severity, text string) {
 	line := display.Line(redact.Known(text), maxMessageLen)
-	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: messageType(severity), Message: line})
+	params := &protocol.ShowMessageParams{Type: messageType(severity), Message: line}
+	s.lastMessage.Lock()
+	defer s.lastMessage.Unlock()
+	s.lastMessage.params, s.lastMessage.at = params, time.Now()
+	s.notify(protocol.MethodWindowShowMessage, params)
 }
 
 // tell shows the outcome of something that the user did.

@@ -211,7 +211,13 @@ func TestChatFileHistoryActions(t *testing.T) {
 		has(t, w.sent(), "an old answer", "more")
 		chat.Pick("New chat")
 		equal(t, turnOf(t, w.Run("chat", nil)).ConversationID != id, true)
-		chat.Pick("Delete")
+		if profile == editor.Plain {
+			w.Choose("Delete it")
+		}
+		if chat.Pick("Delete"); profile == editor.Helix {
+			chat.Pick("Delete it")
+		}
+		chat.WaitText("was deleted")
 		lacks(t, chat.Text(), "an old")
 		lacks(t, string(w.Run("history", obj{"do": "list"}).OK().Result), id)
 	})
