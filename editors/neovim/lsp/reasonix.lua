@@ -1,0 +1,11 @@
+-- Override with vim.lsp.config('reasonix', { … }); see :help reasonix-config.
+
+---@type vim.lsp.Config
+return {
+  cmd = { "reasonix-ls" },
+  root_markers = { ".git", ".hg", ".jj" },
+  -- The plugin starts the one client itself, so vim.lsp.enable() must not start another.
+  root_dir = function(buf)
+    require("reasonix.client").offer(buf)
+  end,
+}

@@ -1,0 +1,101 @@
+--- Asks a form's fields one after another, with vim.ui.
+local ui = require("reasonix.ui")
+local M = {}
+
+--- Each calls done with the value, or with nil if the user cancels.
+---@type table<string, fun(field: reasonix.Field, prompt: string, done: fun(value: any), live: fun(): boolean)>
+local ask = {}
+
+function ask.input(field, prompt, done, live)
+  local default = type(field.default) == "string" and ui.one_line(field.default) or nil
+  vim.ui.input({ prompt = prompt .. " ", default = default }, function(text)
+    if text == "" and field.required and live() then
+      return ask.input(field, prompt, done, live)
+    end
+    done(text)
+  end)
+end
+
+function ask.confirm(_, prompt, done)
+  vim.ui.select({ "Yes", "No" }, { prompt = prompt, kind = "reasonix" }, function(choice)
+    done(choice and choice == "Yes")
+  end)
+end
+
+function ask.select(field, prompt, done)
+  vim.ui.select(field.options or {}, {
+    prompt = prompt,
+    kind = "reasonix",
+    format_item = function(option)
+      return ui.one_line(option) .. (option == field.default and " (default)" or "")
+    end,
+  }, done)
+end
+
+function ask.multiselect(field, prompt, done, live)
+  local options, ticked = field.options or {}, {}
+  for _, option in ipairs(type(field.default) == "table" and field.default or {}) do
+    ticked[option] = true
+  end
+  local function pick()
+    local items = vim.tbl_map(function(option)
+      return (ticked[option] and "[x] " or "[ ] ") .. ui.one_line(option)
+    end, options)
+    vim.ui.select(vim.list_extend(items, { "Done" }), { prompt = prompt, kind = "reasonix" }, function(_, index)
+      if not index or not live() then
+        return done(nil)
+      end
+      local chosen = vim.tbl_filter(function(option)
+        return ticked[option] == true
+      end, options)
+      if options[index] then
+        ticked[options[index]] = not ticked[options[index]]
+      elseif #chosen > 0 or not field.required then
+        return done(chosen)
+      end
+      vim.cmd.redraw()
+      pick()
+    end)
+  end
+  pick()
+end
+
+---@param question reasonix.Question
+---@param field reasonix.Field
+---@return string
+local function prompt_for(question, field)
+  local parts = {}
+  for _, part in ipairs({ question.plugin or "", question.title or "", question.message or "", field.label or "" }) do
+    if part ~= "" and part ~= parts[#parts] then
+      table.insert(parts, part)
+    end
+  end
+  local prompt = ui.one_line(table.concat(parts, ": "))
+  return (question.approval or prompt:find("[?:.]$")) and prompt or prompt .. ":"
+end
+
+---@param question reasonix.Question
+---@param live fun(): boolean whether the answer is still wanted
+---@param done fun(values: table<string, any>?)
+function M.ask(question, live, done)
+  local values = {}
+  ---@param index integer
+  local function step(index)
+    local field = question.fields[index]
+    if not field then
+      return done(values)
+    end
+    local asker = ask[field.kind] or ask.input
+    asker(field, prompt_for(question, field), function(value)
+      vim.cmd.redraw() -- The built-in prompts would pile up.
+      if value == nil or not live() then
+        return done(nil)
+      end
+      values[field.key] = value
+      step(index + 1)
+    end, live)
+  end
+  step(1)
+end
+
+return M

@@ -1,0 +1,174 @@
+--- The chat's two windows. The prompt has a buffer of its own, so an answer that is streaming
+--- never touches what the user types, their cursor or their undo history.
+local api = vim.api
+local ui = require("reasonix.ui")
+local M = {}
+
+local namespace = api.nvim_create_namespace("reasonix.chat")
+local page = { lines = {}, folds = {}, marks = {} } ---@type reasonix.Page
+
+local welcome = {
+  "Type below. @ mentions a file, and / runs",
+  "a plugin's command.",
+  "",
+  "<CR>   send (<C-s> in Insert mode)",
+  "<C-c>  stop",
+  "gb     attach the buffer, or not",
+  "gn     new chat",
+  "gh     history",
+  "gm     model",
+  "q      close",
+}
+
+---@param name string
+---@return [string, function]
+local function command(name)
+  return {
+    name,
+    function()
+      vim.cmd.Reasonix(name)
+    end,
+  }
+end
+
+---@param name string of a function in chat.lua
+---@param argument? string
+---@return [string, function]
+local function chat(name, argument)
+  return {
+    name,
+    function()
+      require("reasonix.chat")[name](argument)
+    end,
+  }
+end
+
+local shared_keys = {
+  ga = chat("decide", "ga"),
+  gr = chat("decide", "gr"),
+  gs = chat("decide", "gs"),
+  gb = chat("toggle_buffer"),
+  gn = command("new"),
+  gh = command("history"),
+  gm = command("model"),
+  ["<C-c>"] = chat("stop"),
+}
+
+---@return integer buf
+local function transcript_buffer()
+  local write = { "write a prompt", M.write }
+  local keys = vim.tbl_extend("force", shared_keys, { i = write, a = write, o = write, A = write })
+  keys["<CR>"] = {
+    "open or close this fold",
+    function()
+      vim.cmd("silent! normal! za")
+    end,
+  }
+  return (ui.buffer("chat", "reasonix-chat", keys))
+end
+
+---@return integer buf
+function M.prompt_buffer()
+  local send = chat("send")
+  local buf, new = ui.buffer("prompt", "reasonix-prompt", vim.tbl_extend("force", shared_keys, { ["<CR>"] = send }))
+  if new then
+    vim.bo[buf].modifiable = true
+    vim.keymap.set({ "n", "i" }, "<C-s>", send[2], { buffer = buf, desc = "send" })
+    require("reasonix.mentions").attach(buf)
+  end
+  return buf
+end
+
+---@param win integer
+---@param follow boolean
+local function settle(win, follow)
+  api.nvim_win_call(win, function()
+    for _, fold in ipairs(vim.wo.foldmethod == "manual" and page.folds or {}) do
+      if vim.fn.foldlevel(fold[1]) == 0 then
+        vim.cmd.fold({ range = fold })
+      end
+    end
+    if follow then
+      api.nvim_win_set_cursor(win, { api.nvim_buf_line_count(0), 0 })
+      vim.fn.winline() -- scrolls to the cursor
+    end
+  end)
+end
+
+--- Shows a page. A window follows it only if its cursor was on the last line.
+---@param new reasonix.Page
+---@param restart? boolean it is another conversation, or the user has just asked: follow it anyway
+function M.draw(new, restart)
+  page = new
+  local buf, follows = transcript_buffer(), {}
+  for _, win in ipairs(vim.fn.win_findbuf(buf)) do
+    local selecting = win == api.nvim_get_current_win() and api.nvim_get_mode().mode ~= "n"
+    follows[win] = restart or not selecting and api.nvim_win_get_cursor(win)[1] == api.nvim_buf_line_count(buf)
+  end
+  ui.fill(buf, #page.lines > 0 and page.lines or welcome)
+  api.nvim_buf_clear_namespace(buf, namespace, 0, -1)
+  for line, group in pairs(page.marks) do
+    api.nvim_buf_set_extmark(buf, namespace, line - 1, 0, { end_col = #page.lines[line], hl_group = group })
+  end
+  for win, follow in pairs(follows) do
+    settle(win, follow)
+  end
+end
+
+--- Empties the transcript, and so drops its folds.
+function M.clear()
+  ui.fill(transcript_buffer(), {})
+  M.draw({ lines = {}, folds = {}, marks = {} }, true)
+end
+
+--- Closes both windows when one of them closes.
+---@param wins integer[]
+local function pair(wins)
+  api.nvim_create_autocmd("WinClosed", {
+    pattern = vim.tbl_map(tostring, wins),
+    once = true,
+    callback = vim.schedule_wrap(function()
+      for _, win in ipairs(wins) do
+        if api.nvim_win_is_valid(win) and vim.bo[api.nvim_win_get_buf(win)].filetype:find("^reasonix%-") then
+          pcall(api.nvim_win_close, win, false) -- The last window stays.
+        end
+      end
+    end),
+  })
+end
+
+--- Opens the windows that this tab page lacks, and leaves the cursor where it is.
+function M.open()
+  local top, bottom = ui.window("chat"), ui.window("prompt")
+  if top and bottom then
+    return
+  end
+  if not top then
+    local width = math.min(80, math.floor(vim.o.columns * 0.45))
+    top = ui.split(transcript_buffer(), { split = "right", win = -1, width = width })
+    local options = vim.wo[top][0]
+    options.foldtext, options.foldenable, options.foldlevel, options.fillchars = "", true, 0, "fold: ,eob: "
+    options.winbar = "%{%v:lua.require'reasonix.chat'.title()%}"
+  end
+  if not bottom then
+    bottom = ui.split(M.prompt_buffer(), { split = "below", win = top, height = 4 })
+    vim.wo[bottom][0].winbar = "%{%v:lua.require'reasonix.chat'.hint()%}"
+    vim.wo[bottom][0].fillchars = "eob: "
+  end
+  pair({ top, bottom })
+  M.draw(page, true)
+end
+
+--- Puts the user in the prompt, ready to type.
+function M.write()
+  M.open()
+  api.nvim_set_current_win(assert(ui.window("prompt")))
+  vim.cmd.startinsert({ bang = true })
+end
+
+function M.close()
+  ui.close("prompt")
+  ui.close("chat")
+end
+
+return M

@@ -1,0 +1,82 @@
+--- What the server last said of itself, as a status line and as a report.
+local ui = require("reasonix.ui")
+local M = {}
+
+---@type reasonix.Status?
+M.current = nil
+
+local running = {} ---@type table<string, true>
+
+--- Redraws status lines and window bars, and tells status line plugins.
+function M.changed()
+  vim.api.nvim_exec_autocmds("User", { pattern = "ReasonixStatus", modeline = false })
+  vim.cmd.redrawstatus({ bang = true })
+end
+
+---@param status reasonix.Status
+function M.set(status)
+  M.current = status
+  M.changed()
+end
+
+---@param event reasonix.Event
+function M.on_turn(event)
+  if vim.list_contains({ "start", "done", "stopped", "error" }, event.kind) then
+    running[event.turnId] = event.kind == "start" or nil
+    M.changed()
+  end
+end
+
+function M.reset()
+  M.current, running = nil, {}
+  M.changed()
+end
+
+---@return string
+function M.line()
+  local status = M.current
+  if not status then
+    return ""
+  end
+  local parts = { status.problem and "config error" or status.model }
+  if require("reasonix.questions").first() then
+    table.insert(parts, "question")
+  elseif require("reasonix.review").latest() then
+    table.insert(parts, "review")
+  elseif next(running) then
+    table.insert(parts, "working")
+  end
+  for _, plugin in ipairs(status.plugins) do
+    if plugin.state == "failed" or plugin.state == "restarting" then
+      table.insert(parts, plugin.name .. " " .. plugin.state)
+    end
+  end
+  return ui.literal(table.concat(vim.list_extend(parts, require("reasonix.panels").labels()), " · "))
+end
+
+---@param completion { trigger: string, paused?: boolean, problem?: string }
+---@return string
+function M.completion(completion)
+  return completion.trigger .. (completion.paused and ", paused: " .. (completion.problem or "") or "")
+end
+
+---@param status reasonix.Status
+---@return string[]
+function M.report(status)
+  local lines = {
+    "# reasonix-ls " .. status.version,
+    "- Model: " .. status.model,
+    "- Completion: " .. M.completion(status.completion),
+    "- This session: " .. ui.usage(status.usage),
+    "- Today: " .. ui.usage(status.usage.today),
+    "- Config: " .. vim.fn.fnamemodify(status.config, ":~"),
+    status.problem and "- Problem: " .. status.problem,
+  }
+  for _, plugin in ipairs(status.plugins) do
+    local notes = vim.list_extend({ plugin.state, plugin.error }, plugin.warnings or {})
+    table.insert(lines, ("- Plugin %s: %s"):format(plugin.name, table.concat(notes, "; ")))
+  end
+  return vim.tbl_map(ui.one_line, lines)
+end
+
+return M

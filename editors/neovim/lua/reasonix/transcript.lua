@@ -1,0 +1,155 @@
+--- A conversation's turns, and how they read as Markdown.
+local ui = require("reasonix.ui")
+local M = {}
+
+---@class reasonix.Block: reasonix.Event
+---@field result? reasonix.Event of a tool call
+
+---@class reasonix.Turn
+---@field id? string
+---@field prompt string
+---@field attached? string
+---@field blocks reasonix.Block[]
+---@field ending? reasonix.Event
+---@field approval? reasonix.Question
+---@field proposal? reasonix.Proposal
+
+---@class reasonix.Page
+---@field lines string[]
+---@field folds [integer, integer][]
+---@field marks table<integer, string> highlight groups by line
+
+---@param turn reasonix.Turn
+---@param event reasonix.Event
+function M.add(turn, event)
+  local blocks, kind = turn.blocks, event.kind
+  local last = blocks[#blocks]
+  if kind == "done" or kind == "stopped" or kind == "error" then
+    turn.ending, turn.approval, turn.proposal = event, nil, nil
+  elseif (kind == "text" or kind == "reasoning") and last and last.kind == kind then
+    last.text = (last.text or "") .. (event.text or "")
+  elseif kind == "replace" then
+    for index = #blocks, 1, -1 do
+      if blocks[index].kind == "tool" then
+        break
+      elseif blocks[index].kind == "text" then
+        table.remove(blocks, index)
+      end
+    end
+    table.insert(blocks, { kind = "text", text = event.text })
+  elseif kind == "toolResult" then
+    local call = vim.iter(blocks):rfind(function(block)
+      return block.callId == event.callId
+    end)
+    if call then
+      call.result = event
+    end
+  elseif kind == "text" or kind == "reasoning" or kind == "tool" or kind == "notice" then
+    table.insert(blocks, event)
+  end
+end
+
+--- The lines of Markdown, with any code fence that it leaves open closed.
+---@param text? string
+---@return string[]
+local function markdown(text)
+  local lines, open = vim.split(text or "", "\r?\n", { trimempty = true }), nil
+  for _, line in ipairs(lines) do
+    local fence, rest = line:match("^(%s*```+)([^`]*)$")
+    if fence and not open then
+      open = fence
+    elseif fence and #vim.trim(fence) >= #vim.trim(open) and vim.trim(rest) == "" then
+      open = nil
+    end
+  end
+  return vim.list_extend(lines, { open })
+end
+
+---@param call reasonix.Block
+---@return string
+local function tool_heading(call)
+  local ok, args = pcall(vim.json.decode, call.arguments or "")
+  local subject = ok and type(args) == "table" and (args.command or args.pattern or args.path)
+  subject = type(subject) == "string" and vim.fn.strcharpart(subject, 0, 60) or ""
+  local mark = not call.result and "…" or call.result.isError and "✗" or "✓"
+  return ui.one_line(("▸ %s %s %s"):format(mark, call.name, subject))
+end
+
+---@param page reasonix.Page
+---@param lines string[]
+---@param mark? string for the first line
+---@param fold? boolean
+local function paragraph(page, lines, mark, fold)
+  if #lines == 0 then
+    return
+  end
+  page.marks[#page.lines + 1] = mark
+  if fold then
+    table.insert(page.folds, { #page.lines + 1, #page.lines + #lines })
+  end
+  table.insert(vim.list_extend(page.lines, lines), "")
+end
+
+---@param page reasonix.Page
+---@param block reasonix.Block
+---@param finished boolean
+local function add_block(page, block, finished)
+  if block.kind == "text" then
+    paragraph(page, markdown(block.text))
+  elseif block.kind == "notice" then
+    paragraph(page, { ui.one_line(block.text) }, "Comment")
+  elseif block.kind == "reasoning" then
+    paragraph(page, vim.list_extend({ "▸ Reasoning" }, markdown(block.text)), "Comment", finished)
+  elseif block.result then
+    local body = ui.fenced((block.arguments or "") .. "\n\n" .. (block.result.text or ""))
+    paragraph(page, vim.list_extend({ tool_heading(block) }, body), "Comment", true)
+  else
+    paragraph(page, { tool_heading(block) }, "Comment")
+  end
+end
+
+--- The keys that give an approval's answers.
+M.approval_keys = { Allow = "ga", ["Run anyway"] = "ga", ["Save and run"] = "gs", Deny = "gr" }
+
+---@param page reasonix.Page
+---@param turn reasonix.Turn
+local function add_ending(page, turn)
+  local ending, approval = turn.ending, turn.approval
+  if approval then
+    local choices = vim.tbl_map(function(option)
+      return (M.approval_keys[option] or "") .. " " .. option
+    end, approval.fields[1].options)
+    paragraph(page, vim.list_extend({ ui.one_line(approval.title) .. "?" }, ui.fenced(approval.message)), "WarningMsg")
+    paragraph(page, { table.concat(choices, " · ") }, "WarningMsg")
+  elseif turn.proposal then
+    paragraph(page, { ui.one_line(("Change %s? ga Accept · gr Reject"):format(turn.proposal.name)) }, "WarningMsg")
+  elseif not ending then
+    paragraph(page, { "…" }, "Comment")
+  elseif ending.kind == "error" then
+    paragraph(page, { ui.one_line("Failed: " .. (ending.text or "the turn ended early")) }, "ErrorMsg")
+  elseif ending.kind == "stopped" then
+    paragraph(page, { "Stopped." }, "Comment")
+  else
+    local usage = ending.usage and ending.usage.totalTokens > 0 and " · " .. ui.usage(ending.usage) or ""
+    paragraph(page, { ui.one_line("— " .. (ending.model or "") .. usage) }, "Comment")
+  end
+end
+
+---@param turns reasonix.Turn[]
+---@return reasonix.Page
+function M.page(turns)
+  local page = { lines = {}, folds = {}, marks = {} } ---@type reasonix.Page
+  for _, turn in ipairs(turns) do
+    paragraph(page, { "## You" .. (turn.attached and " · " .. turn.attached or "") })
+    paragraph(page, markdown(turn.prompt))
+    paragraph(page, { "## Reasonix" })
+    for index, block in ipairs(turn.blocks) do
+      add_block(page, block, index < #turn.blocks or turn.ending ~= nil)
+    end
+    add_ending(page, turn)
+  end
+  table.remove(page.lines)
+  return page
+end
+
+return M

@@ -1,0 +1,5 @@
+# The globals that selene allows.
+base: lua51
+globals:
+  vim:
+    any: true
