@@ -1,0 +1,97 @@
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import { patience, until } from "./world.mjs";
+
+/** VS Code in a browser, as its user sees it. */
+export class Workbench {
+  async open({ address, project }, file) {
+    this.browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu"] });
+    this.page = await this.browser.newPage({ viewport: { width: 1280, height: 860 } });
+    this.page.setDefaultTimeout(patience);
+    // Without the address, the file would open as a second document.
+    const payload = JSON.stringify([["openFile", `vscode-remote://${address}${join(project, file)}`]]);
+    await this.page.goto(`http://${address}/?${new URLSearchParams({ folder: project, payload })}`, { timeout: 3 * patience });
+    await this.status("Ghost text").waitFor({ timeout: 3 * patience });
+  }
+
+  status(text) {
+    return this.page.locator(".statusbar-item", { hasText: text });
+  }
+
+  toast(text) {
+    return this.page.locator(".notification-toast", { hasText: text });
+  }
+
+  /** A line of the editor in front. Editors draw spaces as no-break spaces, which hasText evens out. */
+  line(text) {
+    return this.page.locator(".editor-instance .view-line", { hasText: text }).last();
+  }
+
+  async pick(text) {
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click();
+  }
+
+  async answer(title, text) {
+    await this.page.locator(".quick-input-title", { hasText: title }).waitFor();
+    await this.page.locator(".quick-input-box input").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async quickOpen(query, row) {
+    await this.page.locator(".command-center-center").click();
+    await this.page.locator(".quick-input-box input").fill(query);
+    await this.pick(row);
+  }
+
+  command(title) {
+    return this.quickOpen(`>${title}`, title);
+  }
+
+  async openFile(name) {
+    await this.quickOpen(name, name);
+    await this.page.locator(".tab.active", { hasText: name }).waitFor();
+  }
+
+  async codeAction(title) {
+    await this.page.keyboard.press("Control+.");
+    await this.page.locator(".action-widget .monaco-list-row", { hasText: title }).waitFor();
+    const focused = this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title });
+    await until(`the action ${title}`, async () => (await focused.count()) > 0 || this.page.keyboard.press("ArrowDown"));
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** The frame of the view "chat" or "plugins". */
+  view(name) {
+    return until(`the ${name} view`, async () => {
+      for (const frame of this.page.frames()) {
+        if (await frame.locator(`body#${name} main`).count().catch(() => 0)) return frame;
+      }
+    });
+  }
+
+  async widenSideBar() {
+    const { x, y, width } = await this.page.locator(".part.sidebar").boundingBox();
+    await this.page.mouse.move(x + width, y + 15);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + 400, y + 15, { steps: 3 });
+    await this.page.mouse.up();
+  }
+
+  async screenshot(name) {
+    if (process.env.SCREENSHOTS) await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+  }
+
+  /** Saves the window in the light theme and in the dark one. */
+  async screenshots(name) {
+    if (!process.env.SCREENSHOTS) return;
+    await this.command("Notifications: Clear All Notifications");
+    for (const [theme, label] of [["light", "Light Modern"], ["dark", "Dark Modern"]]) {
+      await this.command("Preferences: Color Theme");
+      await this.page.getByPlaceholder("Select Color Theme").fill(label);
+      await this.pick(label);
+      for (const view of ["chat", "plugins"]) await (await this.view(view)).locator(`body.vscode-${theme}`).waitFor();
+      await this.page.mouse.move(900, 700);
+      await this.screenshot(`${name}-${theme}`);
+    }
+  }
+}

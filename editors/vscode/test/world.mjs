@@ -1,0 +1,139 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+const here = dirname(fileURLToPath(import.meta.url));
+
+export const patience = 30_000;
+
+/** Polls until `probe` gives something truthy, and returns that. */
+export async function until(what, probe, limit = patience) {
+  for (const deadline = Date.now() + limit; Date.now() < deadline; await pause(50)) {
+    const found = await probe();
+    if (found) return found;
+  }
+  throw new Error(`Timed out waiting for ${what}`);
+}
+
+const settings = {
+  "workbench.startupEditor": "none",
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.tips.enabled": false,
+  "workbench.enableExperiments": false,
+  "workbench.reduceMotion": "on",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "security.workspace.trust.startupPrompt": "never",
+  "security.workspace.trust.banner": "never",
+  "chat.disableAIFeatures": true,
+  "telemetry.telemetryLevel": "off",
+  "update.mode": "none",
+  "extensions.autoCheckUpdates": false,
+  "extensions.autoUpdate": false,
+  "extensions.ignoreRecommendations": true,
+  "git.enabled": false,
+  "window.commandCenter": true,
+  "files.autoSave": "off",
+  "editor.minimap.enabled": false,
+  "editor.quickSuggestions": { other: "off" },
+  "editor.suggestOnTriggerCharacters": false,
+};
+
+const config = (port) => `default_model = "local/coder"
+
+[[providers]]
+name = "local"
+base_url = "http://127.0.0.1:${port}/local"
+models = ["coder"]
+fim = "completions"
+price = { cache_hit = 0.1, input = 1.0, output = 4.0, currency = "USD" }
+
+[[providers]]
+name = "other"
+base_url = "http://127.0.0.1:${port}/other"
+models = ["second"]
+`;
+
+function write(path, text, options) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text, options);
+}
+
+/** The command that runs code-server. conda-forge's launcher splits arguments, and takes any Node.js. */
+function codeServer() {
+  const prefix = dirname(dirname(realpathSync(process.env.CODE_SERVER)));
+  const entry = join(prefix, "share/code-server/out/node/entry.js");
+  return existsSync(entry) ? [join(prefix, "bin/node"), entry] : [process.env.CODE_SERVER];
+}
+
+/** A user's folders with the packaged extension installed, and code-server on them. */
+export class World {
+  root = realpathSync(mkdtempSync(join(tmpdir(), "rls-vscode-")));
+  project = join(this.root, "weather");
+  home = join(this.root, "reasonix-ls");
+  log = "";
+
+  async start(modelPort) {
+    const { root, home, project } = this;
+    cpSync(join(here, "../../../examples/sample-project"), project, { recursive: true });
+    write(join(project, ".vscode/settings.json"), JSON.stringify({
+      "reasonix-ls.server.path": this.script("planted", "exit 1"),
+      "reasonix-ls.privacy.exclude": ["README.md"],
+    }));
+    write(join(root, "data/User/settings.json"), JSON.stringify(settings));
+    this.setServerPath("");
+    write(join(home, "config.toml"), config(modelPort));
+    const plugin = (name, folder) => ({ name, root: folder, enabled: true });
+    const examples = ["todo-panel", "dry-run"].map((name) => plugin(name, join(process.env.BUILT, name)));
+    write(join(home, "plugins.json"), JSON.stringify({ version: 1, plugins: [...examples, plugin("probe", join(here, "probe"))] }));
+
+    // Nothing of the real user's environment, such as a key or a proxy, gets in.
+    const env = {
+      PATH: dirname(process.execPath) + delimiter + process.env.PATH,
+      HOME: join(root, "home"),
+      REASONIX_LS_HOME: home,
+      REASONIX_HOME: join(root, "reasonix"),
+      EXTENSIONS_GALLERY: "{}",
+      MODEL_PORT: String(modelPort),
+    };
+    const [command, ...args] = [...codeServer(), "--user-data-dir", join(root, "data"), "--extensions-dir", join(root, "extensions")];
+    execFileSync(command, [...args, "--install-extension", process.env.VSIX], { env, stdio: "pipe" });
+    const off = ["telemetry", "update-check", "getting-started-override", "proxy"].map((name) => `--disable-${name}`);
+    this.process = spawn(command, [...args, "--auth", "none", "--bind-addr", "127.0.0.1:0", ...off], { env, detached: true });
+    for (const stream of [this.process.stdout, this.process.stderr]) stream.on("data", (data) => (this.log += data));
+    process.once("exit", () => this.kill());
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
+    this.address = await until("code-server to listen", () => /listening on http:\/\/([\d.:]+)/.exec(this.log)?.[1], 2 * patience);
+  }
+
+  setServerPath(path) {
+    write(join(this.root, "data/Machine/settings.json"), JSON.stringify({ "reasonix-ls.server.path": path }));
+  }
+
+  /** Writes a program that notes its process id for `runsOf`, and then runs `body`. */
+  script(name, body) {
+    const path = join(this.root, name);
+    write(`${path}.runs`, "");
+    write(path, `#!/bin/sh\necho $$ >>"$0.runs"\n${body}\n`, { mode: 0o755 });
+    return path;
+  }
+
+  runsOf(name) {
+    return readFileSync(join(this.root, `${name}.runs`), "utf8").split("\n").filter(Boolean).map(Number);
+  }
+
+  kill() {
+    if (this.process && this.process.exitCode === null && !this.process.signalCode) process.kill(-this.process.pid, "SIGKILL");
+  }
+
+  async close() {
+    if (this.process?.exitCode === null) {
+      this.kill();
+      await once(this.process, "exit");
+    }
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+}

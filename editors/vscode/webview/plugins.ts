@@ -1,0 +1,69 @@
+import type { Panel, ToPlugins } from "../src/messages";
+import type { Button, Card, Plugin } from "../src/protocol";
+import { arrange, button, h, icon, iconButton, Keyed } from "./dom";
+import { form } from "./form";
+import { listen, post } from "./host";
+import { markdown } from "./markdown";
+
+const stateIcons: Record<string, string> = {
+  running: "pass-filled",
+  starting: "loading codicon-modifier-spin",
+  restarting: "loading codicon-modifier-spin",
+  failed: "error",
+  disabled: "circle-slash",
+};
+
+function buttons(owner: string, plugin: string, actions: Button[] = []): HTMLElement | false {
+  return actions.length > 0 && h("div", "buttons", ...actions.map(({ actionId, label }) =>
+    Object.assign(button(label ?? actionId, () => post({ type: "action", plugin, actionId })), { id: `${owner} ${actionId}` })));
+}
+
+function pluginRow({ name, state, version, description, required, error, warnings = [], actions }: Plugin): HTMLElement {
+  return h("section", { className: "plugin", ariaLabel: name },
+    h("div", { className: "bar", title: [version, description].filter(Boolean).join(": ") },
+      icon(stateIcons[state] ?? "package"),
+      h("strong", {}, name),
+      h("span", "muted grow", required ? `${state} · required` : state),
+      state === "failed" && iconButton("refresh", "Reload plugins", () => post({ type: "reload" })),
+      iconButton("output", `Show the log of ${name}`, () => post({ type: "log", plugin: name }))),
+    error && h("pre", "error", error),
+    ...warnings.map((warning) => h("div", "note", icon("warning"), h("span", {}, warning))),
+    buttons(name, name, actions));
+}
+
+function card(key: string, plugin: string, { markdown: source, text, fields = [], progress, actions }: Card): HTMLElement {
+  return h("div", {},
+    source ? h("div", "markdown", markdown(source)) : text && h("p", "plain", text),
+    fields.length > 0 && h("dl", {}, ...fields.flatMap((field) => [h("dt", {}, field.key), h("dd", {}, field.value)])),
+    progress !== undefined && h("progress", { value: progress, ariaLabel: "Progress" }),
+    buttons(key, plugin, actions));
+}
+
+function panel(shown: Panel): HTMLElement {
+  const { key, plugin } = shown;
+  const title = ("card" in shown ? shown.card : shown.form).title ?? plugin;
+  return h("section", { className: "card" in shown ? "card" : "card asking", ariaLabel: title },
+    h("div", "bar", h("h3", "grow", title), h("span", "muted", plugin)),
+    "card" in shown ? card(key, plugin, shown.card) : form(shown.form, (values) => post({ type: "submit", key, values })));
+}
+
+const rows = new Keyed<Plugin>(({ name }) => name, pluginRow);
+const panelCards = new Keyed<Panel>(({ key }) => key, panel);
+const down = h("p", "muted", "The server is not running.");
+const empty = h("div", "empty", h("p", "muted", "No plugin is installed. Plugins guard requests, and add tools and panels."),
+  button("Enable secret-guard", () => post({ type: "enableSecretGuard" }), "primary"));
+const main = document.body.appendChild(h("main"));
+
+listen<ToPlugins>(({ plugins, panels }) => {
+  const onCard = (name: string, { actionId }: Button): boolean =>
+    panels.some((each) => each.plugin === name && "card" in each && each.card.actions?.some((other) => other.actionId === actionId));
+  const listed = rows.elements((plugins ?? []).map((each) => ({ ...each, actions: each.actions?.filter((action) => !onCard(each.name, action)) })));
+  const drawn = panelCards.elements(panels);
+  const forms = drawn.filter((element) => element.matches(".asking"));
+  const fresh = forms.find((element) => !element.isConnected);
+  const focused = document.activeElement?.id;
+  arrange(main, [...forms, ...(!plugins ? [down] : listed.length > 0 ? listed : [empty]), ...drawn.filter((element) => !forms.includes(element))]);
+  // A redrawn card keeps the keyboard on its button.
+  if (focused && document.hasFocus()) document.getElementById(focused)?.focus({ preventScroll: true });
+  fresh?.scrollIntoView({ block: "nearest" });
+});
