@@ -1,5 +1,14 @@
-# The globals that selene allows.
+# What selene must know of Neovim's Lua.
 base: lua51
 globals:
   vim:
     any: true
+  assert:
+    args:
+      - type: any
+      - type: any
+        required: false
+  io.stdout.write:
+    method: true
+    args:
+      - type: "..."

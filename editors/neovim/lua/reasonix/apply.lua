@@ -33,7 +33,13 @@ local function change_document(change, client)
     return refusal or "'modifiable' is off"
   end
   break_undo(buf)
-  vim.lsp.util.apply_text_edits(change.edits, buf, client.offset_encoding)
+  if type(version) ~= "number" and vim.fn.getfsize(api.nvim_buf_get_name(buf)) <= 0 and change.edits[1] then
+    -- The server took the file to be empty, but its buffer has a line, which would be left over.
+    local text = change.edits[1].newText:gsub("\r?\n$", "")
+    api.nvim_buf_set_lines(buf, 0, -1, false, vim.split(text, "\r?\n"))
+  else
+    vim.lsp.util.apply_text_edits(change.edits, buf, client.offset_encoding)
+  end
   break_undo(buf)
   vim.bo[buf].buflisted = true
   require("reasonix.client").with_buffer(buf, documents.flush)

@@ -21,6 +21,7 @@ local labels = {} ---@type table<string, string> of what was attached, by prompt
 ---@param restart? boolean
 local function draw(restart)
   sidebar.draw(transcript.page(turns), restart)
+  vim.cmd.redrawstatus({ bang = true }) -- for the window bars
 end
 
 ---@param id? string
@@ -74,11 +75,15 @@ function M.attach(buf, first, last)
   status.changed()
 end
 
+function M.detach()
+  attachment = nil
+  status.changed()
+end
+
 function M.toggle_buffer()
   local win = ui.code_window()
   if attachment or not win then
-    attachment = nil
-    return status.changed()
+    return M.detach()
   end
   local refusal = client.refusal(api.nvim_win_get_buf(win))
   if refusal then
@@ -284,7 +289,10 @@ end
 ---@return string
 function M.hint()
   local turn, label = active(), attached()
-  local keys = not turn and "<C-s> send" or (turn.approval or turn.proposal) and "ga yes · gr no" or "<C-c> stop"
+  local keys = "<C-s> send"
+  if turn then
+    keys = (turn.approval or turn.proposal) and "ga yes · gr no" or "<C-c> stop"
+  end
   return (" %%<%s%%= %s "):format(label and "With " .. ui.literal(label) or "Prompt", keys)
 end
 

@@ -37,6 +37,8 @@ function commands.ask(call)
   local empty = api.nvim_buf_get_offset(call.buf, api.nvim_buf_line_count(call.buf)) <= 1
   if call.first or not (call.bang or empty or client.refusal(call.buf)) then
     chat.attach(call.buf, call.first, call.last)
+  elseif call.bang then
+    chat.detach()
   end
   if call.text == "" then
     client.with_buffer(call.buf, sidebar.write)

@@ -172,6 +172,6 @@ api.nvim_create_autocmd({ "TextChangedI", "TextChangedP", "CursorMovedI" }, {
     end
   end,
 })
-api.nvim_create_autocmd("ModeChanged", { group = group, pattern = "i*:[^i]*", callback = M.dismiss })
+api.nvim_create_autocmd("ModeChanged", { group = group, pattern = { "i:n*", "ic:n*", "ix:n*" }, callback = M.dismiss })
 
 return M

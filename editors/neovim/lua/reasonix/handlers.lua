@@ -44,7 +44,15 @@ local routes = {
   ["workspace/applyEdit"] = require("reasonix.apply").edit,
   -- Neovim's handler would wait for Enter after each error.
   ["window/showMessage"] = function(params)
-    ui.notify(params.message, levels[params.type])
+    local function show()
+      ui.notify(params.message, levels[params.type])
+    end
+    -- So would a long message, in the middle of the user's typing.
+    if vim.fn.mode() == "i" and vim.fn.strdisplaywidth("Reasonix: " .. params.message) > vim.v.echospace then
+      vim.api.nvim_create_autocmd("ModeChanged", { pattern = "*:n", once = true, callback = vim.schedule_wrap(show) })
+    else
+      show()
+    end
   end,
   -- These files quote models and plugins, so they are not edited as files, which have modelines.
   ["window/showDocument"] = function(params)

@@ -59,8 +59,13 @@ local function ask(entry)
     return find(id) == entry
   end
   asking = entry
+  if entry.question.approval then -- A picker may cut its prompt short.
+    ui.view("approval", ui.fenced(entry.question.message))
+    vim.cmd.redraw()
+  end
   require("reasonix.form").ask(entry.question, live, function(values)
     asking = asking ~= entry and asking or nil
+    ui.close("approval")
     if live() then
       M.settle(id, values)
     else

@@ -58,7 +58,7 @@ local function markdown(text)
     local fence, rest = line:match("^(%s*```+)([^`]*)$")
     if fence and not open then
       open = fence
-    elseif fence and #vim.trim(fence) >= #vim.trim(open) and vim.trim(rest) == "" then
+    elseif fence and open and #vim.trim(fence) >= #vim.trim(open) and vim.trim(rest) == "" then
       open = nil
     end
   end
@@ -70,9 +70,9 @@ end
 local function tool_heading(call)
   local ok, args = pcall(vim.json.decode, call.arguments or "")
   local subject = ok and type(args) == "table" and (args.command or args.pattern or args.path)
-  subject = type(subject) == "string" and vim.fn.strcharpart(subject, 0, 60) or ""
+  local short = type(subject) == "string" and vim.fn.strcharpart(subject, 0, 60) or ""
   local mark = not call.result and "…" or call.result.isError and "✗" or "✓"
-  return ui.one_line(("▸ %s %s %s"):format(mark, call.name, subject))
+  return ui.one_line(("▸ %s %s %s"):format(mark, call.name, short))
 end
 
 ---@param page reasonix.Page

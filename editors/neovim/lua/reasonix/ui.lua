@@ -90,7 +90,9 @@ function M.buffer(name, filetype, keys)
   api.nvim_buf_set_name(buf, "reasonix://" .. name)
   vim.bo[buf].modeline = false
   vim.bo[buf].modifiable = false
-  vim.keymap.set("n", "q", "<Cmd>close<CR>", { buffer = buf, nowait = true, desc = "close" })
+  vim.keymap.set("n", "q", function()
+    M.close(name)
+  end, { buffer = buf, nowait = true, desc = "close" })
   for key, map in pairs(keys or {}) do
     vim.keymap.set("n", key, map[2], { buffer = buf, nowait = true, desc = map[1] })
   end
@@ -119,7 +121,11 @@ end
 ---@param name string
 function M.close(name)
   for _, win in ipairs(vim.fn.win_findbuf(M.find(name) or -1)) do
+    local back = win == api.nvim_get_current_win() and M.code_window()
     pcall(api.nvim_win_close, win, false) -- The last window stays.
+    if back then
+      api.nvim_set_current_win(back)
+    end
   end
 end
 
@@ -185,7 +191,9 @@ function M.view(name, lines, filetype)
   local buf = M.buffer(name, filetype or "reasonix-view")
   M.fill(buf, lines)
   local height = math.max(3, math.min(#lines + 1, math.floor(vim.o.lines / 2)))
-  api.nvim_set_current_win(M.window(name) or M.split(buf, { split = "below", win = -1, height = height }))
+  api.nvim_set_current_win(
+    M.window(name) or M.split(buf, { split = "below", win = M.code_window() or -1, height = height })
+  )
 end
 
 --- The window with the code that the user was last in.
