@@ -89,6 +89,7 @@ func TestNvimPluginSmallCommands(t *testing.T) {
 	u.sees("2: mock/small")
 	u.press("2", "Enter")
 	u.sees("the model is now mock/small", "<mock/small>")
+	u.press("i.", `C-\`, "C-n") // :checkhealth would take over an empty window.
 	for command, want := range map[string]string{
 		"Reasonix status": "- Model: mock/small", "Reasonix log": "The server's log",
 		"checkhealth reasonix": "is running, with the model", "help :Reasonix": "[range]Reasonix",
