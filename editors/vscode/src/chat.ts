@@ -105,7 +105,9 @@ export class Chat extends View<ToChat, FromChat> {
 
   private async open(): Promise<string> {
     try {
-      return (this.current = (await this.server.run("chat", { new: true })).conversationId);
+      const { conversationId } = await this.server.run("chat", { new: true });
+      this.show(conversationId);
+      return conversationId;
     } finally {
       this.opening = undefined;
     }

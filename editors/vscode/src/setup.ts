@@ -28,8 +28,12 @@ export async function openConfig(context: vscode.ExtensionContext, server: Serve
   await vscode.window.showTextDocument(vscode.Uri.file(config));
 }
 
-export function openWalkthrough(context: vscode.ExtensionContext): Thenable<unknown> {
-  return vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#reasonix-ls.start`);
+export async function openWalkthrough(context: vscode.ExtensionContext): Promise<void> {
+  const open = (): Thenable<unknown> =>
+    vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#reasonix-ls.start`);
+  // VS Code reads extensions' walkthroughs only once the page is open, and until then shows its own.
+  await open();
+  await open();
 }
 
 /** VS Code opens a walkthrough only for an extension installed while it runs, so offer it once. */

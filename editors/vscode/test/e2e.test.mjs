@@ -100,18 +100,15 @@ step("trusting it applies its settings, but not its server", async () => {
   await code.command("Workspaces: Manage Workspace Trust");
   await press(page.locator(".workspace-trust-editor"), "Trust");
   await code.status("Restricted Mode").waitFor({ state: "detached" });
-  await page.keyboard.press("Escape");
-  chat = await until("the trusted chat", async () => {
-    const view = await code.view("chat");
-    return (await view.locator("body:has(.banner[hidden]) .model:not([hidden])").count().catch(() => 0)) && view;
-  });
-  plugins = await code.view("plugins");
+  const modal = page.locator(".monaco-modal-editor-block"); // Older versions use a tab.
+  if (await modal.count()) await modal.locator(".codicon-close:visible").first().click();
+  await chat.locator("body:has(.banner[hidden]) .model:not([hidden])").waitFor();
   await code.command("View: Close All Editors");
   await newChat();
-  await send("Read @README.md");
-  await lastTurn().getByText(/README\.md.*exclude/).waitFor();
+  await ask("Read @README.md");
+  await code.toast("README.md is withheld").waitFor();
   await prompt().press("Escape");
-  await lastTurn().and(chat.locator("[aria-busy=false]")).waitFor();
+  await lastTurn().getByText("Stopped").waitFor();
   assert.deepEqual(world.runsOf("planted"), []);
 });
 

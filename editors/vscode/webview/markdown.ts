@@ -18,7 +18,7 @@ export function markdown(text: string): DocumentFragment {
     ADD_URI_SAFE_ATTR: ["start"],
     ALLOWED_URI_REGEXP: safeLink,
     RETURN_DOM_FRAGMENT: true,
-  });
+  }) ?? new DocumentFragment();
   for (const link of fragment.querySelectorAll("a")) link.title = link.href;
   for (const pre of fragment.querySelectorAll("pre")) addToolbar(pre);
   return fragment;

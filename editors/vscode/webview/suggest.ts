@@ -27,6 +27,10 @@ export class Suggest {
   press(key: string): boolean {
     const item = this.items[this.index];
     if (!item || !this.word()) return false;
+    if (key === "Enter" && item.insertText.trim() === this.word()) {
+      this.show([]);
+      return false;
+    }
     if (key === "Enter" || key === "Tab") this.accept(item);
     else if (key === "Escape") this.show([]);
     else if (key === "ArrowDown") this.show(this.items, (this.index + 1) % this.items.length);
