@@ -8,4 +8,8 @@ return {
   root_dir = function(buf)
     require("reasonix.client").offer(buf)
   end,
+  -- For a user who replaces root_dir. The plugin stops a client that was started before its own.
+  reuse_client = function(client, config)
+    return client.name == config.name and not client:is_stopped()
+  end,
 }

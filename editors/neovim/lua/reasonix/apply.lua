@@ -38,7 +38,11 @@ local function change_document(change, client)
     local text = change.edits[1].newText:gsub("\r?\n$", "")
     api.nvim_buf_set_lines(buf, 0, -1, false, vim.split(text, "\r?\n"))
   else
+    -- The server's copy of an open buffer always ends in a newline, which Neovim must count on too.
+    local endofline = vim.bo[buf].endofline
+    vim.bo[buf].endofline = endofline or type(version) == "number"
     vim.lsp.util.apply_text_edits(change.edits, buf, client.offset_encoding)
+    vim.bo[buf].endofline = endofline
   end
   break_undo(buf)
   vim.bo[buf].buflisted = true

@@ -155,6 +155,11 @@ function start()
   config.cmd = function(dispatchers)
     return spawn(user, dispatchers)
   end
+  for _, other in ipairs(vim.lsp.get_clients({ name = "reasonix", _uninitialized = true })) do
+    if vim.tbl_get(other.config, "reuse_client") then -- vim.lsp.enable() made it; see lsp/reasonix.lua.
+      other:stop(true)
+    end
+  end
   client_id = vim.lsp.start(config, {
     attach = false,
     reuse_client = function()

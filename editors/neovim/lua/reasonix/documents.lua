@@ -51,6 +51,13 @@ end
 ---@return string
 local function text(buf, eol, first, last)
   local lines = api.nvim_buf_get_lines(buf, first, last, false)
+  -- LSP ends a line at a lone CR and Neovim doesn't, so it is sent as a sign of the same length.
+  for index, line in ipairs(lines) do
+    if line:find("\r", 1, true) then
+      local tail = eol == "\n" and line:sub(-1) == "\r" and "\r" or ""
+      lines[index] = line:sub(1, #line - #tail):gsub("\r", "␍") .. tail
+    end
+  end
   table.insert(lines, "")
   return table.concat(lines, eol)
 end
