@@ -98,5 +98,7 @@ func (f *feed) finish(done turnParams, err error) {
 	default:
 		done.Kind = turnDone
 	}
-	f.send(done)
+	if f.send(done); f != nil {
+		f.server.app.Host.Changed() // The usage has grown.
+	}
 }
