@@ -31,8 +31,11 @@ export async function openConfig(context: vscode.ExtensionContext, server: Serve
 export async function openWalkthrough(context: vscode.ExtensionContext): Promise<void> {
   const open = (): Thenable<unknown> =>
     vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#reasonix-ls.start`);
-  // VS Code reads extensions' walkthroughs only once the page is open, and until then shows its own.
+  // VS Code reads extensions' walkthroughs only once the page is open, and until then shows its own,
+  // whose title would stay on the tab.
   await open();
+  const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+  if (tab && tab.input === undefined) await vscode.window.tabGroups.close(tab);
   await open();
 }
 

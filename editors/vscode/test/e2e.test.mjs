@@ -122,6 +122,7 @@ step("the walkthrough enables secret-guard, and takes a key", async () => {
   await page.locator(".getting-started-step .monaco-button", { hasText: "Enable secret-guard" }).click();
   await panel("secret-guard").getByText("running · required").waitFor();
   await code.screenshot("walkthrough");
+  await code.command("View: Close All Editors");
   await clearToasts();
 });
 
@@ -152,8 +153,9 @@ step("a panel's button", async () => {
 step("a streamed chat with an approval", async () => {
   await code.openFile("forecast.js");
   await newChat();
+  const today = await chat.getByText("Today:").innerText();
   await prompt().pressSequentially("Is the city escaped in @fore");
-  await chat.getByRole("option", { name: "forecast.js" }).waitFor();
+  await chat.getByRole("option", { name: "forecast.js", selected: true }).waitFor();
   await prompt().press("Tab");
   const call = await causing(() => prompt().press("Enter"));
   assert.match(call.body, /API_KEY = \\"\[REDACTED\]/);
@@ -172,6 +174,7 @@ step("a streamed chat with an approval", async () => {
   await finish(next, "No. A name with `/` or `?` changes the URL. Escape it:\n\n```js\nconst name = encodeURIComponent(city);\n```");
   await lastTurn().locator(".hljs-keyword", { hasText: "const" }).waitFor();
   assert.equal(await lastTurn().locator(".meta").innerText(), "local/coder · 2.4K in · 120 out · 75% cached · $0.0013");
+  await until("the day's total to grow", async () => (await chat.getByText("Today:").innerText()) !== today);
 });
 
 step("an edit accepted from the diff", async () => {
@@ -180,6 +183,7 @@ step("an edit accepted from the diff", async () => {
   const call = await causing(() => code.answer("Edit", "Escape the city"));
   call.end("```js\n  const name = encodeURIComponent(city);\n  const response = await fetch(`https://weather.example/v1/${name}`, {\n```");
   await page.locator(".monaco-diff-editor .view-line", { hasText: "encodeURIComponent" }).waitFor();
+  await panel("dry-run").scrollIntoViewIfNeeded();
   await code.screenshots("edit");
   await page.locator(".editor-actions").getByRole("button", { name: "Accept Edit" }).click();
   await page.locator(".tab", { hasText: "proposed edit" }).waitFor({ state: "detached" });
@@ -226,6 +230,14 @@ step("history brings a conversation back, and its code can be inserted", async (
   await code.line("const name = encodeURIComponent(city);").waitFor();
 });
 
+step("a code action on a selection answers in the chat", async () => {
+  await code.line("FIXME").click();
+  for (const keys of ["End", "Shift+Home"]) await page.keyboard.press(keys);
+  await chat.getByRole("button", { name: "units.js:1", pressed: true }).waitFor();
+  await finish(await causing(() => code.codeAction("Explain the selection")), "It is a comment.");
+  assert.deepEqual(await chat.locator(".prompt").allInnerTexts(), ["Explain this code."]);
+});
+
 step("ghost text accepted with Tab", async () => {
   assert.ok(!model.requests.some(({ url }) => url === "/local/completions"), "nothing is sent before the user turns it on");
   await clearToasts();
@@ -239,6 +251,15 @@ step("ghost text accepted with Tab", async () => {
   await page.keyboard.press("Tab");
   await page.keyboard.press("Control+s");
   await until("the saved suggestion", () => readFileSync(join(world.project, "units.js"), "utf8").includes("const freezing = toFahrenheit(0);"));
+});
+
+step("new plugins appear, and a failed one shows its error", async () => {
+  world.link("lost");
+  world.link("probe");
+  await panel("lost").getByText("failed", { exact: true }).waitFor();
+  await panel("lost").locator(".error", { hasText: "no such file" }).waitFor();
+  await panel("probe").getByText("running").waitFor();
+  await code.screenshot("failed-plugin");
 });
 
 step("a form, and a question", async () => {
@@ -271,9 +292,12 @@ step("hostile text from a sidecar and a model is inert", async () => {
   await assertInert(chat, lastTurn());
 });
 
-step("a plugin's log", async () => {
+step("a plugin's log, and a reload", async () => {
   await press(panel("probe"), "Show the log of probe");
-  await page.locator(".part.panel .view-line", { hasText: "probe is listening" }).first().waitFor();
+  const started = page.locator(".part.panel .view-line", { hasText: "listening" });
+  await started.first().waitFor();
+  await press(panel("lost"), "Reload plugins");
+  await until("probe to start again", async () => (await started.count()) > 1);
   await code.command("View: Toggle Panel Visibility");
 });
 

@@ -22,7 +22,6 @@ export class Workbench {
     return this.page.locator(".notification-toast", { hasText: text });
   }
 
-  /** A line of the editor in front. Editors draw spaces as no-break spaces, which hasText evens out. */
   line(text) {
     return this.page.locator(".editor-instance .view-line", { hasText: text }).last();
   }

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
@@ -86,9 +86,8 @@ export class World {
     write(join(root, "data/User/settings.json"), JSON.stringify(settings));
     this.setServerPath("");
     write(join(home, "config.toml"), config(modelPort));
-    const plugin = (name, folder) => ({ name, root: folder, enabled: true });
-    const examples = ["todo-panel", "dry-run"].map((name) => plugin(name, join(process.env.BUILT, name)));
-    write(join(home, "plugins.json"), JSON.stringify({ version: 1, plugins: [...examples, plugin("probe", join(here, "probe"))] }));
+    write(join(home, "plugins.json"), JSON.stringify({ version: 1, plugins: [] }));
+    for (const name of ["todo-panel", "dry-run"]) this.link(name, join(process.env.BUILT, name));
 
     // Nothing of the real user's environment, such as a key or a proxy, gets in.
     const env = {
@@ -107,6 +106,15 @@ export class World {
     process.once("exit", () => this.kill());
     for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
     this.address = await until("code-server to listen", () => /listening on http:\/\/([\d.:]+)/.exec(this.log)?.[1], 2 * patience);
+  }
+
+  /** Adds a plugin to the installed list; by default, the folder of that name beside this file. */
+  link(name, root = join(here, name)) {
+    const path = join(this.home, "plugins.json");
+    const list = JSON.parse(readFileSync(path, "utf8"));
+    list.plugins.push({ name, root, enabled: true });
+    write(`${path}.new`, JSON.stringify(list));
+    renameSync(`${path}.new`, path);
   }
 
   setServerPath(path) {
