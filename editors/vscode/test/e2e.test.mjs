@@ -84,7 +84,7 @@ async function assertInert(view, scope) {
 }
 
 step("an untrusted workspace gets no tools, and its settings are ignored", async () => {
-  await code.toast("Reasonix LS is installed").waitFor();
+  await code.notified("Reasonix LS is installed");
   await code.command("Reasonix LS: Open Chat");
   await code.widenSideBar();
   [chat, plugins] = [await code.view("chat"), await code.view("plugins")];
@@ -106,7 +106,7 @@ step("trusting it applies its settings, but not its server", async () => {
   await code.command("View: Close All Editors");
   await newChat();
   await ask("Read @README.md");
-  await code.toast("README.md is withheld").waitFor();
+  await code.notified("README.md is withheld");
   await prompt().press("Escape");
   await lastTurn().getByText("Stopped").waitFor();
   assert.deepEqual(world.runsOf("planted"), []);
@@ -117,7 +117,7 @@ step("the walkthrough enables secret-guard, and takes a key", async () => {
   await page.locator(".getting-started-step .monaco-button", { hasText: "Set API Key" }).click();
   await code.pick("local");
   await code.answer("API key for local", ` ${key} `);
-  await code.toast("The key for local is saved").waitFor();
+  await code.notified("The key for local is saved");
   await page.locator(".getting-started-step", { hasText: "Keep secrets from the model" }).click();
   await page.locator(".getting-started-step .monaco-button", { hasText: "Enable secret-guard" }).click();
   await panel("secret-guard").getByText("running · required").waitFor();
@@ -133,7 +133,7 @@ step("a sidecar's notification, and its card", async () => {
   await page.keyboard.press("Control+End");
   await page.keyboard.insertText("// TODO: add Kelvin");
   await page.keyboard.press("Control+s");
-  await code.toast("1 new TODO").waitFor();
+  await code.notified("1 new TODO");
   await panel("TODOs").getByText("2 TODOs in 1 file").waitFor();
 });
 
@@ -144,9 +144,9 @@ step("a sidecar's code action", async () => {
 
 step("a panel's button", async () => {
   await press(panel("TODOs"), "Mute");
-  await code.toast("Muted").waitFor();
+  await code.notified("Muted");
   await press(panel("TODOs"), "Mute");
-  await code.toast("Unmuted").waitFor();
+  await code.notified("Unmuted");
   await clearToasts();
 });
 

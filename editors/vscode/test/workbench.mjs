@@ -22,6 +22,15 @@ export class Workbench {
     return this.page.locator(".notification-toast", { hasText: text });
   }
 
+  /** Waits for a notification. VS Code makes no toast for one in a burst, so it may be only in the centre. */
+  async notified(text) {
+    if (await this.toast(text).first().waitFor({ timeout: 3000 }).then(() => true, () => false)) return;
+    const bell = this.page.locator('[id="status.notifications"]');
+    await bell.click();
+    await this.page.locator(".notifications-center .monaco-list-row", { hasText: text }).first().waitFor();
+    await bell.click();
+  }
+
   line(text) {
     return this.page.locator(".editor-instance .view-line", { hasText: text }).last();
   }
@@ -52,8 +61,12 @@ export class Workbench {
   }
 
   async codeAction(title) {
-    await this.page.keyboard.press("Control+.");
-    await this.page.locator(".action-widget .monaco-list-row", { hasText: title }).waitFor();
+    // Just after a cursor move, the key sometimes opens no menu.
+    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title });
+    await until(`the menu with ${title}`, async () => {
+      await this.page.keyboard.press("Control+.");
+      return row.waitFor({ timeout: 3000 }).then(() => true, () => false);
+    });
     const focused = this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title });
     await until(`the action ${title}`, async () => (await focused.count()) > 0 || this.page.keyboard.press("ArrowDown"));
     await this.page.keyboard.press("Enter");

@@ -54,7 +54,7 @@ const empty = h("div", "empty", h("p", "muted", "No plugin is installed. Plugins
   button("Enable secret-guard", () => post({ type: "enableSecretGuard" }), "primary"));
 const main = document.body.appendChild(h("main"));
 
-listen<ToPlugins>(({ plugins, panels }) => {
+function draw({ plugins, panels }: ToPlugins): void {
   const onCard = (name: string, { actionId }: Button): boolean =>
     panels.some((each) => each.plugin === name && "card" in each && each.card.actions?.some((other) => other.actionId === actionId));
   const listed = rows.elements((plugins ?? []).map((each) => ({ ...each, actions: each.actions?.filter((action) => !onCard(each.name, action)) })));
@@ -66,4 +66,16 @@ listen<ToPlugins>(({ plugins, panels }) => {
   // A redrawn card keeps the keyboard on its button.
   if (focused && document.hasFocus()) document.getElementById(focused)?.focus({ preventScroll: true });
   fresh?.scrollIntoView({ block: "nearest" });
+}
+
+// A card redrawn between the press and the release would lose the click.
+let latest: ToPlugins;
+function drawWhenReleased(): void {
+  if (main.querySelector("button:active")) setTimeout(drawWhenReleased, 50);
+  else draw(latest);
+}
+
+listen<ToPlugins>((state) => {
+  latest = state;
+  drawWhenReleased();
 });
