@@ -15,7 +15,7 @@ override MODEL := $(value MODEL)
 export FILE PROMPT MODEL
 MAKEOVERRIDES :=
 
-.PHONY: try vsix build examples demo install tools lint test test-model bench clean help
+.PHONY: dist try vsix build examples demo install tools lint test test-model bench clean help
 
 build: ## Build bin/reasonix-ls
 	$(GO_BUILD) -ldflags '-s -w -X main.version=$(VERSION)' -o bin/reasonix-ls$(EXE) ./cmd/reasonix-ls
@@ -40,6 +40,9 @@ BINDIR = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(PREFIX:~%=$(HOME)%
 install: build ## Install into PREFIX/bin (default ~/.local), under DESTDIR if set
 	install -d "$(BINDIR)"
 	install -m 755 bin/reasonix-ls$(EXE) "$(BINDIR)/"
+
+dist: ## Write release archives and checksums into dist; TARGETS="linux/arm64" picks some
+	@go run ./internal/dist -version '$(VERSION)' -targets '$(TARGETS)'
 
 tools: ## Fetch the linters and editors that are missing into .tools
 	@scripts/tools
