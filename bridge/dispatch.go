@@ -95,7 +95,7 @@ func (s *server) notification(method string, params []byte) error {
 		s.leave(nil)
 		return nil
 	case method == protocol.MethodExit:
-		s.leave(ErrNoShutdown)
+		s.leave(errNoShutdown)
 		return nil
 	case phase(s.phase.Load()) != phaseRunning:
 		return nil

@@ -24,9 +24,9 @@ const teardownLimit = 8 * time.Second
 // storeLimit is how long stopped turns have at exit before the sidecars go.
 const storeLimit = 2 * time.Second
 
-// ErrNoShutdown is returned when the editor sends exit without shutdown, for
+// errNoShutdown is returned when the editor sends exit without shutdown, for
 // which LSP asks for exit status 1.
-var ErrNoShutdown = errors.New("the editor sent exit without shutdown")
+var errNoShutdown = errors.New("the editor sent exit without shutdown")
 
 type phase int32
 
@@ -92,8 +92,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, setup app.Setup) er
 	case <-done:
 	case <-time.After(teardownLimit):
 	}
-	if errors.Is(context.Cause(ctx), ErrNoShutdown) {
-		return ErrNoShutdown
+	if errors.Is(context.Cause(ctx), errNoShutdown) {
+		return errNoShutdown
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ package providers
 
 import (
 	"context"
+	"errors"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 )
@@ -17,6 +18,14 @@ type Provider interface {
 	// its connection and returns promptly.
 	Stream(ctx context.Context, call Call, emit func(extension.Chunk)) error
 }
+
+// Lister is a [Provider] that can ask its server which models it has.
+type Lister interface {
+	Models(ctx context.Context) ([]string, error)
+}
+
+// ErrNoList is what a [Lister] returns for an endpoint of an unusual form.
+var ErrNoList = errors.New("request_url does not say where its models are listed")
 
 // Call is one request to a model, after every hook has run.
 type Call struct {

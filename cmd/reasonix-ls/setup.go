@@ -38,8 +38,11 @@ func (f *flags) setup(quietLevel string) (app.Setup, error) {
 		return app.Setup{}, err
 	}
 	log, err := f.logger(quietLevel)
-	return app.Setup{Version: version, Log: log, Paths: paths, PluginDirs: f.plugins,
-		Backends: providers.Registry{"openai": openai.New, "anthropic": anthropic.New}}, err
+	return app.Setup{Version: version, Log: log, Paths: paths, PluginDirs: f.plugins, Backends: backends()}, err
+}
+
+func backends() providers.Registry {
+	return providers.Registry{"openai": openai.New, "anthropic": anthropic.New}
 }
 
 func (f *flags) logger(quietLevel string) (*zap.Logger, error) {

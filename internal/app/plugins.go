@@ -13,9 +13,9 @@ func (s Setup) installed() installed.Store {
 	return installed.Store{DataDir: s.Paths.DataDir, ReasonixHome: s.Paths.ReasonixHome}
 }
 
-// FindPlugins reads the plugins given on the command line, and the installed
+// findPlugins reads the plugins given on the command line, and the installed
 // ones of other names.
-func (s Setup) FindPlugins() (plugins []*plugin.Plugin, warnings []string) {
+func (s Setup) findPlugins() (plugins []*plugin.Plugin, warnings []string) {
 	index := func(name string) int {
 		return slices.IndexFunc(plugins, func(p *plugin.Plugin) bool { return p.Name == name })
 	}

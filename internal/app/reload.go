@@ -32,7 +32,7 @@ type sources struct {
 func (a *App) readPlugins() (plugins []*plugin.Plugin, fresh []string) {
 	lists := a.installed().Files()
 	before := stampOf(lists)
-	plugins, warnings := a.FindPlugins()
+	plugins, warnings := a.findPlugins()
 	var files []string
 	for _, p := range plugins {
 		files = append(files, filesOf(p)...)

@@ -43,8 +43,8 @@ func (p *provider) Stream(ctx context.Context, call providers.Call, emit func(ex
 	if err != nil {
 		return err
 	}
-	post := httpcall.Call{Provider: p.spec.Name, URL: p.url, Route: httpcall.RouteOf(p.spec),
-		Header: p.header(key), Key: key, Idle: httpcall.IdleLimit, Retries: httpcall.RetriesFor(call.Purpose)}
+	post := p.call(key)
+	post.Retries = httpcall.RetriesFor(call.Purpose)
 	call.Request = shape.AsChat(call)
 	return shape.Negotiate(func(omit shape.Omit) error {
 		if post.Body, err = p.encode(call, omit); err != nil {
@@ -71,4 +71,16 @@ func (p *provider) header(key providers.Key) http.Header {
 		header.Set("X-Api-Key", key.Value)
 	}
 	return header
+}
+
+func (p *provider) Models(ctx context.Context) ([]string, error) {
+	key, err := p.key(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return p.call(key).ListModels(ctx, "/messages")
+}
+
+func (p *provider) call(key providers.Key) httpcall.Call {
+	return httpcall.Call{Provider: p.spec.Name, URL: p.url, Route: httpcall.RouteOf(p.spec), Header: p.header(key), Key: key, Idle: httpcall.IdleLimit}
 }

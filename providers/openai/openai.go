@@ -56,8 +56,8 @@ func (p *provider) Stream(ctx context.Context, call providers.Call, emit func(ex
 	if err != nil {
 		return err
 	}
-	post := httpcall.Call{Provider: p.spec.Name, URL: p.url, Route: httpcall.RouteOf(p.spec),
-		Header: p.header(key), Key: key, Idle: p.idle, Retries: httpcall.RetriesFor(call.Purpose)}
+	post := p.call(key)
+	post.Retries = httpcall.RetriesFor(call.Purpose)
 	if p.filler != nil && call.Purpose == extension.PurposeCompletion {
 		return p.fill(ctx, &post, call, emit)
 	}
@@ -79,4 +79,16 @@ func (p *provider) header(key providers.Key) http.Header {
 		header.Set("Authorization", "Bearer "+key.Value)
 	}
 	return header
+}
+
+func (p *provider) Models(ctx context.Context) ([]string, error) {
+	key, err := p.key(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return p.call(key).ListModels(ctx, "/chat/completions")
+}
+
+func (p *provider) call(key providers.Key) httpcall.Call {
+	return httpcall.Call{Provider: p.spec.Name, URL: p.url, Route: httpcall.RouteOf(p.spec), Header: p.header(key), Key: key, Idle: p.idle}
 }

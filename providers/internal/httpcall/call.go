@@ -59,6 +59,8 @@ type Call struct {
 	Key      providers.Key
 	Retries  int
 	Idle     time.Duration // the longest wait for a byte
+
+	get bool // for ListModels
 }
 
 // Do sends the call and passes a successful response to read. It tries again
@@ -91,7 +93,11 @@ func (c *Call) try(ctx context.Context, read func(*Response) error) error {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.URL, bytes.NewReader(c.Body))
+	method := http.MethodPost
+	if c.get {
+		method = http.MethodGet
+	}
+	request, err := http.NewRequestWithContext(ctx, method, c.URL, bytes.NewReader(c.Body))
 	if err != nil {
 		return c.unreachable(err)
 	}
