@@ -39,6 +39,9 @@ func (s *server) askModel(args askArgs) (job, error) {
 		}
 		return s.chat(chatArgs{ConversationID: args.ConversationID})
 	}
+	if err := s.turns.checkRoom(); err != nil {
+		return nil, err
+	}
 	t, fresh := s.newTurn(), args.ConversationID == ""
 	if fresh {
 		args.ConversationID = s.chats.enter(s.app.Agent.Start())

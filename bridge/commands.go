@@ -159,6 +159,9 @@ func (s *server) runAction(args actionArgs) (job, error) {
 		}
 		action.Args[name] = text
 	}
+	if err := s.turns.checkRoom(); err != nil {
+		return nil, err
+	}
 	t := s.newTurn()
 	return s.waitable(args.Wait, nil, t.run(func(ctx context.Context) (any, error) {
 		if !args.Wait {

@@ -22,6 +22,9 @@ const (
 	codeFailed         = -32803
 )
 
+// maxRequests is how many of the editor's requests may be under way.
+const maxRequests = 4096
+
 // job is the part of a request that may take time. The part before it runs on
 // the reader, and so sees exactly the edits that came earlier on the wire.
 type job func(context.Context) (any, error)
@@ -38,6 +41,10 @@ func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (result any,
 		return nil, nil // An error would close the connection.
 	}
 	err = s.safely(func() (err error) {
+		defer s.unanswered.Add(-1)
+		if s.unanswered.Add(1) > maxRequests && method != protocol.MethodShutdown {
+			return fmt.Errorf("%d requests are unanswered; wait for one, or cancel some", maxRequests)
+		}
 		var work job
 		if work, err = s.request(method, req.Params()); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -33,6 +34,9 @@ func (s *server) edit(args editArgs) (job, error) {
 	}
 	request := edit.Request{Instruction: strings.TrimSpace(args.Instruction), URI: args.URI,
 		Snapshot: s.app.Workspace.Document(args.URI), Range: args.Range, Model: args.Model}
+	if err := cmp.Or(inference.CheckPrompt(request.Instruction), s.turns.checkRoom()); err != nil {
+		return nil, err
+	}
 	t := s.newTurn()
 	return s.waitable(args.Wait, editResult{TurnID: t.id}, t.run(func(ctx context.Context) (any, error) {
 		feed := t.newFeed("")

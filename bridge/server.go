@@ -52,6 +52,7 @@ type server struct {
 	phase       atomic.Int32
 	starting    sync.Mutex // keeps teardown and initialize apart
 	initialized chan struct{}
+	unanswered  atomic.Int32
 	requests    sync.Map // jsonrpc2.ID to context.CancelFunc
 
 	// These are set by initialize.

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -39,6 +40,17 @@ func (all *turns) awaitEnd(limit time.Duration) {
 func (all *turns) any() (found bool) {
 	all.Range(func(_, _ any) bool { found = true; return false })
 	return found
+}
+
+// checkRoom refuses one more turn while too many run. It is called on the reader.
+func (all *turns) checkRoom() error {
+	const maxTurns = 256
+	running := 0
+	all.Range(func(_, _ any) bool { running++; return true })
+	if running >= maxTurns {
+		return fmt.Errorf("%d chats, edits and actions are running; wait for one, or stop them", maxTurns)
+	}
+	return nil
 }
 
 // newTurn is called on the reader, so that a stop which follows on the wire

@@ -23,6 +23,7 @@ import (
 
 const (
 	maxMentions     = 32
+	maxAttached     = 8 << 20 // bytes, of all of a prompt's files
 	maxRulesBytes   = 128 << 10
 	maxChangedLines = 200 // of one file, in the note of what the user changed
 	unshown         = "(not shown; read the file again)"
@@ -67,7 +68,7 @@ func (t *turn) attachments(ctx context.Context) (string, error) {
 	var text strings.Builder
 	var whole []uri.URI
 	for _, at := range t.prompt.Attachments {
-		block, err := t.attach(ctx, at, workspace.ByUser)
+		block, err := t.attach(ctx, at, workspace.ByUser, maxAttached-text.Len())
 		if err != nil {
 			return "", err
 		}
@@ -81,7 +82,7 @@ func (t *turn) attachments(ctx context.Context) (string, error) {
 			continue
 		}
 		whole = append(whole, u)
-		block, err := t.attach(ctx, Attachment{URI: u}, origin)
+		block, err := t.attach(ctx, Attachment{URI: u}, origin, maxAttached-text.Len())
 		if ctx.Err() != nil {
 			return "", ctx.Err()
 		}
@@ -122,7 +123,8 @@ func (t *turn) mention(name string) (uri.URI, workspace.Origin, bool) {
 	return "", false, false
 }
 
-func (t *turn) attach(ctx context.Context, at Attachment, origin workspace.Origin) (string, error) {
+// attach returns the block for one file, whose text may take room bytes.
+func (t *turn) attach(ctx context.Context, at Attachment, origin workspace.Origin, room int) (string, error) {
 	file, err := t.Workspace.AdmitAs(ctx, at.URI, at.Snapshot, origin)
 	if err != nil {
 		return "", err
@@ -142,6 +144,9 @@ func (t *turn) attach(ctx context.Context, at Attachment, origin workspace.Origi
 	excerpt, err := file.Load(ctx, t.gen, extension.PurposeChat, span)
 	if err != nil {
 		return "", err
+	}
+	if len(excerpt.Shown) > room {
+		return "", fmt.Errorf("%s does not fit: a prompt's files may have %d MiB in all", file.Name, maxAttached>>20)
 	}
 	t.saw(file.Document)
 	return attachmentLead + title + ":\n" + display.Fenced(file.LanguageID, excerpt.Shown), nil

@@ -34,6 +34,9 @@ type turn struct {
 
 // Ask runs one turn under the guards of g, and returns once it is stored.
 func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User) (*Answer, error) {
+	if err := inference.CheckPrompt(p.Text); err != nil {
+		return nil, err
+	}
 	command := a.parse(g, p.Text)
 	if command.action != nil {
 		return a.act(ctx, *command.action, user)

@@ -60,6 +60,15 @@ type Result struct {
 	Used     Totals
 }
 
+// CheckPrompt refuses a prompt or an instruction that is too large to take.
+func CheckPrompt(text string) error {
+	const maxPromptBytes = 4 << 20
+	if len(text) > maxPromptBytes {
+		return fmt.Errorf("the prompt is larger than %d MiB", maxPromptBytes>>20)
+	}
+	return nil
+}
+
 // Run makes a call under the guards of g.
 func (s *Service) Run(ctx context.Context, g *host.Generation, call Call) (*Result, error) {
 	model, request, err := s.prepare(ctx, g, call)
@@ -112,6 +121,9 @@ func stream(ctx context.Context, model *Model, call Call, request extension.Requ
 		})
 	if answer.enough {
 		return answer, nil
+	}
+	if err == nil {
+		err = providers.CheckAnswer(0, len(answer.rest.Calls)) // The host limits only the bytes of a sidecar's.
 	}
 	return answer, err
 }

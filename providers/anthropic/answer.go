@@ -11,11 +11,14 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/providers"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
 )
 
 // answer turns one response into chunks.
 type answer struct {
+	size, calls int // bytes that it holds, and tool calls
+
 	response *httpcall.Response
 	emit     func(extension.Chunk)
 	signer   string
@@ -94,6 +97,7 @@ func (a *answer) take(data string) error {
 		a.open(e.Index, e.Block)
 	case "content_block_delta":
 		b := a.at(e.Index)
+		a.size += len(e.Delta.Signature) + len(e.Delta.PartialJSON)
 		b.Signature += e.Delta.Signature
 		b.arguments = append(b.arguments, e.Delta.PartialJSON...)
 		a.write(b, e.Delta.Thinking, e.Delta.Text)
@@ -105,12 +109,20 @@ func (a *answer) take(data string) error {
 	case "message_stop":
 		a.done = true
 	}
+	if err := providers.CheckAnswer(a.size, a.calls); err != nil {
+		return a.fail(err.Error())
+	}
 	return nil
 }
 
 func (a *answer) open(index int, b block) {
 	r := &received{part: part{Type: b.Type, Signature: b.Signature, Data: b.Data}, index: index, opening: b}
 	a.blocks = append(a.blocks, r)
+	const overhead = 4 << 10 // so that empty blocks can't pile up
+	a.size += overhead + len(b.Signature) + len(b.Data) + len(b.ID) + len(b.Name) + len(b.Input)
+	if b.Type == "tool_use" {
+		a.calls++
+	}
 	a.write(r, *cmp.Or(b.Thinking, new(string)), b.Text)
 }
 
@@ -127,6 +139,7 @@ func (a *answer) at(index int) *received {
 
 func (a *answer) write(b *received, thinking, text string) {
 	b.Length += len(thinking) + len(text)
+	a.size += len(thinking) + len(text)
 	a.reasoning.WriteString(thinking)
 	a.send(extension.ChunkReasoning, thinking)
 	a.send(extension.ChunkText, text)

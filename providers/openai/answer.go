@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/providers"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
 )
 
@@ -23,6 +24,7 @@ type answer struct {
 	details []jsontext.Value // OpenRouter's reasoning_details
 	usage   extension.Usage
 	finish  string
+	size    int  // of all that it has said
 	shown   bool // something was emitted, so the call can't be repeated
 }
 
@@ -104,8 +106,18 @@ func (a *answer) take(data string) error {
 			a.think.write(cmp.Or(d.Content, d.Refusal), a.send)
 		}
 		a.details = append(a.details, d.ReasoningDetails...)
+		for _, detail := range d.ReasoningDetails {
+			a.size += len(detail)
+		}
 		for _, call := range d.ToolCalls {
-			a.calls.add(call)
+			a.size += len(call.ID) + len(call.Function.Name) + len(call.Function.Arguments)
+			if a.calls.add(call); providers.CheckAnswer(0, len(a.calls)) != nil {
+				break
+			}
+		}
+		a.size += len(d.ReasoningContent) + len(d.Reasoning) + len(choice.Text) + len(d.Content) + len(d.Refusal)
+		if err := providers.CheckAnswer(a.size, len(a.calls)); err != nil {
+			return a.fail(err.Error(), false)
 		}
 		a.finish = cmp.Or(choice.Finish, a.finish)
 	}

@@ -184,7 +184,18 @@ func (r *Response) Streamed() bool {
 
 // Events yields the stream's events. Its end is no error, even when it is early.
 func (r *Response) Events() func(func(sse.Event, error) bool) {
-	return sse.Read(r.body, &sse.ReadConfig{MaxEventSize: maxEventSize})
+	return func(yield func(sse.Event, error) bool) {
+		sse.Read(r.body, &sse.ReadConfig{MaxEventSize: maxEventSize})(func(e sse.Event, err error) bool {
+			if errors.Is(err, bufio.ErrTooLong) {
+				err = tooLarge("an event")
+			}
+			return yield(e, err)
+		})
+	}
+}
+
+func tooLarge(what string) error {
+	return fmt.Errorf("%s is larger than %d MiB", what, maxEventSize>>20)
 }
 
 // Data yields the data of each of [Response.Events].
@@ -212,7 +223,11 @@ func (r *Response) Lines() iter.Seq2[string, error] {
 
 // Document reads a body that is not streamed, up to the size of one event.
 func (r *Response) Document() ([]byte, error) {
-	return io.ReadAll(io.LimitReader(r.body, maxEventSize))
+	data, err := io.ReadAll(io.LimitReader(r.body, maxEventSize+1))
+	if len(data) > maxEventSize {
+		return nil, tooLarge("the response")
+	}
+	return data, err
 }
 
 // Failure makes the error for a failure inside the response, from an error

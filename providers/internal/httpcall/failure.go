@@ -114,7 +114,7 @@ func (c *Call) clean(text string) string {
 	for _, secret := range c.secrets() {
 		text = strings.ReplaceAll(text, secret, "[hidden]")
 	}
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	words := strings.FieldsFunc(text[:min(len(text), maxErrorBody)], func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
 	runes := []rune(strings.Join(words, " "))
 	if len(runes) > maxMessage {
 		return string(runes[:maxMessage]) + "…"
