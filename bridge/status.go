@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"runtime"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/chatfile"
@@ -23,6 +24,20 @@ type status struct {
 	Surfaces   []surfaceParams `json:"surfaces"`
 	Config     string          `json:"config"`
 	Problem    string          `json:"problem,omitzero"` // with the config
+	Runtime    *runtimeStatus  `json:"runtime,omitzero"`
+}
+
+type runtimeStatus struct {
+	Goroutines int    `json:"goroutines"`
+	HeapBytes  uint64 `json:"heapBytes"`
+}
+
+// measureRuntime collects garbage first, so it runs only on request.
+func measureRuntime() *runtimeStatus {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return &runtimeStatus{runtime.NumGoroutine(), stats.HeapAlloc}
 }
 
 type pluginStatus struct {
@@ -68,13 +83,17 @@ func (s *server) status() status {
 }
 
 type statusArgs struct {
-	Show bool `json:"show,omitzero"`
+	Show    bool `json:"show,omitzero"`
+	Runtime bool `json:"runtime,omitzero"`
 }
 
 // statusCommand also opens a page for Helix, where nothing reads the result.
 func (s *server) statusCommand(args statusArgs) (job, error) {
 	return func(ctx context.Context) (_ any, err error) {
 		now := s.status()
+		if args.Runtime {
+			now.Runtime = measureRuntime()
+		}
 		if args.Show || s.client.helix {
 			_, err = s.showView(ctx, "status", now.markdown())
 		}
