@@ -1,15 +1,17 @@
 // Command bench measures the built server from outside, and fails if a figure
 // misses its target. Run `make bench`, or after `make build examples`, run
-// `go run ./internal/bench [NAME...]` in the repository's root.
+// `scripts/bench [NAME...]`.
 //
 // It is part of reasonix-ls and not for outside use.
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -26,19 +28,28 @@ var benchmarks = []benchmark{
 	{"size", "a keystroke and a completion in a 1 MB file, against the same in a 100 KB file", fileSize},
 	{"replay", "typing " + replayed + " with a model that knows how it goes on", replay},
 	{"chat", "turn 1,000 of a conversation, against turn 10", longConversation},
+	{"scaling", "ten times the input, against the input", scaling},
+	{"start", "starting with four sidecars installed, against Reasonix", versus(timeStarts, startUp)},
+	{"turns", "100 turns through four sidecars, against Reasonix", versus(inRounds(timeTurns), firstText, wholeTurn, oneHop, idleMemory, usedMemory)},
+	{"relay", "a sidecar model's chunks that reach the client without loss, against Reasonix", versus(inRounds(timeRelay), relayed)},
 }
 
-var serverPath = flag.String("server", "bin/reasonix-ls", "the `program` to measure")
+var (
+	serverPath   = flag.String("server", "bin/reasonix-ls", "the `program` to measure")
+	reasonixPath = flag.String("reasonix", "", "Reasonix's native `program`, for the comparisons")
+	sidecarPath  = flag.String("sidecar", "", "the built `program` of internal/bench/sidecar, for the comparisons")
+)
 
 func main() {
 	log.SetFlags(0)
 	flag.Usage = func() {
-		log.Print("usage: go run ./internal/bench [-server program] [NAME...]")
+		log.Print("usage: scripts/bench [-server program] [NAME...]")
 		for _, b := range benchmarks {
 			log.Printf("  %-12s%s", b.name, b.about)
 		}
 	}
 	flag.Parse()
+	*serverPath, _ = filepath.Abs(*serverPath) // if this fails, so does starting it
 	for _, name := range flag.Args() {
 		if !slices.ContainsFunc(benchmarks, func(b benchmark) bool { return b.name == name }) {
 			log.Printf("there is no benchmark %q", name)
@@ -62,6 +73,10 @@ func main() {
 func (b benchmark) report() bool {
 	fmt.Printf("\n%s: %s\n", b.name, b.about)
 	figures, err := b.run()
+	if errors.Is(err, errSkipped) {
+		fmt.Printf("  %v\n", err)
+		return true
+	}
 	if err != nil {
 		fmt.Printf("  FAILED: %v\n", err)
 		return false
