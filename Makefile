@@ -15,7 +15,7 @@ override MODEL := $(value MODEL)
 export FILE PROMPT MODEL
 MAKEOVERRIDES :=
 
-.PHONY: dist try vsix build examples demo install tools lint test test-model bench clean help
+.PHONY: dist try vsix build examples demo install tools lint test test-model bench soak clean help
 
 build: ## Build bin/reasonix-ls
 	$(GO_BUILD) -ldflags '-s -w -X main.version=$(VERSION)' -o bin/reasonix-ls$(EXE) ./cmd/reasonix-ls
@@ -57,7 +57,10 @@ test-model: ## Test against a small real model on loopback; fetches it into .too
 	@scripts/test-model
 
 bench: build examples ## Measure the built server against its speed targets
-	@go run ./internal/bench
+	@scripts/bench
+
+soak: ## Mix load and faults for a minute, on Linux; SEED=7 and DURATION=5m change the run
+	@SOAK_SEED='$(SEED)' SOAK_DURATION='$(or $(DURATION),1m)' go test ./test -run '^TestSoakInFull$$' -count=1 -timeout=30m -v
 
 clean: ## Remove what was built; .tools stays
 	rm -rf bin dist $(GO_EXAMPLES:%=examples/%/bin)

@@ -13,13 +13,15 @@ import (
 
 type obj = map[string]any
 
-// client speaks LSP on the calling goroutine, one request at a time. Messages
+// client speaks JSON-RPC on the calling goroutine, one request at a time. Messages
 // are encoded before the clock starts, and decoded after it stops.
 type client struct {
 	in     *bufio.Reader
 	out    io.Writer
 	queued []byte
 	lastID int
+	lines  bool                                  // a message is one line, as in ACP, and has no LSP header
+	heard  func(params []byte, at time.Duration) // if set, gets each notification that comes during a call
 }
 
 // notify queues a notification, which is sent with the next call.
@@ -28,6 +30,10 @@ func (c *client) notify(method string, params any) { c.queue(obj{"method": metho
 func (c *client) queue(message obj) {
 	message["jsonrpc"] = "2.0"
 	body, _ := json.Marshal(message) // maps of strings and numbers always encode
+	if c.lines {
+		c.queued = fmt.Appendf(c.queued, "%s\n", body)
+		return
+	}
 	c.queued = fmt.Appendf(c.queued, "Content-Length: %d\r\n\r\n%s", len(body), body)
 }
 
@@ -50,6 +56,7 @@ func (c *client) call(method string, params, result any) (time.Duration, error) 
 		message := struct {
 			ID, Result any
 			Method     string
+			Params     json.RawMessage
 			Error      *refusal
 		}{Result: result}
 		switch err := json.Unmarshal(body, &message); {
@@ -61,6 +68,8 @@ func (c *client) call(method string, params, result any) (time.Duration, error) 
 			return took, nil
 		case message.ID != nil:
 			c.queue(obj{"id": message.ID, "result": nil})
+		case c.heard != nil:
+			c.heard(message.Params, took)
 		}
 	}
 }
@@ -82,6 +91,9 @@ func (c *client) exchange() ([]byte, error) {
 			return nil, err
 		}
 		c.queued = c.queued[:0]
+	}
+	if c.lines {
+		return c.in.ReadBytes('\n')
 	}
 	var body []byte
 	for {

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
@@ -41,9 +39,14 @@ func longConversation() ([]figure, error) {
 	})
 }
 
-func withChat(work func(*chat) ([]figure, error)) ([]figure, error) {
+// chatModel always answers with chatAnswer.
+func chatModel() *model {
 	stream := fmt.Appendf(nil, "data: {\"choices\":[{\"delta\":{\"content\":%q},\"finish_reason\":\"stop\"}]}\n\ndata: [DONE]\n\n", chatAnswer)
-	m := newModel(func([]byte) []byte { return stream })
+	return newModel(func([]byte) []byte { return stream })
+}
+
+func withChat(work func(*chat) ([]figure, error)) ([]figure, error) {
+	m := chatModel()
 	defer m.Close()
 	return withSession(m, nil, func(s *session) ([]figure, error) { return work(&chat{session: s}) })
 }
@@ -105,26 +108,23 @@ func compareTurns(short, long *chat) ([]figure, error) {
 
 // grow takes the conversation to lateTurn and watches the server's memory, which only Linux reports.
 func (c *chat) grow() ([]figure, error) {
-	var resident []float64
+	var sizes []float64
 	for _, n := range []int{earlyTurn, 100, lateTurn} {
 		if _, err := c.reach(n); err != nil {
 			return nil, err
 		}
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.cmd.Process.Pid))
-		_, line, _ := strings.Cut(string(status), "VmRSS:")
-		var kB float64
-		if _, err := fmt.Sscan(line, &kB); err == nil {
-			resident = append(resident, kB/1024)
+		if size, err := resident(c.cmd.Process.Pid); err == nil {
+			sizes = append(sizes, size)
 		}
 	}
-	if len(resident) < 3 {
+	if len(sizes) < 3 {
 		return nil, nil
 	}
 	const limit = 1.5
 	_, body := c.model.seen()
-	growth := resident[2] / resident[0]
+	growth := sizes[2] / sizes[0]
 	return []figure{{
 		label: "memory at turn 1,000", value: fmt.Sprintf("%.2fx", growth), target: fmt.Sprintf("at most %gx", limit), missed: growth > limit,
-		detail: fmt.Sprintf("%.1f MB at turns 10, 100 and 1,000; the request is %d KB", resident, len(body)>>10),
+		detail: fmt.Sprintf("%.1f MiB at turns 10, 100 and 1,000; the request is %d KB", sizes, len(body)>>10),
 	}}, nil
 }

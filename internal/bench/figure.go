@@ -22,7 +22,7 @@ func (f figure) String() string {
 	if f.missed {
 		verdict = "MISSED"
 	}
-	return fmt.Sprintf("%-24s %6s   target %-12s %-6s %s", f.label, f.value, f.target, verdict, f.detail)
+	return fmt.Sprintf("%-24s %7s   target %-13s %-6s %s", f.label, f.value, f.target, verdict, f.detail)
 }
 
 // ratio compares two medians of one run.

@@ -60,11 +60,8 @@ func withSession[T any](m *model, args []string, work func(*session) (T, error))
 func (s *session) root() string { return filepath.Join(s.dir, "project") }
 
 func (s *session) start() error {
-	// A config that was saved moments ago is read again at every request, which
-	// is not how the server spends its day.
-	config, saved := filepath.Join(s.dir, "config.toml"), time.Now().Add(-time.Hour)
-	text := fmt.Appendf(nil, configText, s.model.URL+"/v1")
-	if err := errors.Join(os.Mkdir(s.root(), 0o700), os.WriteFile(config, text, 0o600), os.Chtimes(config, saved, saved)); err != nil {
+	text := fmt.Sprintf(configText, s.model.URL+"/v1")
+	if err := errors.Join(os.Mkdir(s.root(), 0o700), writeOld(filepath.Join(s.dir, "config.toml"), text)); err != nil {
 		return err
 	}
 	s.cmd.Env = append(os.Environ(), "REASONIX_LS_HOME="+s.dir, "REASONIX_HOME="+filepath.Join(s.dir, "reasonix"))
