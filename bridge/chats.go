@@ -158,6 +158,9 @@ func (s *server) send(args sendArgs) (job, error) {
 	if chat == nil {
 		return nil, errors.New("no chat file is open")
 	}
+	if err := s.turns.checkRoom(); err != nil {
+		return nil, err
+	}
 	text, entry, err := chat.takeDraft()
 	if err != nil {
 		return nil, err
