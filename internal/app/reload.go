@@ -94,6 +94,9 @@ func (a *App) warn(warnings []string) {
 func (a *App) Reload(ctx context.Context) error {
 	a.reloading.Lock()
 	defer a.reloading.Unlock()
+	if err := ctx.Err(); err != nil { // Cancelled while it waited: start no sidecar for it.
+		return err
+	}
 	plugins, warnings := a.readPlugins()
 	a.warn(warnings)
 	return a.Host.Reload(ctx, plugins)
