@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,6 +22,11 @@ const (
 	maxEventBacklog = 1 << 20  // beyond it, events are dropped
 	stallLimit      = 10 * time.Second
 	keptBuffer      = 64 << 10 // a larger write buffer is not reused
+
+	// eventDelay is how long an event waits for another frame to travel with.
+	// Sent alone, it wakes a sidecar that then competes with the one being asked.
+	eventDelay = 2 * time.Millisecond
+	eventHead  = `{"jsonrpc":"2.0","method":"` + extension.MethodEvent + `"`
 )
 
 var (
@@ -28,26 +34,34 @@ var (
 	errStalled  = errors.New("it stopped reading its input")
 )
 
-// frames is the NDJSON stream to one sidecar. Reads are capped, and writes
-// never block: a goroutine drains them from a bounded backlog.
+// tryWriter is a link that can write as much as fits without blocking.
+type tryWriter interface{ tryWrite(p []byte) int }
+
+// frames is the NDJSON stream to one sidecar. Reads are capped, and writes never
+// block: what the link can't take at once, a goroutine drains from a bounded backlog.
 type frames struct {
 	link  io.ReadWriter
 	in    *bufio.Scanner
-	stray func(line []byte) // called for a line that is no JSON-RPC message
-	down  func(error)       // called when either direction fails
-	eof   chan struct{}     // closed when reading has ended
+	stray func(line []byte)   // called for a line that is no JSON-RPC message
+	chunk func(params []byte) // takes provider chunks, which come too fast for the connection's dispatch
+	down  func(error)         // called when either direction fails
+	eof   chan struct{}       // closed when reading has ended
 
 	mu      sync.Mutex
 	backlog []byte
-	ending  bool // shutdown is about to be sent
-	ended   bool // it was, so only replies may follow
+	writing atomic.Bool // drain is writing what came before the backlog
+	delay   *time.Timer // wakes drain for a backlog of events
+	ending  bool        // shutdown is about to be sent
+	ended   bool        // it was, so only replies may follow
 	wake    chan struct{}
 }
 
-func newFrames(link io.ReadWriter, stray func([]byte), down func(error)) *frames {
+func newFrames(link io.ReadWriter, stray, chunk func([]byte), down func(error)) *frames {
 	in := bufio.NewScanner(link)
 	in.Buffer(make([]byte, 16<<10), extension.MaxFrameBytes)
-	return &frames{link: link, in: in, stray: stray, down: down, eof: make(chan struct{}), wake: make(chan struct{}, 1)}
+	f := &frames{link: link, in: in, stray: stray, chunk: chunk, down: down, eof: make(chan struct{}), wake: make(chan struct{}, 1)}
+	f.delay = time.AfterFunc(eventDelay, f.wakeDrain)
+	return f
 }
 
 func (f *frames) Read(context.Context) (jsonrpc2.Message, int64, error) {
@@ -56,10 +70,15 @@ func (f *frames) Read(context.Context) (jsonrpc2.Message, int64, error) {
 		if len(line) == 0 {
 			continue
 		}
-		if msg, err := jsonrpc2.DecodeMessage(line); err == nil {
+		msg, err := jsonrpc2.DecodeMessage(line)
+		switch note, isNote := msg.(*jsonrpc2.Notification); {
+		case err != nil:
+			f.stray(line)
+		case isNote && note.Method() == extension.MethodStreamChunk:
+			f.chunk(note.Params())
+		default:
 			return msg, int64(len(line)), nil
 		}
-		f.stray(line)
 	}
 	close(f.eof)
 	if errors.Is(f.in.Err(), bufio.ErrTooLong) {
@@ -88,12 +107,41 @@ func (f *frames) Write(_ context.Context, msg jsonrpc2.Message) (int64, error) {
 		}
 	}
 	size := len(f.backlog) - before
+	if !bytes.HasPrefix(f.backlog[before:], []byte(eventHead)) || len(f.backlog) > keptBuffer {
+		f.flush()
+	} else if before == 0 {
+		f.delay.Reset(eventDelay)
+	}
 	f.mu.Unlock()
+	return int64(size), nil
+}
+
+// flush sends the backlog from this goroutine if it can, which saves waking
+// another. The caller holds mu.
+func (f *frames) flush() {
+	f.delay.Stop()
+	if link, ok := f.link.(tryWriter); ok && !f.writing.Load() && cap(f.backlog) <= keptBuffer {
+		f.backlog = slices.Delete(f.backlog, 0, link.tryWrite(f.backlog))
+	}
+	if len(f.backlog) > 0 {
+		f.wakeDrain()
+	}
+}
+
+func (f *frames) wakeDrain() {
 	select {
 	case f.wake <- struct{}{}:
 	default:
 	}
-	return int64(size), nil
+}
+
+// take gives drain the backlog in exchange for a spare buffer.
+func (f *frames) take(spare []byte) (batch []byte) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	batch, f.backlog = f.backlog, spare[:0]
+	f.writing.Store(len(batch) > 0)
+	return batch
 }
 
 // expectShutdown makes the coming shutdown request the last one, whatever other
@@ -117,10 +165,9 @@ func (f *frames) congested() bool {
 // while it is busy with a call, which has a limit of its own.
 func (f *frames) drain(ctx context.Context, busy func() bool) {
 	var stall *time.Timer
-	var writing atomic.Bool
 	stall = time.AfterFunc(stallLimit, func() {
 		switch {
-		case !writing.Load():
+		case !f.writing.Load():
 		case busy():
 			stall.Reset(time.Second)
 		default:
@@ -135,23 +182,17 @@ func (f *frames) drain(ctx context.Context, busy func() bool) {
 		case <-ctx.Done():
 			return
 		}
-		f.mu.Lock()
-		batch, f.backlog = f.backlog, batch[:0]
-		f.mu.Unlock()
-		if len(batch) == 0 {
-			continue
-		}
-		writing.Store(true)
-		stall.Reset(stallLimit)
-		_, err := f.link.Write(batch)
-		writing.Store(false)
-		stall.Stop()
-		if err != nil {
-			f.down(io.EOF)
-			return
-		}
-		if cap(batch) > keptBuffer {
-			batch = nil
+		for batch = f.take(batch); len(batch) > 0; batch = f.take(batch) {
+			stall.Reset(stallLimit)
+			_, err := f.link.Write(batch)
+			stall.Stop()
+			if err != nil {
+				f.down(io.EOF)
+				return
+			}
+			if cap(batch) > keptBuffer {
+				batch = nil
+			}
 		}
 	}
 }

@@ -28,7 +28,8 @@ func FuzzFrames(f *testing.F) {
 			}
 		}
 		var cause error
-		in, r, last := newFrames(link, func([]byte) { lines-- }, func(err error) { cause = err }), &run{}, ""
+		r, last := &run{}, ""
+		in := newFrames(link, func([]byte) { lines-- }, func(params []byte) { lines--; r.streamChunk(params) }, func(err error) { cause = err })
 		r.streams.Store("s", newTestInbox())
 		for {
 			msg, _, err := in.Read(t.Context())

@@ -64,7 +64,7 @@ func launch(s *sidecar) (*run, error) {
 		Generation:    s.gen.number,
 	}
 	r.ctx, r.end = context.WithCancelCause(context.Background())
-	r.frames = newFrames(link, r.strayLine, r.end)
+	r.frames = newFrames(link, r.strayLine, r.serveChunk, r.end)
 	r.conn = jsonrpc2.NewConn(r.frames, jsonrpc2.WithCodec(rawCodec{}))
 	r.conn.Go(context.Background(), r.serve)
 	r.tasks.Go(func() { r.frames.drain(r.ctx, r.work.busy) })

@@ -19,8 +19,7 @@ const maxServing = 8
 // chunks and publishes in order, so only a question may take time.
 func (r *run) serve(ctx context.Context, req *jsonrpc2.Request) (body any, err error) {
 	defer func() {
-		if p := recover(); p != nil {
-			r.log.Error("panic while serving a sidecar", zap.Any("panic", p), zap.ByteString("stack", debug.Stack()))
+		if r.panicked(recover()) {
 			body, err = nil, extension.ReasonInternal.Errorf("internal error")
 		}
 		if !req.IsCall() {
@@ -42,6 +41,20 @@ func (r *run) serve(ctx context.Context, req *jsonrpc2.Request) (body any, err e
 	}
 	data, err := jsonx.Marshal(result)
 	return jsonrpc2.RawMessage(data), err
+}
+
+// serveChunk is serve for a chunk that is a notification, as chunks should be.
+func (r *run) serveChunk(params []byte) {
+	defer func() { r.panicked(recover()) }()
+	r.streamChunk(params)
+}
+
+// panicked logs what recover returned, if anything.
+func (r *run) panicked(p any) bool {
+	if p != nil {
+		r.log.Error("panic while serving a sidecar", zap.Any("panic", p), zap.ByteString("stack", debug.Stack()))
+	}
+	return p != nil
 }
 
 func (r *run) answer(ctx context.Context, req *jsonrpc2.Request) (any, error) {
