@@ -104,6 +104,9 @@ func (s *Server) Close() {
 	s.server.Close()
 }
 
+// HangUp closes every open connection, idle ones included.
+func (s *Server) HangUp() { s.server.CloseClientConnections() }
+
 // Script queues replies, one for each coming request.
 func (s *Server) Script(replies ...Reply) {
 	s.mu.Lock()
