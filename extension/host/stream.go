@@ -104,11 +104,7 @@ func (r *run) consume(ctx context.Context, in *inbox, emit func(extension.Chunk)
 }
 
 func (r *run) streamChunk(raw []byte) {
-	var p extension.StreamChunkParams
-	err := r.decode(raw, &p)
-	if err == nil {
-		err = checkChunk(p.Chunk)
-	}
+	p, err := r.decodeChunk(raw)
 	if err != nil {
 		r.failStream(raw, err)
 		return
@@ -120,6 +116,17 @@ func (r *run) streamChunk(raw []byte) {
 	if in := r.streams.find(p.StreamID); in != nil && (generation == 0 || generation >= r.session.Generation) {
 		in.add(p.Seq, p.Chunk, len(raw))
 	}
+}
+
+func (r *run) decodeChunk(raw []byte) (extension.StreamChunkParams, error) {
+	if p, ok := cutTextChunk(raw); ok {
+		return p, nil
+	}
+	var p extension.StreamChunkParams
+	if err := r.decode(raw, &p); err != nil {
+		return p, err
+	}
+	return p, checkChunk(p.Chunk)
 }
 
 func (r *run) streamEnd(raw []byte) {
