@@ -123,8 +123,10 @@ func (d *dispatch[T]) ask(ctx context.Context, s *sidecar, asOwner bool) error {
 	}
 	_, lost := errors.AsType[lostError](err)
 	switch {
-	case isBlocked(err) || ctx.Err() != nil:
+	case isBlocked(err):
 		return err
+	case ctx.Err() != nil:
+		return ctx.Err()
 	case now.required:
 		return fmt.Errorf("required plugin %s failed at %s: %w", s.name, d.point.name, err)
 	case errors.Is(err, errTimeout):

@@ -59,12 +59,11 @@ type File struct {
 // Check reports why the file at u may not be read or written for a model,
 // whether or not it exists.
 func (w *Workspace) Check(ctx context.Context, u uri.URI, origin Origin) error {
-	_, err := w.check(ctx, u, origin)
+	_, err := w.check(ctx, u, locate(PathOf(u)), origin)
 	return err
 }
 
-func (w *Workspace) check(ctx context.Context, u uri.URI, origin Origin) (*Document, error) {
-	at := locate(PathOf(u))
+func (w *Workspace) check(ctx context.Context, u uri.URI, at place, origin Origin) (*Document, error) {
 	doc, aliases := w.aliases(u, at)
 	err := w.checkPath(u, at, origin)
 	for i := 0; err == nil && i < len(aliases); i++ {
@@ -126,24 +125,25 @@ func (w *Workspace) aliases(u uri.URI, at place) (*Document, []uri.URI) {
 // Admit returns the file at u as the user sees it: its buffer, or else what is
 // on disk.
 func (w *Workspace) Admit(ctx context.Context, u uri.URI, origin Origin) (*File, error) {
-	doc, err := w.check(ctx, u, origin)
+	at := locate(PathOf(u))
+	doc, err := w.check(ctx, u, at, origin)
 	if err != nil {
 		return nil, err
 	}
 	if doc == nil {
 		if doc, err = ReadDisk(u); err != nil {
-			return nil, fmt.Errorf("%s can't be read: %w", w.file(u, nil).Name, err)
+			return nil, fmt.Errorf("%s can't be read: %w", w.file(u, at, nil).Name, err)
 		}
 	}
-	return w.file(u, doc), nil
+	return w.file(u, at, doc), nil
 }
 
-func (w *Workspace) file(u uri.URI, doc *Document) *File {
+func (w *Workspace) file(u uri.URI, at place, doc *Document) *File {
 	f := &File{Document: doc}
 	if f.Root, f.Name = w.RootOf(u); doc == nil {
 		return f
 	}
-	if at := locate(PathOf(doc.URI)); at.real != at.path {
+	if at.real != PathOf(doc.URI) {
 		f.target = uri.File(at.real)
 		if _, name := w.RootOf(f.target); name == f.Name {
 			f.target = "" // Only the workspace folder is a link.
@@ -161,10 +161,11 @@ func (w *Workspace) AdmitAs(ctx context.Context, u uri.URI, snapshot *Document, 
 	if snapshot == nil {
 		return w.Admit(ctx, u, origin)
 	}
-	if err := w.Check(ctx, u, origin); err != nil {
+	at := locate(PathOf(u))
+	if _, err := w.check(ctx, u, at, origin); err != nil {
 		return nil, err
 	}
-	return w.file(u, snapshot), nil
+	return w.file(u, at, snapshot), nil
 }
 
 // ReadDisk reads a file as an editor would show it. It checks nothing on behalf

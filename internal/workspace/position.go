@@ -46,7 +46,10 @@ func (t Text) Offset(p Position, e Encoding) int {
 	start := t.LineStart(int(p.Line))
 	line := TrimEnding(t.Slice(start, t.LineStart(int(p.Line)+1)))
 	at := 0
-	for left := int(p.Character); at < len(line); {
+	for end := min(int(p.Character), len(line)); at < end && line[at] < utf8.RuneSelf; {
+		at++ // ASCII is one unit in every encoding.
+	}
+	for left := int(p.Character) - at; at < len(line); {
 		r, size := utf8.DecodeRuneInString(line[at:])
 		if left -= e.width(r, size); left < 0 {
 			break

@@ -141,7 +141,17 @@ func (t Text) splice(first, end int, s string) Text {
 
 // lineLen is the length of the first line of s, with its ending.
 func lineLen(s string) int {
-	i := strings.IndexAny(s, "\r\n")
+	i := -1
+	// In windows, so that a text with only CR endings is not searched to its end each time.
+	for at := 0; i < 0 && at < len(s); at += blockSize {
+		window := s[at:min(len(s), at+blockSize)]
+		if n := strings.IndexByte(window, '\n'); n >= 0 {
+			i, window = at+n, window[:n]
+		}
+		if r := strings.IndexByte(window, '\r'); r >= 0 {
+			i = at + r
+		}
+	}
 	switch {
 	case i < 0:
 		return len(s)
