@@ -121,6 +121,8 @@ func (s *soak) checkTurnsEnded() {
 
 // checkHistory asks a second server, which has only the disk, for every finished turn.
 func (s *soak) checkHistory() {
+	first := s.Editor
+	defer func() { s.Editor = first }()
 	s.args = nil
 	s.start()
 	var found int
@@ -145,4 +147,15 @@ func (s *soak) checkHistory() {
 		}
 	}
 	s.t.Logf("%d finished turns were read back from %d conversations", found, len(s.finished))
+}
+
+// deleteConversations drops what rightly grows with the run, so that the heap shows only leaks.
+func (s *soak) deleteConversations() {
+	var list struct {
+		Conversations []struct{ ConversationID string }
+	}
+	s.Run("history", obj{"do": "list"}).Into(&list)
+	for _, c := range list.Conversations {
+		s.Run("history", obj{"do": "delete", "conversationId": c.ConversationID}).OK()
+	}
 }

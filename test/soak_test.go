@@ -86,9 +86,10 @@ func runSoak(w *world, plan soakPlan) {
 	}
 	s.Begin("reload", nil).WaitFor(soakReplyLimit).OK()
 	s.checkDocuments()
-	s.checkLevel(before)
 	s.checkTurnsEnded()
 	s.checkHistory()
+	s.deleteConversations()
+	s.checkLevel(before)
 }
 
 func (s *soak) setUp() {

@@ -62,6 +62,9 @@ func (h *Host) newGeneration(plugins []*plugin.Plugin) *Generation {
 	return g
 }
 
+// Number identifies g, for a cache that must not keep an old generation in memory.
+func (g *Generation) Number() uint64 { return g.number }
+
 func (g *Generation) start() {
 	for _, s := range g.sidecars {
 		s.start()

@@ -36,15 +36,15 @@ func (t template) command() string {
 // templates caches what the plugins of the latest generation contribute.
 type templates struct {
 	mu   sync.Mutex
-	gen  *host.Generation
+	gen  uint64
 	list []template
 }
 
 func (all *templates) of(g *host.Generation) []template {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if all.gen != g {
-		all.gen, all.list = g, nil
+	if all.gen != g.Number() {
+		all.gen, all.list = g.Number(), nil
 		for _, status := range g.Plugins() {
 			if p := status.Plugin; !p.Disabled && p.Err == nil {
 				found, _ := p.Templates() // "plugin show" has the warnings.

@@ -20,7 +20,7 @@ const (
 type cache struct {
 	mu sync.Mutex
 	// The entries hold only under these plugins and settings.
-	gen     *host.Generation
+	gen     uint64
 	cfg     *config.Config
 	entries []entry
 }
@@ -36,8 +36,8 @@ func (c *cache) add(r Request, g *host.Generation, cfg *config.Config, text stri
 	e := entry{r.Doc.URI, r.Offset, strings.Clone(r.Doc.Slice(max(0, r.Offset-anchorBytes), r.Offset)), strings.Clone(textAfter(r)), text}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.gen != g || c.cfg != cfg {
-		c.gen, c.cfg, c.entries = g, cfg, nil
+	if c.gen != g.Number() || c.cfg != cfg {
+		c.gen, c.cfg, c.entries = g.Number(), cfg, nil
 	}
 	if len(c.entries) == maxEntries {
 		c.entries = slices.Delete(c.entries, 0, 1)
@@ -53,7 +53,7 @@ func textAfter(r Request) string {
 func (c *cache) find(r Request, g *host.Generation, cfg *config.Config) (string, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.gen != g || c.cfg != cfg {
+	if c.gen != g.Number() || c.cfg != cfg {
 		return "", false
 	}
 	for _, e := range slices.Backward(c.entries) {
