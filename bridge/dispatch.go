@@ -58,6 +58,11 @@ func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (result any,
 		result, err = work(running)
 		return err
 	})
+	if err != nil && method == protocol.MethodInitialize && s.leaving.Load() {
+		// The editor stopped a server that it had just started. Neovim would show
+		// a refusal as a fault of its own, so the exit is the only answer.
+		select {}
+	}
 	if err != nil {
 		return nil, wireError(err)
 	}

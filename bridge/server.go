@@ -49,6 +49,7 @@ type server struct {
 	tasks  tasks
 	closed sync.Once
 
+	leaving     atomic.Bool // the process is about to exit
 	phase       atomic.Int32
 	starting    sync.Mutex // keeps teardown and initialize apart
 	initialized chan struct{}
@@ -82,6 +83,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, setup app.Setup) er
 	s.conn = jsonrpc2.NewConn(newStream(in, out, s), jsonrpc2.WithCodec(codec{}))
 	s.conn.Go(context.Background(), s.handle)
 	<-ctx.Done()
+	s.leaving.Store(true)
 	s.log.Debug("exiting", zap.NamedError("cause", context.Cause(ctx)))
 
 	done := make(chan struct{})

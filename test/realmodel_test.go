@@ -115,16 +115,21 @@ func TestRealModelCompletion(t *testing.T) {
 extra_body = { temperature = 0 }
 [completion]
 model = "real/%s"`, c.fim, c.model)).start()
-			b := w.open("add.py", "def add(a, b):\n    return \n\nprint(add(1, 2))\n")
-			var got struct{ Items []struct{ InsertText string } }
-			w.Go("textDocument/inlineCompletion", obj{
-				"textDocument": obj{"uri": b.URI}, "position": obj{"line": 1, "character": 11}, "context": obj{"triggerKind": 1},
-			}).WaitFor(realModelLimit).Into(&got)
-			t.Logf("suggested: %q", got.Items)
-			equal(t, spendingOf(w).ByPurpose["completion"].Requests, 1)
-			if len(got.Items) != 1 || got.Items[0].InsertText == "" {
-				t.Error("want one suggestion")
+			// The tiny model may only echo the prompt's own header, which clean-up drops.
+			for i, line := range []string{"    return ", "    total = a", "    # This function adds the", "    for i in ", "    print(\"The sum of"} {
+				b := w.open(fmt.Sprintf("add%d.py", i), "def add(a, b):\n"+line+"\n\nprint(add(1, 2))\n")
+				var got struct{ Items []struct{ InsertText string } }
+				w.Go("textDocument/inlineCompletion", obj{
+					"textDocument": obj{"uri": b.URI}, "position": obj{"line": 1, "character": len(line)}, "context": obj{"triggerKind": 1},
+				}).WaitFor(realModelLimit).Into(&got)
+				t.Logf("suggested: %q", got.Items)
+				equal(t, spendingOf(w).ByPurpose["completion"].Requests, i+1)
+				if len(got.Items) == 1 && got.Items[0].InsertText != "" {
+					return
+				}
+				b.Close()
 			}
+			t.Error("want a suggestion")
 		})
 	}
 }

@@ -125,6 +125,7 @@ func (s *soak) mix() {
 		spent := time.Since(began)
 		return s.t.Failed() || spent > s.duration+soakOvertime || spent > s.duration && len(s.unmet()) == 0
 	}
+	defer s.review()()
 	var all sync.WaitGroup
 	for i, actor := range actors {
 		all.Go(func() {

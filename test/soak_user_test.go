@@ -228,3 +228,25 @@ func (s *soak) answerApprovals() {
 		return obj{"values": obj{"value": choice}}, nil
 	})
 }
+
+// review rejects, until stop is called, the tool edits that the editor did not take
+// at once. Even under allow, their turns wait for the user.
+func (s *soak) review() (stop func()) {
+	b, done, ended := s.open("reviewing.txt", "text\n"), make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(ended)
+		for {
+			select {
+			case <-done:
+				return
+			case <-time.After(300 * time.Millisecond):
+			}
+			for _, a := range b.Actions(editor.At(0, 0)) {
+				if strings.HasPrefix(a.Title, "Reject") && strings.Contains(a.Title, "(edit_file)") && s.RunAction(a).Err == nil {
+					s.count("tool edits that went to review")
+				}
+			}
+		}
+	}()
+	return func() { close(done); <-ended }
+}
