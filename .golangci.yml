@@ -31,8 +31,7 @@ linters:
             - $all
             - "!${config-path}/bridge/**"
             - "!${config-path}/cmd/**"
-            - "!${config-path}/internal/demo/**"
-            - "!${config-path}/internal/testkit/**"
+            - "!${config-path}/tools/demo/**"
             - "!${config-path}/test/**"
           deny:
             - pkg: go.lsp.dev/protocol

@@ -26,7 +26,7 @@ examples: ## Build each Go example into examples/NAME/bin
 	done
 
 demo: build examples ## Show the server at work; FILE, PROMPT and MODEL choose your own
-	@go run ./internal/demo
+	@go run ./tools/demo
 
 try: build examples ## Open your Neovim on the sample project, with the plugin and the examples
 	@scripts/try
@@ -42,7 +42,7 @@ install: build ## Install into PREFIX/bin (default ~/.local), under DESTDIR if s
 	install -m 755 bin/reasonix-ls$(EXE) "$(BINDIR)/"
 
 dist: ## Write release archives and checksums into dist; TARGETS="linux/arm64" picks some
-	@go run ./internal/dist -version '$(VERSION)' -targets '$(TARGETS)'
+	@go run ./tools/dist -version '$(VERSION)' -targets '$(TARGETS)'
 
 tools: ## Fetch the linters and editors that are missing into .tools
 	@scripts/tools

@@ -76,7 +76,7 @@ func fieldBody(field extension.FormField) string {
 }
 
 func readFormFile(form extension.Form, text string) (map[string]any, error) {
-	lines := strings.Split(workspace.WithEndings(withModelines(text), "\n"), "\n")
+	lines := strings.Split(workspace.LF(withModelines(text)), "\n")
 	starts := make([]int, 0, len(form.Fields)+1)
 	for i, at := 0, 0; i < len(form.Fields); i++ {
 		want := strings.TrimSpace(heading(i, form))

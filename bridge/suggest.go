@@ -11,10 +11,10 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/agent/tools"
 	"github.com/reasonix-ls/reasonix-ls/internal/chatfile"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -71,7 +71,7 @@ func (s *server) fileSuggestions(ctx context.Context, part string, near uri.URI)
 	ctx, cancel := context.WithTimeout(ctx, suggestLimit)
 	defer cancel()
 	args, _ := jsonx.Marshal(map[string]string{"pattern": pattern})
-	found, _ := tools.Env{Workspace: s.app.Workspace, Gen: s.app.Host.Current(), Root: root}.Glob(ctx, args)
+	found, _ := tool.Env{Workspace: s.app.Workspace, Gen: s.app.Host.Current(), Root: root}.Glob(ctx, args)
 	for name := range strings.SplitSeq(found, "\n") {
 		if info, err := os.Stat(filepath.Join(root, name)); err != nil || info.IsDir() {
 			continue // a note of the tool's

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 )
 
 func (w *world) onlyBackend(kind, url string) {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 // orderedPoints are Reasonix's points but frontend.event, whose number depends on timing.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 func TestChatWriteFileDoesNotUndoWhatTheUserDidSinceTheRead(t *testing.T) {

@@ -4,9 +4,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 const writesAllowed = "[permissions]\nwrite = 'allow'\nbash = 'allow'"

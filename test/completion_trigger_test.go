@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 )
 
 const offerMethod = "window/showMessageRequest"

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 )
 
 func TestNullInitializationOptions(t *testing.T) {

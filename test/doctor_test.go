@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 func TestDoctorReportsAWorkingSetUp(t *testing.T) {

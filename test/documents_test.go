@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
 )
 
 const wide = `s = "μ中😀"`

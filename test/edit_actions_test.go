@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
 )
 
 func TestEditActionsAreListedWithoutAModelCall(t *testing.T) {

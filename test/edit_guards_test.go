@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 func TestEditKeepsTheTextThatAGuardHid(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/await"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/await"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 // sidecarFault breaks a plugin, and says what the user must be told beside its name.

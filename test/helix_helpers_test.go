@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/await"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/await"
 )
 
 // helix is the real editor, in a tmux server of its own.

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 )
 
 func resuming(earlier turn) obj { return obj{"conversationId": earlier.ConversationID} }

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 )
 
 // keyCommand is the line of a provider's table that runs a script for its key.

@@ -12,7 +12,7 @@ func TestImportsPointDownTheMap(t *testing.T) {
 	t.Parallel()
 	dependOnSources()
 	const module = "github.com/reasonix-ls/reasonix-ls/"
-	layers := []string{"cmd", "bridge", "internal/chatfile", "internal/app", "internal/agent", "internal/edit", "internal/complete",
+	layers := []string{"cmd", "bridge", "internal/chatfile", "internal/app", "internal/agent", "internal/tool", "internal/edit", "internal/complete",
 		"internal/inference", "internal/workspace", "internal/config", "providers", "extension/host", "extension/plugin", "extension",
 		"internal/proc", "internal/redact", "internal/display", "internal/jsonx"}
 	layerOf := func(path string) int {

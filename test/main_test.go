@@ -15,7 +15,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 var (
@@ -49,7 +49,7 @@ func build() (err error) {
 		return err
 	}
 	server = program("reasonix-ls")
-	helpers := []string{puppet.RelayPackage, "./internal/demo", "./test/testdata/sdknames"}
+	helpers := []string{puppet.RelayPackage, "./tools/demo", "./test/testdata/sdknames"}
 	for _, name := range goExamples {
 		helpers = append(helpers, "./examples/"+name)
 	}
@@ -110,7 +110,7 @@ func exe(name string) string {
 // dependOnSources lists the sources from inside a test. go test can't see what
 // "go build" read, and would otherwise reuse a result after the server changed.
 var dependOnSources = sync.OnceFunc(func() {
-	for _, dir := range []string{"bridge", "cmd", "examples", "extension", "internal", "providers", "test/testdata"} {
+	for _, dir := range []string{"bridge", "cmd", "examples", "extension", "internal", "providers", "test/kit", "test/testdata", "tools"} {
 		_ = filepath.WalkDir(filepath.Join(repo, dir), func(string, fs.DirEntry, error) error { return nil })
 	}
 })

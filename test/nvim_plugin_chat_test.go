@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 )
 
 func TestNvimPluginAsk(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 func (w *world) pluginCLI(args ...string) outcome {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/await"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/await"
 )
 
 // TestPluginsDocSteps follows docs/plugins.md. A block of sh is run, and any

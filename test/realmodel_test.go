@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
 )
 
 // These tests check the wire and not the model's wit. scripts/test-model starts

@@ -11,7 +11,7 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
 )
 
 // builds runs a build step in the environment of whoever runs the tests, which has Go's caches.
@@ -41,7 +41,7 @@ func (w *world) servesGuarded(program string) {
 func TestReleaseArchiveWorksOutsideTheCheckout(t *testing.T) {
 	w := newWorld(t)
 	out, top := w.folder("downloads"), fmt.Sprintf("reasonix-ls_9.8.7_%s_%s", runtime.GOOS, runtime.GOARCH)
-	builds(t, repo, "go", "run", "./internal/dist", "-out", out, "-version", "9.8.7", "-targets", runtime.GOOS+"/"+runtime.GOARCH)
+	builds(t, repo, "go", "run", "./tools/dist", "-out", out, "-version", "9.8.7", "-targets", runtime.GOOS+"/"+runtime.GOARCH)
 	archive := w.read(filepath.Join(out, top+".tar.gz"))
 	equal(t, w.read(filepath.Join(out, "SHA256SUMS")), fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256([]byte(archive)), top))
 	builds(t, out, "tar", "xzf", top+".tar.gz")

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 func TestReloadReplacesEverySidecar(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/await"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/await"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 // soakHeapSlack allows for the bounded caches, which are empty at the start.

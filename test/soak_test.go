@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
 )
 
 const (

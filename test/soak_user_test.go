@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode/utf16"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
 )
 
 // The lines of a document: the model edits one, and the user types from a later one on.

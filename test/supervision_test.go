@@ -14,7 +14,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/proc"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 func TestFiveCrashesBackOffAndStayDownUntilAReload(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 )
 
 func TestARepositoryCannotStartAProcessOrRedirectAKey(t *testing.T) {

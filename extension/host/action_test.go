@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 func TestCallTool(t *testing.T) {

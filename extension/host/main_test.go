@@ -12,7 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 var relay string

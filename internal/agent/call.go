@@ -45,15 +45,15 @@ func (d *dialogue) callTool(ctx context.Context, asked extension.ToolCall) strin
 	return result
 }
 
-func (c *call) find() (tool, error) {
-	i := slices.IndexFunc(c.tools, func(t tool) bool { return t.schema.Name == c.Name })
+func (c *call) find() (builtTool, error) {
+	i := slices.IndexFunc(c.tools, func(t builtTool) bool { return t.schema.Name == c.Name })
 	switch {
 	case c.Untrusted:
-		return tool{}, errors.New("no tool runs in an untrusted workspace")
+		return builtTool{}, errors.New("no tool runs in an untrusted workspace")
 	case i < 0:
-		return tool{}, fmt.Errorf("there is no tool %.80q", c.Name)
+		return builtTool{}, fmt.Errorf("there is no tool %.80q", c.Name)
 	case !validArguments(c.Arguments):
-		return tool{}, errors.New("the arguments are not a JSON object")
+		return builtTool{}, errors.New("the arguments are not a JSON object")
 	}
 	return c.tools[i], nil
 }

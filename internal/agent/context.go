@@ -16,8 +16,8 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/agent/tools"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -129,7 +129,7 @@ func (t *turn) attach(ctx context.Context, at Attachment, origin workspace.Origi
 	if err != nil {
 		return "", err
 	}
-	if file.Adrift {
+	if file.OutOfSync {
 		t.warn("A change to " + file.Name + " did not reach the server, so the model may see older text; close and reopen it")
 	}
 	span, title := file.All(), display.Line(file.Name, 1024)
@@ -177,7 +177,7 @@ func (t *turn) loadRules(ctx context.Context) string {
 			excerpt, err = file.Load(ctx, t.gen, extension.PurposeChat, file.All())
 		}
 		if err == nil {
-			return strings.TrimSpace(workspace.WithEndings(excerpt.Shown, "\n"))
+			return strings.TrimSpace(workspace.LF(excerpt.Shown))
 		}
 		if ctx.Err() == nil {
 			t.warn("The project's rules are left out: " + err.Error())
@@ -228,5 +228,5 @@ func (t *turn) changedLines(ctx context.Context, before *workspace.Document, fil
 	if err != nil {
 		return unshown
 	}
-	return tools.Numbered(span.First, excerpt.Shown)
+	return tool.Numbered(span.First, excerpt.Shown)
 }

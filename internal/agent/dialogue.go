@@ -21,7 +21,7 @@ const maxSteps = 50
 type dialogue struct {
 	*turn
 	system, rules, model string
-	tools                []tool
+	tools                []builtTool
 	sessionID            string // empty for the conversation's own
 	quiet                bool   // its text is a tool's result, not the answer
 

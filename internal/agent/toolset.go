@@ -10,21 +10,21 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
-	"github.com/reasonix-ls/reasonix-ls/internal/agent/tools"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 )
 
 // tool is something that a model may call. run must call [call.authorize]
 // before it has any effect.
-type tool struct {
+type builtTool struct {
 	schema   extension.ToolSchema
 	readOnly bool
 	run      func(context.Context, *call) (string, error)
 }
 
-func schemasOf(set []tool) []extension.ToolSchema {
+func schemasOf(set []builtTool) []extension.ToolSchema {
 	schemas := make([]extension.ToolSchema, len(set))
 	for i, t := range set {
 		schemas[i] = t.schema
@@ -33,34 +33,34 @@ func schemasOf(set []tool) []extension.ToolSchema {
 }
 
 // toolsFor lists the tools of a conversation, or of an agent, always in the same order.
-func (t *turn) toolsFor(agent *plugin.Template) []tool {
+func (t *turn) toolsFor(agent *plugin.Template) []builtTool {
 	if t.Untrusted {
 		return nil
 	}
-	set := []tool{
-		reader(tools.ReadFileSchema, tools.Env.ReadFile), reader(tools.GrepSchema, tools.Env.Grep),
-		reader(tools.GlobSchema, tools.Env.Glob), reader(tools.ListSchema, tools.Env.List),
+	set := []builtTool{
+		reader(tool.ReadFileSchema, tool.Env.ReadFile), reader(tool.GrepSchema, tool.Env.Grep),
+		reader(tool.GlobSchema, tool.Env.Glob), reader(tool.ListSchema, tool.Env.List),
 	}
 	if t.Edits != nil {
-		set = append(set, tool{tools.EditFileSchema, false, editFile}, tool{tools.WriteFileSchema, false, writeFile})
+		set = append(set, builtTool{tool.EditFileSchema, false, editFile}, builtTool{tool.WriteFileSchema, false, writeFile})
 	}
-	set = append(set, tool{tools.BashSchema, false, bash}, t.skillTool(agent == nil))
+	set = append(set, builtTool{tool.BashSchema, false, bash}, t.skillTool(agent == nil))
 	for _, status := range t.gen.Plugins() {
 		for _, spec := range status.Tools {
 			set = append(set, sidecarTool(status.Plugin.Name, spec))
 		}
 	}
-	return slices.DeleteFunc(set, func(offered tool) bool {
+	return slices.DeleteFunc(set, func(offered builtTool) bool {
 		return agent != nil && (agent.ReadOnly && !offered.readOnly || agent.Tools != nil && !slices.Contains(agent.Tools, offered.schema.Name))
 	})
 }
 
-func (t *turn) env() tools.Env {
-	return tools.Env{Workspace: t.Workspace, Gen: t.gen, Root: t.root, OnRead: t.saw}
+func (t *turn) env() tool.Env {
+	return tool.Env{Workspace: t.Workspace, Gen: t.gen, Root: t.root, OnRead: t.saw}
 }
 
-func reader(schema extension.ToolSchema, read func(tools.Env, context.Context, []byte) (string, error)) tool {
-	return tool{schema, true, func(ctx context.Context, c *call) (string, error) {
+func reader(schema extension.ToolSchema, read func(tool.Env, context.Context, []byte) (string, error)) builtTool {
+	return builtTool{schema, true, func(ctx context.Context, c *call) (string, error) {
 		if err := c.authorize(ctx, allowed); err != nil {
 			return "", err
 		}
@@ -70,7 +70,7 @@ func reader(schema extension.ToolSchema, read func(tools.Env, context.Context, [
 
 func bash(ctx context.Context, c *call) (string, error) {
 	cfg, _ := c.Config.Current()
-	command, err := tools.ParseCommand([]byte(c.Arguments))
+	command, err := tool.ParseCommand([]byte(c.Arguments))
 	if err == nil && c.root == "" {
 		err = errors.New("no workspace folder is open")
 	}
@@ -95,9 +95,9 @@ func sidecarToolName(owner, tool string) string {
 	return name[:maxToolName-len(suffix)] + suffix
 }
 
-func sidecarTool(owner string, spec extension.ToolSpec) tool {
+func sidecarTool(owner string, spec extension.ToolSpec) builtTool {
 	schema := extension.ToolSchema{Name: sidecarToolName(owner, spec.Name), Description: spec.Description, Parameters: spec.InputSchema}
-	return tool{schema, spec.ReadOnly, func(ctx context.Context, c *call) (string, error) {
+	return builtTool{schema, spec.ReadOnly, func(ctx context.Context, c *call) (string, error) {
 		// It may do anything, so the stricter of the two permissions holds.
 		cfg, _ := c.Config.Current()
 		policy := config.Allow
@@ -123,7 +123,7 @@ const (
 )
 
 // skillTool offers the plugins' skills. Only a conversation may start a sub-agent.
-func (t *turn) skillTool(mayDelegate bool) tool {
+func (t *turn) skillTool(mayDelegate bool) builtTool {
 	var skills []template
 	description := "Run a skill, which gives instructions for a task. Skills:"
 	for _, skill := range t.templates.of(t.gen) {
@@ -137,7 +137,7 @@ func (t *turn) skillTool(mayDelegate bool) tool {
 		description += " none are installed."
 	}
 	schema := extension.ToolSchema{Name: "run_skill", Description: description, Parameters: []byte(skillParameters)}
-	return tool{schema, true, func(ctx context.Context, c *call) (string, error) {
+	return builtTool{schema, true, func(ctx context.Context, c *call) (string, error) {
 		if err := c.authorize(ctx, allowed); err != nil {
 			return "", err
 		}

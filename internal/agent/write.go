@@ -58,7 +58,7 @@ func (t *turn) saw(doc *workspace.Document) { t.seen[doc.URI] = hashOf(doc) }
 var hashSeed = maphash.MakeSeed()
 
 func hashOf(doc *workspace.Document) uint64 {
-	return maphash.String(hashSeed, strings.TrimSuffix(workspace.WithEndings(doc.String(), "\n"), "\n"))
+	return maphash.String(hashSeed, strings.TrimSuffix(workspace.LF(doc.String()), "\n"))
 }
 
 // write makes a proposal and sees it through. Under ask, the diff is the approval.

@@ -45,14 +45,14 @@ func Parse(text string) File {
 func Compose(transcript, draft string) string { return transcript + divider + draft }
 
 // Transcript is the text above the marker, with LF endings.
-func (f File) Transcript() string { return workspace.WithEndings(f.text[:f.end], "\n") }
+func (f File) Transcript() string { return workspace.LF(f.text[:f.end]) }
 
 // Draft is the text below the marker, with LF endings and no blank lines around it.
 func (f File) Draft() string {
 	if f.DraftFrom < 0 {
 		return ""
 	}
-	draft := strings.TrimRight(workspace.WithEndings(f.text[f.DraftFrom:], "\n"), " \t\n")
+	draft := strings.TrimRight(workspace.LF(f.text[f.DraftFrom:]), " \t\n")
 	blank := len(draft) - len(strings.TrimLeft(draft, " \t\n"))
 	return draft[strings.LastIndexByte(draft[:blank], '\n')+1:]
 }

@@ -32,8 +32,8 @@ type site struct {
 
 func newSite(doc *workspace.Document, cursor int) *site {
 	return &site{
-		head:     lastLine(lf(doc.Slice(max(0, cursor-siteBytes), cursor))),
-		suffix:   lf(doc.Slice(cursor, min(doc.Len(), cursor+siteBytes))),
+		head:     lastLine(workspace.LF(doc.Slice(max(0, cursor-siteBytes), cursor))),
+		suffix:   workspace.LF(doc.Slice(cursor, min(doc.Len(), cursor+siteBytes))),
 		markdown: doc.LanguageID == "markdown",
 	}
 }
@@ -41,7 +41,7 @@ func newSite(doc *workspace.Document, cursor int) *site {
 // clean returns the suggestion in an answer, with LF endings, and whether more
 // of the answer could no longer change it.
 func (s *site) clean(answer string, p progress) (text string, whole bool) {
-	text, whole = s.unwrap(lf(answer))
+	text, whole = s.unwrap(workspace.LF(answer))
 	if whole {
 		p = finished
 	}

@@ -134,7 +134,7 @@ func FuzzClean(f *testing.F) {
 	f.Add(emptyBody, "```go\nif a {\n\t}\n```", false)
 	f.Fuzz(func(t *testing.T, buffer, answer string, chat bool) {
 		for p := range cutOff + 1 {
-			if got, _ := siteAt(buffer, "go", chat).clean(answer, p); !strings.Contains(lf(answer), got) {
+			if got, _ := siteAt(buffer, "go", chat).clean(answer, p); !strings.Contains(workspace.LF(answer), got) {
 				t.Errorf("%q is no part of the answer", got)
 			}
 		}

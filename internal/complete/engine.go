@@ -117,7 +117,7 @@ func (a *Attempt) Run(ctx context.Context) (string, error) {
 func (a *Attempt) suggest() (string, error) {
 	e, ctx := a.engine, a.ctx
 	cfg, _ := e.Config.Current()
-	if !a.wanted(cfg) || a.Doc.Adrift || e.Workspace.IsPrivate(a.Doc.URI) {
+	if !a.wanted(cfg) || a.Doc.OutOfSync || e.Workspace.IsPrivate(a.Doc.URI) {
 		return "", nil
 	}
 	if text, ok := e.cache.find(a.Request, e.Host.Current(), cfg); ok {

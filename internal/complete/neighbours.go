@@ -56,7 +56,7 @@ func (e *Engine) contextFor(ctx context.Context, g *host.Generation, w *window) 
 			continue
 		}
 		if excerpt, err := file.Load(ctx, g, extension.PurposeCompletion, p.span); err == nil && strings.TrimSpace(excerpt.Shown) != "" {
-			messages = append(messages, contextMessage(file.Name, lf(clipEnd(excerpt.Shown, 2*pieceBytes))))
+			messages = append(messages, contextMessage(file.Name, workspace.LF(clipEnd(excerpt.Shown, 2*pieceBytes))))
 		}
 	}
 	return messages
@@ -69,7 +69,7 @@ func (e *Engine) choose(ctx context.Context, w *window) []piece {
 		if len(candidates) == recentFiles {
 			break
 		}
-		if root, _ := e.Workspace.RootOf(doc.URI); doc.URI != w.file.URI && root != "" && !doc.Adrift && (root == w.file.Root || w.file.Root == "") {
+		if root, _ := e.Workspace.RootOf(doc.URI); doc.URI != w.file.URI && root != "" && !doc.OutOfSync && (root == w.file.Root || w.file.Root == "") {
 			candidates, key = append(candidates, doc), append(key, docKey{doc.URI, int(doc.Version), doc.Len()})
 		}
 	}

@@ -47,8 +47,8 @@ func loadWindow(ctx context.Context, g *host.Generation, file *workspace.File, c
 		return nil, errRewritten
 	}
 	// Only a long line, or a guard that adds text, leaves anything to cut.
-	w.prefix = lf(clipStart(excerpt.Shown[:at], min(at-max(0, w.step-start), 2*prefixBytes)))
-	w.suffix = lf(clipEnd(excerpt.Shown[at:], 2*suffixBytes))
+	w.prefix = workspace.LF(clipStart(excerpt.Shown[:at], min(at-max(0, w.step-start), 2*prefixBytes)))
+	w.suffix = workspace.LF(clipEnd(excerpt.Shown[at:], 2*suffixBytes))
 	return w, nil
 }
 
@@ -118,7 +118,6 @@ func (w *window) checkLine(final *extension.Request) error {
 	return nil
 }
 
-func lf(text string) string       { return workspace.WithEndings(text, "\n") }
 func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
 
 func firstLine(text string) string {

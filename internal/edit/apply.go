@@ -88,8 +88,8 @@ func (s *Service) target(ctx context.Context, p *Proposal) (*workspace.Document,
 			return disk, ctx.Err()
 		}
 	}
-	if doc.Adrift {
-		return nil, adrift(name)
+	if doc.OutOfSync {
+		return nil, outOfSync(name)
 	}
 	return doc, nil
 }

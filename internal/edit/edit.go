@@ -96,8 +96,8 @@ func (s *Service) load(ctx context.Context, g *host.Generation, r Request) (*sel
 	if err != nil {
 		return nil, err
 	}
-	if file.Adrift {
-		return nil, adrift(file.Name)
+	if file.OutOfSync {
+		return nil, outOfSync(file.Name)
 	}
 	start, end := 0, file.Len()
 	if r.Range != nil {
@@ -122,7 +122,7 @@ func (s *Service) load(ctx context.Context, g *host.Generation, r Request) (*sel
 	return newSelection(excerpt, start, end), nil
 }
 
-func adrift(name string) error {
+func outOfSync(name string) error {
 	return fmt.Errorf("a change to %s did not reach the server, so it can't be edited safely; close and reopen it", name)
 }
 
@@ -146,9 +146,9 @@ func newSelection(excerpt *workspace.Excerpt, start, end int) *selection {
 		if seg.Start < end && start < segEnd || atCursor && seg.Original != "" || seg.Original == "" && start < seg.Start && seg.Start < end {
 			sel.segments = append(sel.segments, seg)
 		} else if len(sel.segments) == 0 {
-			sel.above += lf(seg.Shown)
+			sel.above += workspace.LF(seg.Shown)
 		} else {
-			sel.below += lf(seg.Shown)
+			sel.below += workspace.LF(seg.Shown)
 		}
 	}
 	if len(sel.segments) == 0 { // The cursor is on the empty last line.
@@ -165,21 +165,20 @@ func newSelection(excerpt *workspace.Excerpt, start, end int) *selection {
 	for _, seg := range sel.segments {
 		shown.WriteString(seg.Shown)
 	}
-	sel.head, sel.tail = lf(first.Original[:sel.start-first.Start]), lf(last.Original[sel.end-last.Start:])
-	text := strings.TrimPrefix(lf(shown.String()), sel.head)
+	sel.head, sel.tail = workspace.LF(first.Original[:sel.start-first.Start]), workspace.LF(last.Original[sel.end-last.Start:])
+	text := strings.TrimPrefix(workspace.LF(shown.String()), sel.head)
 	if sel.text, _ = strings.CutSuffix(text, sel.tail); sel.text == text {
 		sel.tail = "" // The guard removed the line.
 	}
 	return sel
 }
 
-func lf(text string) string     { return workspace.WithEndings(text, "\n") }
 func endsLine(text string) bool { return workspace.TrimEnding(text) != text }
 
 func (sel *selection) prompt(instruction string) string {
 	first, last := sel.LineAt(sel.start)+1, sel.Text.Span(sel.start, sel.end).End
 	var p strings.Builder
-	fmt.Fprintf(&p, "File %s, from line %d:\n%s\n\n", display.Line(sel.Name, 1024), sel.Span.First+1, display.Fenced(sel.LanguageID, lf(sel.Shown)))
+	fmt.Fprintf(&p, "File %s, from line %d:\n%s\n\n", display.Line(sel.Name, 1024), sel.Span.First+1, display.Fenced(sel.LanguageID, workspace.LF(sel.Shown)))
 	if sel.text == "" {
 		fmt.Fprintf(&p, "The selection is empty, so your text is inserted in line %d", first)
 	} else {
@@ -199,7 +198,7 @@ func (sel *selection) changes(instruction string, result *inference.Result) ([]w
 	if result.Usage != nil && result.Usage.FinishReason == extension.FinishLength {
 		return nil, errCutOff
 	}
-	answer, err := extract(lf(result.Text), sel.text, isProse(sel.LanguageID))
+	answer, err := extract(workspace.LF(result.Text), sel.text, isProse(sel.LanguageID))
 	if errors.Is(err, errEmpty) && result.Reasoning != "" {
 		err = errOnlyReasoning
 	}

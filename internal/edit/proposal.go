@@ -71,7 +71,7 @@ func (p *Proposal) Proposed() string { return p.File.With(p.changes).String() }
 
 // Diff is the change in unified form.
 func (p *Proposal) Diff() string {
-	return udiff.Unified("a/"+p.File.Name, "b/"+p.File.Name, lf(p.File.String()), lf(p.Proposed()))
+	return udiff.Unified("a/"+p.File.Name, "b/"+p.File.Name, workspace.LF(p.File.String()), workspace.LF(p.Proposed()))
 }
 
 // Done is closed when the proposal has ended.

@@ -28,7 +28,7 @@ func (s *Service) Replace(ctx context.Context, g *host.Generation, u uri.URI, ol
 	if err != nil {
 		return nil, err
 	}
-	shown, old := lf(excerpt.Shown), lf(old)
+	shown, old := workspace.LF(excerpt.Shown), workspace.LF(old)
 	var places []string
 	for at := 0; len(places) < maxPlaces; at++ {
 		found := strings.Index(shown[at:], old)
@@ -45,7 +45,7 @@ func (s *Service) Replace(ctx context.Context, g *host.Generation, u uri.URI, ol
 		if !quotesSeenLines(shown, old, sent) {
 			return nil, fmt.Errorf("no edit was made: old_string lies in a line of %s that was never read, or that a guard rewrote", excerpt.Name)
 		}
-		return rewrite("edit_file", excerpt, strings.Replace(shown, old, lf(text), 1), sent)
+		return rewrite("edit_file", excerpt, strings.Replace(shown, old, workspace.LF(text), 1), sent)
 	}
 	return nil, fmt.Errorf("old_string occurs more than once in %s, at %s; include more of its surroundings", excerpt.Name, strings.Join(places, ", "))
 }
@@ -75,7 +75,7 @@ func (s *Service) Write(ctx context.Context, g *host.Generation, u uri.URI, text
 	if err != nil {
 		return nil, err
 	}
-	if text = lf(text); strings.TrimSpace(text) == "" && strings.TrimSpace(excerpt.Original) != "" {
+	if text = workspace.LF(text); strings.TrimSpace(text) == "" && strings.TrimSpace(excerpt.Original) != "" {
 		return nil, errors.New("the content is empty, which would erase the file")
 	}
 	if endsLine(excerpt.Original) && !endsLine(text) {
@@ -92,8 +92,8 @@ func (s *Service) whole(ctx context.Context, g *host.Generation, u uri.URI) (*wo
 	if err != nil {
 		return nil, err
 	}
-	if file.Adrift {
-		return nil, adrift(file.Name)
+	if file.OutOfSync {
+		return nil, outOfSync(file.Name)
 	}
 	return file.Load(ctx, g, extension.PurposeTool, file.All())
 }

@@ -7,7 +7,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/await"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/await"
 )
 
 // startScript runs a script that prints the id of one descendant.

@@ -10,7 +10,7 @@ import (
 // document from then on, or nil. The user may have typed on since, and an editor
 // may give a text its own line endings and a final newline.
 func (w *Workspace) Confirm(ctx context.Context, before *Document, want Text, limit time.Duration) *Document {
-	plain := func(t Text) string { return WithEndings(t.String(), "\n") }
+	plain := func(t Text) string { return LF(t.String()) }
 	wanted := plain(want)
 	// A change to the final newline alone must be seen exactly.
 	loose := strings.TrimSuffix(plain(before.Text), "\n") != strings.TrimSuffix(wanted, "\n")

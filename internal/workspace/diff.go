@@ -16,7 +16,7 @@ func DiffLines(before, after []string) []Hunk {
 	keys := func(lines []string) []string {
 		plain := make([]string, len(lines))
 		for i, line := range lines {
-			plain[i] = WithEndings(line, "\n")
+			plain[i] = LF(line)
 		}
 		return plain
 	}
@@ -102,7 +102,7 @@ func (e *Excerpt) Segments() []Segment {
 	original, shown := SplitLines(e.Original), SplitLines(e.Shown)
 	segments, at := make([]Segment, 0, len(original)), e.LineStart(e.Span.First)
 	add := func(original, shown string) {
-		alike := original == shown || WithEndings(original, "\n") == WithEndings(shown, "\n")
+		alike := original == shown || LF(original) == LF(shown)
 		segments, at = append(segments, Segment{at, original, shown, !alike}), at+len(original)
 	}
 	var hunks []Hunk

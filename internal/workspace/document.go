@@ -16,9 +16,9 @@ type Document struct {
 	Version    int32
 	// Open is false for a document that was read from disk.
 	Open bool
-	// Adrift is set when a change from the editor was lost, so that the text may
+	// OutOfSync is set when a change from the editor was lost, so that the text may
 	// differ from the editor's. It lasts until the whole text is sent again.
-	Adrift bool
+	OutOfSync bool
 
 	latest *revision // the change that made this text
 }
@@ -80,7 +80,7 @@ func (d *Document) apply(version int32, edits []Edit, e Encoding) *Document {
 		if edit.Range != nil {
 			start, end = next.Offsets(*edit.Range, e)
 		} else {
-			next.Adrift = false
+			next.OutOfSync = false
 		}
 		r := &revision{Change: Change{start, next.Slice(start, end), edit.Text}}
 		next.latest.next.Store(r)

@@ -191,3 +191,6 @@ func WithEndings(s, ending string) string {
 	}
 	return strings.ReplaceAll(s, "\n", ending)
 }
+
+// LF returns s with every line ending turned into a line feed.
+func LF(s string) string { return WithEndings(s, "\n") }

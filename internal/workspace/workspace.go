@@ -91,7 +91,7 @@ func (w *Workspace) LoseChange(u uri.URI) {
 	defer w.mu.Unlock()
 	if b := w.open[u]; b != nil {
 		doc := *b.doc
-		doc.Adrift = true
+		doc.OutOfSync = true
 		w.store(b, &doc)
 	}
 }

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 )
 
 const testKey = "sk-ant-0123456789"

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 )
 
 func named(name, text string) extension.Message {

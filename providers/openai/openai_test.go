@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 )
 
 const testKey = "sk-test-0123456789"

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 )
 
 // The refused specs show that the mock's rules bite.

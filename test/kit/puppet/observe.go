@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/await"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/await"
 )
 
 // Event is the name of the event that follows a point, for Calls, Wait and Handle.

@@ -1,8 +1,8 @@
-// Package tools has the built-in tools that read the workspace and run
+// Package tool has the built-in tools that read the workspace and run
 // commands. It decides nothing about permissions.
 //
 // It is part of reasonix-ls and not for outside use.
-package tools
+package tool
 
 import (
 	"bytes"

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/await"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/await"
 )
 
 // Error codes of JSON-RPC and LSP.

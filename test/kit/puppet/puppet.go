@@ -23,7 +23,7 @@ import (
 )
 
 // RelayPackage is the program to build and pass to [Puppet.Install].
-const RelayPackage = "github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet/relay"
+const RelayPackage = "github.com/reasonix-ls/reasonix-ls/test/kit/puppet/relay"
 
 // Object is a JSON object.
 type Object = map[string]any

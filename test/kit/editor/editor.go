@@ -16,7 +16,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/await"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/await"
 )
 
 // Reporter receives failures. A *testing.T is one. Fatalf must not return.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/await"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/await"
 )
 
 // ErrNotAccepted is the host's answer of accepted:false.

@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet/control"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet/control"
 )
 
 const childFlag = "--child"

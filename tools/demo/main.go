@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
 )
 
 const (

@@ -1,4 +1,4 @@
-package tools
+package tool
 
 import "github.com/reasonix-ls/reasonix-ls/extension"
 

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/puppet/control"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet/control"
 )
 
 // Process is one run of a puppet, or a child that it spawned. Any goroutine may

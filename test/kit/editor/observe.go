@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/await"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/await"
 )
 
 // Received lists what the server sent with that method, oldest first, keeping

@@ -37,7 +37,7 @@ var benchmarks = []benchmark{
 var (
 	serverPath   = flag.String("server", "bin/reasonix-ls", "the `program` to measure")
 	reasonixPath = flag.String("reasonix", "", "Reasonix's native `program`, for the comparisons")
-	sidecarPath  = flag.String("sidecar", "", "the built `program` of internal/bench/sidecar, for the comparisons")
+	sidecarPath  = flag.String("sidecar", "", "the built `program` of tools/bench/sidecar, for the comparisons")
 )
 
 func main() {

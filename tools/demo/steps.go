@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
-	"github.com/reasonix-ls/reasonix-ls/internal/testkit/editor"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
 )
 
 // modelLimit leaves a real model time to think.
