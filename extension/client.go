@@ -89,7 +89,7 @@ func (c *Client) OnIntercept(h func(context.Context, *InterceptParams) (*Interce
 	c.on.intercept = h
 }
 
-// OnEvent sets the handler that is told the final payload of the subscribed
+// OnEvent sets the handler that receives the final payload of the subscribed
 // hook points, one at a time and in order. Its error is logged.
 func (c *Client) OnEvent(h func(context.Context, *EventParams) error) { c.on.event = h }
 
@@ -146,8 +146,8 @@ func (c *Client) finish(err error) {
 	}
 }
 
-// enter counts a handler as running. It reports false once the client is stopping.
-func (c *Client) enter() bool {
+// beginHandler counts a handler as running. It reports false once the client is stopping.
+func (c *Client) beginHandler() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.stopping {
@@ -156,8 +156,9 @@ func (c *Client) enter() bool {
 	return !c.stopping
 }
 
-// refuseWork turns away new handlers, and reports whether it was the first to.
-func (c *Client) refuseWork() bool {
+// markStopping keeps new handlers from starting, and reports whether this was
+// the first call.
+func (c *Client) markStopping() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	first := !c.stopping
@@ -166,7 +167,7 @@ func (c *Client) refuseWork() bool {
 }
 
 // stop winds the handlers down and gives OnShutdown up to limit. Only the
-// caller for whom refuseWork reported true may call it.
+// caller for whom markStopping reported true may call it.
 func (c *Client) stop(limit time.Duration) {
 	within(stopGrace, func(context.Context) { <-c.lastEvent }) // session.end comes just before shutdown
 	c.kill()
@@ -189,7 +190,7 @@ func within(limit time.Duration, f func(context.Context)) {
 	<-ctx.Done()
 }
 
-// protect runs f and turns its panic into an internal error.
+// protect runs f and returns its panic as an internal error.
 func protect(method string, f func() error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {

@@ -49,7 +49,8 @@ func (c *Client) read() {
 }
 
 func (c *Client) endOfInput(err error) {
-	if !c.refuseWork() {
+	first := c.markStopping()
+	if !first {
 		return // the shutdown request ends Serve, once it is answered
 	}
 	c.stop(defaultShutdownLimit)
@@ -69,7 +70,8 @@ func (c *Client) admit(call *jsonrpc2.Call) (answer func()) {
 		return c.admitShutdown(call)
 	}
 	id := call.ID()
-	if !c.enter() {
+	admitted := c.beginHandler()
+	if !admitted {
 		return func() { c.link.reply(id, nil, ReasonProtocolError.Errorf("the sidecar is shutting down")) }
 	}
 	work, err := c.route(call)
@@ -138,7 +140,8 @@ func (c *Client) admitShutdown(call *jsonrpc2.Call) func() {
 	if p, err := decodeParams[ShutdownParams](call.Params()); err == nil && p.TimeoutMillis > 0 {
 		limit = time.Duration(p.TimeoutMillis) * time.Millisecond
 	}
-	if !c.refuseWork() {
+	first := c.markStopping()
+	if !first {
 		return func() { c.link.reply(id, Accepted{true}, nil) }
 	}
 	return func() {
@@ -153,7 +156,8 @@ func (c *Client) notified(n *jsonrpc2.Notification) error {
 	switch {
 	case c.hello.Load() == nil:
 	case n.Method() == MethodInitialized:
-		if !c.ready.Swap(true) && c.on.initialized != nil {
+		wasReady := c.ready.Swap(true)
+		if !wasReady && c.on.initialized != nil {
 			c.background(MethodInitialized, func() error { return c.on.initialized(c.life) })
 		}
 	case n.Method() == MethodEvent && c.on.event != nil:
@@ -168,7 +172,8 @@ func (c *Client) notified(n *jsonrpc2.Notification) error {
 
 // background runs f once the handshake is answered, unless the client is stopping.
 func (c *Client) background(method string, f func() error) (started bool) {
-	if !c.enter() {
+	admitted := c.beginHandler()
+	if !admitted {
 		return false
 	}
 	go func() {

@@ -33,7 +33,8 @@ func (c *Client) admitInitialize(call *jsonrpc2.Call) (func(), error) {
 	if major := hello.major(); major != "1" && major != "2" {
 		return nil, ReasonUnsupportedVersion.Errorf("the host speaks protocol %q; this sidecar speaks 1 and 2", hello.ProtocolVersion)
 	}
-	if !c.hello.CompareAndSwap(nil, hello) {
+	first := c.hello.CompareAndSwap(nil, hello)
+	if !first {
 		return nil, ReasonProtocolError.Errorf("%s came twice", MethodInitialize)
 	}
 	id := call.ID()

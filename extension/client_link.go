@@ -136,7 +136,8 @@ func (l *link) call(ctx, life context.Context, method string, params, result any
 
 // deliver hands a response to the call that waits for it, if one still does.
 func (l *link) deliver(response *jsonrpc2.Response) {
-	if answer, ok := l.pending.LoadAndDelete(response.ID()); ok {
+	answer, ok := l.pending.LoadAndDelete(response.ID())
+	if ok {
 		answer.(chan *jsonrpc2.Response) <- response
 	}
 }

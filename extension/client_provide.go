@@ -121,7 +121,8 @@ func (c *Client) admitStream(call *jsonrpc2.Call) (func(), error) {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(c.life)
-	if _, used := c.streams.LoadOrStore(open.StreamID, cancel); used {
+	_, used := c.streams.LoadOrStore(open.StreamID, cancel)
+	if used {
 		cancel()
 		return nil, ReasonProtocolError.Errorf("stream %q is already open", open.StreamID)
 	}

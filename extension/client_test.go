@@ -133,7 +133,8 @@ func TestEventsRunInOrderBeforeShutdown(t *testing.T) {
 	var got, want []string
 	p := start(t, func(c *ext.Client) {
 		c.OnEvent(func(_ context.Context, e *ext.EventParams) error {
-			if got = append(got, string(e.Payload)); len(got) == 1 {
+			got = append(got, string(e.Payload))
+			if len(got) == 1 {
 				panic("on purpose")
 			}
 			return nil

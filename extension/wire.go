@@ -74,7 +74,7 @@ type InterceptResult struct {
 	Externalized []ContentRef      `json:"externalized,omitempty"`
 }
 
-// EventParams tells a sidecar the final payload of a point.
+// EventParams gives a sidecar the final payload of a point.
 type EventParams struct {
 	Event        string          `json:"event"`
 	Payload      json.RawMessage `json:"payload"`
@@ -111,7 +111,7 @@ type Accepted struct {
 	Accepted bool `json:"accepted"`
 }
 
-// ShutdownParams tells a sidecar how long it has to stop.
+// ShutdownParams gives the time that a sidecar has to stop.
 type ShutdownParams struct {
 	TimeoutMillis int `json:"timeoutMillis"`
 }
@@ -160,7 +160,7 @@ type StreamCancelResult struct {
 	Cancelled bool `json:"cancelled"`
 }
 
-// UIActionParams tells a sidecar that the user ran one of its actions.
+// UIActionParams notifies a sidecar that the user ran one of its actions.
 type UIActionParams struct {
 	ActionID   string            `json:"actionId"`
 	SessionID  string            `json:"sessionId"`
@@ -189,7 +189,7 @@ type ToolCallParams struct {
 	TimeoutMillis int             `json:"timeoutMillis"`
 }
 
-// ToolCallResult is what the model is told.
+// ToolCallResult is what the model receives.
 type ToolCallResult struct {
 	Content string `json:"content"`
 	IsError bool   `json:"isError,omitzero"`

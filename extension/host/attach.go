@@ -34,7 +34,7 @@ func attach(s *sidecar, path string) (transport, error) {
 	}
 }
 
-func (socket) Exited() <-chan struct{}          { return nil }
-func (s socket) Release()                       { _ = s.CloseRead() }
-func (socket) Epitaph() (how, lastWords string) { return "it closed the connection", "" }
-func (socket) PID() int                         { return 0 }
+func (socket) Exited() <-chan struct{}           { return nil }
+func (s socket) Release()                        { _ = s.CloseRead() }
+func (socket) ExitDetails() (how, stderr string) { return "it closed the connection", "" }
+func (socket) PID() int                          { return 0 }

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/reasonix-ls/reasonix-ls/extension"
 )
 
@@ -22,7 +24,7 @@ type Surface struct {
 	Status     *extension.Status
 	Card       *extension.Card
 	Form       *extension.Form
-	// Quiet surfaces are not announced: their sidecar has used up its share.
+	// Quiet surfaces are not announced: their sidecar has passed its rate limit.
 	Quiet bool
 
 	source *extension.Form // Form before it was masked
@@ -35,8 +37,8 @@ func (s Surface) Removed() bool { return s.Status == nil && s.Card == nil && s.F
 type board struct {
 	mu       sync.Mutex
 	surfaces []*pinned
-	notices  bucket // popups, with the announcements of new surfaces
-	redraws  bucket
+	notices  *rate.Limiter // popups, with the announcements of new surfaces
+	redraws  *rate.Limiter
 	waiting  bool // a flush is scheduled
 }
 
@@ -46,13 +48,7 @@ type pinned struct {
 }
 
 func newBoard() board {
-	return board{notices: bucket{burst: 20, perSecond: 1}, redraws: bucket{burst: 100, perSecond: 20}}
-}
-
-func (b *board) mayInterrupt() bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.notices.take()
+	return board{notices: rate.NewLimiter(1, 20), redraws: rate.NewLimiter(20, 100)}
 }
 
 // pin stores a surface and draws it, at once unless the sidecar is flooding.
@@ -69,10 +65,14 @@ func (u *hub) pin(s *sidecar, surface Surface) bool {
 	case len(b.surfaces) >= maxSurfaces:
 		return false
 	default:
-		surface.Quiet = surface.Status == nil && !b.notices.take()
+		surface.Quiet = surface.Status == nil && !b.notices.Allow()
 		b.surfaces = append(b.surfaces, &pinned{Surface: surface})
 	}
-	if b.waiting || !b.redraws.take() || !u.draw(s) {
+	drawn := false
+	if !b.waiting && b.redraws.Allow() {
+		drawn = u.draw(s)
+	}
+	if !drawn {
 		u.flushLater(s)
 	}
 	return true
@@ -83,7 +83,8 @@ func (u *hub) pin(s *sidecar, surface Surface) bool {
 func (u *hub) draw(s *sidecar) bool {
 	for _, p := range s.board.surfaces {
 		if !p.drawn && s.gen.shown.Load() {
-			if p.drawn = u.show(p.Surface); !p.drawn {
+			p.drawn = u.show(p.Surface)
+			if !p.drawn {
 				return false
 			}
 		}
@@ -106,7 +107,8 @@ func (u *hub) flush(s *sidecar) {
 	s.board.mu.Lock()
 	defer s.board.mu.Unlock()
 	s.board.waiting = false
-	if !u.draw(s) {
+	drawn := u.draw(s)
+	if !drawn {
 		u.flushLater(s)
 	}
 }

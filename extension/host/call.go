@@ -27,7 +27,7 @@ var (
 )
 
 // lostError is a call's failure because the run went down. The supervisor has
-// told the user already.
+// reported that already.
 type lostError struct{ error }
 
 func (e lostError) Unwrap() error { return e.error }
@@ -68,11 +68,11 @@ func (r *run) callRaw(ctx context.Context, limit time.Duration, method string, p
 			return nil, ctx.Err()
 		case timed.Err() != nil:
 			return nil, fmt.Errorf("%w after %v", errTimeout, limit)
-		case r.ctx.Err() != nil && (!answered || answer.Code == codeBusy): // An answer counts even as its last words.
+		case r.ctx.Err() != nil && (!answered || answer.Code == codeBusy): // An error that it sent before it ended is reported below.
 			<-r.gone
 			return nil, lostError{r.cause}
 		case answered && answer.Code == codeBusy && limit > 0:
-			// Reasonix's SDK says this, without running the call, during a burst of events.
+			// Reasonix's SDK answers "busy", without running the call, during a burst of events.
 			waitFor(timed.Done(), busyPause)
 		default:
 			return nil, fmt.Errorf("it answered with an error: %s", display.Clip(redact.Text(err.Error()), maxLogLine))

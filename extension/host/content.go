@@ -39,14 +39,8 @@ func encodePayload(v any) (*payload, error) {
 	}
 	digest := sha256.Sum256(data)
 	return &payload{data, &extension.ContentRef{
-		JSONPointer: "/payload", ContentRef: newID("content_"), TotalBytes: len(data), SHA256: hex.EncodeToString(digest[:]),
+		JSONPointer: "/payload", ContentRef: "content_" + rand.Text(), TotalBytes: len(data), SHA256: hex.EncodeToString(digest[:]),
 	}}, nil
-}
-
-func newID(prefix string) string {
-	var random [12]byte
-	_, _ = rand.Read(random[:])
-	return prefix + hex.EncodeToString(random[:])
 }
 
 // closeParams ends the params object that head opens with the payload's members.
@@ -58,7 +52,7 @@ func (p *payload) closeParams(head []byte) []byte {
 	return slices.Concat(head, []byte(`,"payload":`), p.data, []byte("}"))
 }
 
-// contentStore holds the latest large payloads that one sidecar was told of.
+// contentStore holds the latest large payloads that one sidecar was sent refs to.
 type contentStore struct {
 	mu      sync.Mutex
 	objects []*payload

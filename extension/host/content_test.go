@@ -20,7 +20,8 @@ func TestTheStoreExpiresOldObjectsButNotThoseInUse(t *testing.T) {
 		var all []*payload
 		for i := range kept + 1 {
 			all = append(all, payloadOf(t, size))
-			if store.hold(all[i]); i > 0 {
+			store.hold(all[i])
+			if i > 0 {
 				store.release(all[i])
 			}
 		}

@@ -34,20 +34,20 @@ type file struct {
 	idle    chan struct{} // closed when it has finished
 
 	// The rest belongs to that goroutine while busy.
-	told    map[*run]telling // since the file was last closed
+	views   map[*run]fileView // since the file was last closed
 	verdict error
 	last    string // the change that gave the verdict
 }
 
-// telling is what one run knows of a file, and what it last said of it.
-type telling struct {
-	opened  bool
-	blocked *Blocked
+// fileView is what one run knows of a file.
+type fileView struct {
+	opened  bool     // it was sent "opened"
+	blocked *Blocked // its last ruling, if that withheld the file
 }
 
 func newFiles(h *Host) *files { return &files{host: h, byURI: map[string]*file{}} }
 
-// FileChanged tells subscribers, in the background, what happened to a file.
+// FileChanged sends subscribers, in the background, what happened to a file.
 func (h *Host) FileChanged(uri, change string) {
 	fs := h.files
 	fs.mu.Lock()
@@ -82,8 +82,11 @@ func (fs *files) enqueue(f *file, change string) {
 		fs.queue = append(fs.queue, f)
 	}
 	f.pending = append(f.pending[max(0, len(f.pending)-maxFileBacklog+1):], change)
-	if fs.workers < fileWorkers && fs.host.background(fs.work) {
-		fs.workers++
+	if fs.workers < fileWorkers {
+		started := fs.host.background(fs.work)
+		if started {
+			fs.workers++
+		}
 	}
 }
 
@@ -124,37 +127,41 @@ func (fs *files) deliver(f *file, change string) error {
 	if err := g.Settle(ctx); err != nil {
 		return err
 	}
-	unguarded := g.unguarded() // Such a pass is no verdict, and is asked for again.
-	chain, before := g.routes.Load().chains[extension.PointResourcesChanged], f.told
-	f.told = map[*run]telling{}
+	// While a required sidecar is missing, a pass counts as a failure, so that
+	// the event is delivered again when the verdict is needed.
+	missing := g.requiredNotRunning()
+	chain, before := g.routes.Load().chains[extension.PointResourcesChanged], f.views
+	f.views = map[*run]fileView{}
 	for _, s := range chain {
 		if r := s.snapshot().run; r != nil {
-			f.told[r] = before[r]
+			f.views[r] = before[r]
 		}
 	}
 	if change == extension.ChangeClosed {
-		defer clear(f.told)
+		defer clear(f.views)
 	}
 	d := dispatch[extension.ResourcesChangedPayload]{
 		point: &resourcesChanged, value: &extension.ResourcesChangedPayload{URI: f.uri, Change: change},
 	}
 	for _, s := range chain {
 		r, opening := s.snapshot().run, change == extension.ChangeOpened
-		told := f.told[r]
-		if !opening || !told.opened {
+		view := f.views[r]
+		if !opening || !view.opened {
 			err := d.ask(ctx, s, false)
-			if told.blocked, _ = errors.AsType[*Blocked](err); err != nil && told.blocked == nil {
+			view.blocked, _ = errors.AsType[*Blocked](err)
+			if err != nil && view.blocked == nil {
 				return err
 			}
-			if told.opened = told.opened || opening; r != nil {
-				f.told[r] = told
+			view.opened = view.opened || opening
+			if r != nil {
+				f.views[r] = view
 			}
 		}
-		if told.blocked != nil {
-			return told.blocked
+		if view.blocked != nil {
+			return view.blocked
 		}
 	}
-	return unguarded
+	return missing
 }
 
 // FileVerdict waits for the events about a file and returns why it is
@@ -176,7 +183,8 @@ func (h *Host) FileVerdict(ctx context.Context, uri string) error {
 			f.pending, refreshed = append(f.pending, change), true
 		}
 		if !f.busy { // Someone is waiting, so this file goes ahead of the queue.
-			if !h.background(func() { fs.mu.Lock(); defer fs.mu.Unlock(); fs.flush(f) }) {
+			started := h.background(func() { fs.mu.Lock(); defer fs.mu.Unlock(); fs.flush(f) })
+			if !started {
 				return errClosed
 			}
 			f.busy, f.idle = true, make(chan struct{})
@@ -194,7 +202,8 @@ func (h *Host) FileVerdict(ctx context.Context, uri string) error {
 }
 
 // stale returns the event to deliver again before f's verdict can be trusted:
-// the last one failed, its judge has left, or a new sidecar has not seen the file.
+// the last one failed, the sidecar that withheld the file has left the chain, or
+// a new sidecar has not seen the file.
 func (f *file) stale(g *Generation) string {
 	chain := g.routes.Load().chains[extension.PointResourcesChanged]
 	if blocked, ok := errors.AsType[*Blocked](f.verdict); ok {
@@ -207,7 +216,7 @@ func (f *file) stale(g *Generation) string {
 	}
 	for _, s := range chain {
 		r := s.snapshot().run
-		if f.open && r != nil && !f.told[r].opened {
+		if f.open && r != nil && !f.views[r].opened {
 			return extension.ChangeOpened
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -22,11 +21,6 @@ const (
 	maxEventBacklog = 1 << 20  // beyond it, events are dropped
 	stallLimit      = 10 * time.Second
 	keptBuffer      = 64 << 10 // a larger write buffer is not reused
-
-	// eventDelay is how long an event waits for another frame to travel with.
-	// Sent alone, it wakes a sidecar that then competes with the one being asked.
-	eventDelay = 2 * time.Millisecond
-	eventHead  = `{"jsonrpc":"2.0","method":"` + extension.MethodEvent + `"`
 )
 
 var (
@@ -34,11 +28,8 @@ var (
 	errStalled  = errors.New("it stopped reading its input")
 )
 
-// tryWriter is a link that can write as much as fits without blocking.
-type tryWriter interface{ tryWrite(p []byte) int }
-
 // frames is the NDJSON stream to one sidecar. Reads are capped, and writes never
-// block: what the link can't take at once, a goroutine drains from a bounded backlog.
+// block: they go to a bounded backlog, which a goroutine drains.
 type frames struct {
 	link  io.ReadWriter
 	in    *bufio.Scanner
@@ -50,18 +41,15 @@ type frames struct {
 	mu      sync.Mutex
 	backlog []byte
 	writing atomic.Bool // drain is writing what came before the backlog
-	delay   *time.Timer // wakes drain for a backlog of events
-	ending  bool        // shutdown is about to be sent
-	ended   bool        // it was, so only replies may follow
+	ending  bool        // the shutdown request is about to be sent
+	ended   bool        // the shutdown request was sent, so only replies may follow
 	wake    chan struct{}
 }
 
 func newFrames(link io.ReadWriter, stray, chunk func([]byte), down func(error)) *frames {
 	in := bufio.NewScanner(link)
 	in.Buffer(make([]byte, 16<<10), extension.MaxFrameBytes)
-	f := &frames{link: link, in: in, stray: stray, chunk: chunk, down: down, eof: make(chan struct{}), wake: make(chan struct{}, 1)}
-	f.delay = time.AfterFunc(eventDelay, f.wakeDrain)
-	return f
+	return &frames{link: link, in: in, stray: stray, chunk: chunk, down: down, eof: make(chan struct{}), wake: make(chan struct{}, 1)}
 }
 
 func (f *frames) Read(context.Context) (jsonrpc2.Message, int64, error) {
@@ -107,32 +95,12 @@ func (f *frames) Write(_ context.Context, msg jsonrpc2.Message) (int64, error) {
 		}
 	}
 	size := len(f.backlog) - before
-	if !bytes.HasPrefix(f.backlog[before:], []byte(eventHead)) || len(f.backlog) > keptBuffer {
-		f.flush()
-	} else if before == 0 {
-		f.delay.Reset(eventDelay)
-	}
 	f.mu.Unlock()
-	return int64(size), nil
-}
-
-// flush sends the backlog from this goroutine if it can, which saves waking
-// another. The caller holds mu.
-func (f *frames) flush() {
-	f.delay.Stop()
-	if link, ok := f.link.(tryWriter); ok && !f.writing.Load() && cap(f.backlog) <= keptBuffer {
-		f.backlog = slices.Delete(f.backlog, 0, link.tryWrite(f.backlog))
-	}
-	if len(f.backlog) > 0 {
-		f.wakeDrain()
-	}
-}
-
-func (f *frames) wakeDrain() {
 	select {
 	case f.wake <- struct{}{}:
 	default:
 	}
+	return int64(size), nil
 }
 
 // take gives drain the backlog in exchange for a spare buffer.

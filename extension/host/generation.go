@@ -29,7 +29,7 @@ type Generation struct {
 	owners map[string]*sidecar // by slot
 
 	prompt struct {
-		turn  chan struct{} // a lock that can be given up on
+		lock  chan struct{} // a channel, so that waiting for it can be cancelled
 		built bool
 		text  string
 	}
@@ -46,7 +46,7 @@ type routes struct {
 // newGeneration returns a generation that has one user, the host.
 func (h *Host) newGeneration(plugins []*plugin.Plugin) *Generation {
 	g := &Generation{host: h, owners: map[string]*sidecar{}}
-	g.prompt.turn = make(chan struct{}, 1)
+	g.prompt.lock = make(chan struct{}, 1)
 	for _, p := range plugins {
 		g.sidecars = append(g.sidecars, newSidecar(g, p))
 	}
@@ -125,20 +125,20 @@ func (g *Generation) find(name string) *sidecar {
 // down. No text may go to a model until it has returned nil.
 func (g *Generation) Ready(ctx context.Context) error {
 	for {
-		if err := g.await(ctx, waitForGuards); err != nil {
+		if err := g.await(ctx, waitForRequired); err != nil {
 			return err
 		}
-		if g.unguarded() == nil {
+		if g.requiredNotRunning() == nil {
 			return nil
 		}
-		if err := g.guarded(); err != nil {
+		if err := g.requiredDown(); err != nil {
 			return err
 		}
 	}
 }
 
-// unguarded reports the first required sidecar that is not running.
-func (g *Generation) unguarded() error {
+// requiredNotRunning reports the first required sidecar that is not running.
+func (g *Generation) requiredNotRunning() error {
 	for _, s := range g.sidecars {
 		if now := s.snapshot(); now.required && now.run == nil {
 			return s.down(now.err)
@@ -147,8 +147,8 @@ func (g *Generation) unguarded() error {
 	return nil
 }
 
-// guarded reports the first required sidecar that is down, and not starting.
-func (g *Generation) guarded() error {
+// requiredDown reports the first required sidecar that is down, and not starting.
+func (g *Generation) requiredDown() error {
 	for _, s := range g.sidecars {
 		if now := s.snapshot(); now.required && now.run == nil && !now.launching {
 			return s.down(now.err)
@@ -157,24 +157,24 @@ func (g *Generation) guarded() error {
 	return nil
 }
 
-// patience says which starting sidecars are waited for beyond [optionalWait].
-type patience int
+// waitPolicy says which starting sidecars are waited for beyond [optionalWait].
+type waitPolicy int
 
 const (
-	waitBriefly   patience = iota // none
-	waitForGuards                 // required ones; and none at all if one is down
+	waitBriefly     waitPolicy = iota // none
+	waitForRequired                   // required ones, unless one is down: then nothing is waited for
 	waitForAll
 )
 
-func (g *Generation) await(ctx context.Context, p patience) error {
+func (g *Generation) await(ctx context.Context, policy waitPolicy) error {
 	for _, s := range g.sidecars {
 		for {
 			changed, now := g.routes.Load().changed, s.snapshot()
-			if !now.launching || p == waitForGuards && g.guarded() != nil {
+			if !now.launching || policy == waitForRequired && g.requiredDown() != nil {
 				break
 			}
 			var limit <-chan time.Time
-			if p == waitBriefly || p == waitForGuards && !now.required {
+			if policy == waitBriefly || policy == waitForRequired && !now.required {
 				left := optionalWait - time.Since(now.launched)
 				if left <= 0 {
 					break
@@ -194,15 +194,15 @@ func (g *Generation) await(ctx context.Context, p patience) error {
 	return nil
 }
 
-// Settle gives starting sidecars a moment to join the chain.
+// Settle waits for starting sidecars, each until [optionalWait] after its launch.
 func (g *Generation) Settle(ctx context.Context) error { return g.await(ctx, waitBriefly) }
 
 // SystemPrompt returns the prompt as system_prompt.build left it. The point
 // fires once for each generation.
 func (g *Generation) SystemPrompt(ctx context.Context) (string, error) {
 	select {
-	case g.prompt.turn <- struct{}{}:
-		defer func() { <-g.prompt.turn }()
+	case g.prompt.lock <- struct{}{}:
+		defer func() { <-g.prompt.lock }()
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}

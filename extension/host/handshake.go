@@ -43,7 +43,7 @@ func (r *run) handshake() (offer, error) {
 		r.update(func(n *state) { n.required = true })
 		return offer{}, refusal{err}
 	}
-	r.greeted.Store(true)
+	r.handshaken.Store(true)
 	r.notify(extension.MethodInitialized, []byte("{}"))
 	return o, nil
 }

@@ -76,7 +76,8 @@ func (g *Generation) Release() {
 	h := g.host
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.live[g]--; h.live[g] == 0 && h.ctx.Err() == nil {
+	h.live[g]--
+	if h.live[g] == 0 && h.ctx.Err() == nil {
 		h.tasks.Go(func() {
 			g.stop("reload")
 			h.mu.Lock()
@@ -123,7 +124,7 @@ func (g *Generation) canReplace(ctx context.Context, old *Generation) error {
 			return s.down(now.err)
 		}
 	}
-	if g.guarded() != nil {
+	if g.requiredDown() != nil {
 		return nil // It takes over all the same, and refuses model requests.
 	}
 	_, err := g.SystemPrompt(ctx)

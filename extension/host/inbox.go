@@ -33,7 +33,8 @@ type inbox struct {
 func (in *inbox) change(apply func() error) {
 	in.mu.Lock()
 	if in.err == nil {
-		if err := apply(); in.err == nil {
+		err := apply() // It may set in.err itself.
+		if in.err == nil {
 			in.err = err
 		}
 	}
@@ -108,4 +109,11 @@ func (in *inbox) take() (chunks []extension.Chunk, missing int64, err error) {
 		missing = in.order.delivered + 1
 	}
 	return chunks, missing, in.err
+}
+
+// ended reports whether the sidecar has sent the end of the stream.
+func (in *inbox) ended() bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.order.end != nil
 }

@@ -32,9 +32,12 @@ func (r *run) intercept(ctx context.Context, point string, p *payload, limit tim
 	if err == nil {
 		r.timeouts.Store(0)
 		err = r.decodeRuling(raw, &ruling)
-	} else if errors.Is(err, errTimeout) && r.timeouts.CompareAndSwap(streak, streak+1) && streak+1 >= timeoutLimit {
+	} else if errors.Is(err, errTimeout) {
 		// Calls that overlap count once: they met the same stall.
-		r.end(fmt.Errorf("it timed out %d times in a row, last at %s", timeoutLimit, point))
+		counted := r.timeouts.CompareAndSwap(streak, streak+1)
+		if counted && streak+1 >= timeoutLimit {
+			r.end(fmt.Errorf("it timed out %d times in a row, last at %s", timeoutLimit, point))
+		}
 	}
 	if entry := r.log.Check(zap.DebugLevel, "intercept"); entry != nil {
 		entry.Write(zap.String("point", point), zap.String("decision", string(ruling.Decision)),

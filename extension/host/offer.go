@@ -26,7 +26,7 @@ type offer struct {
 
 func (o offer) listens(point string) bool { return slices.Contains(o.points, point) }
 
-// manifestOffer is what holds whatever the handshake says. As in Reasonix, a
+// manifestOffer is the part of an offer that no handshake can withdraw. As in Reasonix, a
 // sidecar gets every hook point and slot of its manifest.
 func manifestOffer(rt *plugin.Runtime) offer {
 	hooks := slices.DeleteFunc(slices.Clone(rt.Intercepts), extension.IsEditorPoint)

@@ -18,8 +18,8 @@ const (
 
 // How a point reaches its subscribers.
 const (
-	byChain  = 1 << iota // each is asked for a ruling, in turn
-	byEvent              // each is told the final payload
+	byChain  = 1 << iota // each is asked for a ruling, in order
+	byEvent              // each is sent the final payload
 	ofEditor             // unknown members of a replacement pass down the chain
 )
 

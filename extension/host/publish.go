@@ -63,7 +63,7 @@ func (r *run) publishNotice(p uiParams) (bool, error) {
 	if err := errors.Join(filled(n.Title, "title"), checkSeverity(n.Severity)); err != nil {
 		return false, err
 	}
-	if !r.board.mayInterrupt() {
+	if !r.board.notices.Allow() {
 		r.warnOnce("flood", "is flooding the editor with notifications; it is rate-limited and the excess is dropped")
 		return true, nil
 	}
@@ -85,7 +85,8 @@ func (r *run) publishSurface(p uiParams) (_ bool, err error) {
 		surface.Card, err = r.decodeCard(p.Payload)
 	case extension.SurfaceForm:
 		var form *extension.Form
-		if form, err = r.decodeForm(p.Payload); err == nil {
+		form, err = r.decodeForm(p.Payload)
+		if err == nil {
 			surface.Form = new(displayForm(*form))
 			surface.source = form
 		}
@@ -95,7 +96,8 @@ func (r *run) publishSurface(p uiParams) (_ bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if !r.gen.host.ui.pin(r.sidecar, surface) {
+	fitted := r.gen.host.ui.pin(r.sidecar, surface)
+	if !fitted {
 		r.warnOnce("surfaces", "is flooding the editor with more than %d surfaces; further ones are refused", maxSurfaces)
 		return false, nil
 	}
@@ -124,7 +126,7 @@ func (r *run) decodeCard(raw []byte) (*extension.Card, error) {
 		if err := filled(field.Key, "key on each field"); err != nil {
 			return nil, err
 		}
-		// The key tells whether the value is a secret, so they are masked as a pair.
+		// The key shows whether the value is a secret, so they are masked as a pair.
 		value, kept := strings.CutPrefix(redact.Text(field.Key+"="+field.Value), field.Key+"=")
 		if !kept {
 			value = redact.Text(field.Value)

@@ -41,7 +41,7 @@ func (r *run) ask(raw []byte) (any, error) {
 	if !current || r.gen.host.ctx.Err() != nil {
 		return extension.UIRequestResult{Cancelled: true}, nil
 	}
-	if !r.board.mayInterrupt() {
+	if !r.board.notices.Allow() {
 		r.warnOnce("flood", "is flooding the editor with questions; it is rate-limited and the excess is cancelled")
 		return extension.UIRequestResult{Cancelled: true}, nil
 	}
@@ -112,15 +112,16 @@ func displayDefault(value any, options, shown []string) any {
 func displayOptions(options []string) []string {
 	shown := make([]string, len(options))
 	for i, option := range options {
-		if shown[i] = redact.Text(option); shown[i] != option && slices.Contains(shown[:i], shown[i]) {
+		shown[i] = redact.Text(option)
+		if shown[i] != option && slices.Contains(shown[:i], shown[i]) {
 			shown[i] = fmt.Sprintf("%s (%d)", shown[i], i+1)
 		}
 	}
 	return shown
 }
 
-// originalValues keeps the answers that fit their fields, and turns masked
-// options and defaults back into what the sidecar sent.
+// originalValues keeps the answers that fit their fields, and restores
+// masked options and defaults to what the sidecar sent.
 func originalValues(form *extension.Form, answers map[string]any) map[string]any {
 	values := map[string]any{}
 	for _, field := range form.Fields {

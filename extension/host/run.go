@@ -11,6 +11,7 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.uber.org/zap"
+	"golang.org/x/time/rate"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
@@ -39,13 +40,13 @@ type run struct {
 	tasks sync.WaitGroup
 
 	laterMinor atomic.Bool // its unknown members are ignored
-	greeted    atomic.Bool // the handshake is done
+	handshaken atomic.Bool // the handshake is done
 	closing    atomic.Bool
 	seq        atomic.Uint64
 	timeouts   atomic.Int32 // in a row
 	notifying  atomic.Int32 // UINotify intercepts under way
 	serving    atomic.Int32 // its own requests under way
-	strayLines bucket
+	strayLines *rate.Limiter
 
 	content contentStore
 	work    work
@@ -57,7 +58,7 @@ func launch(s *sidecar) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{sidecar: s, link: link, gone: make(chan struct{}), strayLines: newLogBudget()}
+	r := &run{sidecar: s, link: link, gone: make(chan struct{}), strayLines: newLogLimiter()}
 	r.session = extension.Session{
 		SessionID:     fmt.Sprintf("boot-%d", s.gen.number),
 		WorkspaceRoot: s.gen.host.opts.WorkspaceRoot,
@@ -87,12 +88,12 @@ func (r *run) watch() {
 	r.link.Release()
 	waitFor(r.frames.eof, drainLimit)
 	_ = r.link.Close()
-	how, lastWords := r.link.Epitaph()
+	how, stderr := r.link.ExitDetails()
 	if hungUp {
 		cause = errors.New(how)
 	}
-	if lastWords != "" {
-		cause = fmt.Errorf("%w; stderr: %s", cause, lastWords)
+	if stderr != "" {
+		cause = fmt.Errorf("%w; stderr: %s", cause, stderr)
 	}
 	r.cause = cause
 	close(r.gone)
@@ -118,7 +119,8 @@ func (r *run) shutdown(reason string) {
 	ctx, cancel := context.WithTimeout(r.ctx, shutdownLimit)
 	defer cancel()
 	params := extension.ShutdownParams{TimeoutMillis: int(shutdownLimit.Milliseconds())}
-	if err := r.call(ctx, 0, extension.MethodShutdown, params, nil); errors.Is(err, context.DeadlineExceeded) {
+	err := r.call(ctx, 0, extension.MethodShutdown, params, nil)
+	if errors.Is(err, context.DeadlineExceeded) {
 		r.log.Warn("sidecar did not answer shutdown, and is killed")
 	}
 	_ = r.link.CloseWrite()
@@ -127,7 +129,7 @@ func (r *run) shutdown(reason string) {
 }
 
 func (r *run) strayLine(line []byte) {
-	if !r.strayLines.take() {
+	if !r.strayLines.Allow() {
 		return
 	}
 	quoted := display.Clip(redact.Text(string(line[:min(len(line), maxLogLine)])), tailLineMax)
@@ -142,7 +144,8 @@ func (r *run) decode(data []byte, v any) error {
 	if !errors.Is(err, jsonx.ErrUnknownMember) || !r.laterMinor.Load() {
 		return err
 	}
-	if _, seen := r.warned.LoadOrStore("minor", true); !seen {
+	_, seen := r.warned.LoadOrStore("minor", true)
+	if !seen {
 		r.log.Info("ignoring what a later minor version added", zap.Error(err))
 	}
 	return jsonx.Unmarshal(data, v)

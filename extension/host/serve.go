@@ -19,7 +19,9 @@ const maxServing = 8
 // chunks and publishes in order, so only a question may take time.
 func (r *run) serve(ctx context.Context, req *jsonrpc2.Request) (body any, err error) {
 	defer func() {
-		if r.panicked(recover()) {
+		p := recover()
+		r.logPanic(p)
+		if p != nil {
 			body, err = nil, extension.ReasonInternal.Errorf("internal error")
 		}
 		if !req.IsCall() {
@@ -45,16 +47,15 @@ func (r *run) serve(ctx context.Context, req *jsonrpc2.Request) (body any, err e
 
 // serveChunk is serve for a chunk that is a notification, as chunks should be.
 func (r *run) serveChunk(params []byte) {
-	defer func() { r.panicked(recover()) }()
+	defer func() { r.logPanic(recover()) }()
 	r.streamChunk(params)
 }
 
-// panicked logs what recover returned, if anything.
-func (r *run) panicked(p any) bool {
+// logPanic logs what recover returned, if anything.
+func (r *run) logPanic(p any) {
 	if p != nil {
 		r.log.Error("panic while serving a sidecar", zap.Any("panic", p), zap.ByteString("stack", debug.Stack()))
 	}
-	return p != nil
 }
 
 func (r *run) answer(ctx context.Context, req *jsonrpc2.Request) (any, error) {
@@ -67,13 +68,14 @@ func (r *run) answer(ctx context.Context, req *jsonrpc2.Request) (any, error) {
 		return nil, extension.ReasonUnknownMethod.Errorf("%s is not available in this host", display.Clip(method, 80))
 	case r.closing.Load():
 		return nil, extension.ReasonProtocolError.Errorf("the sidecar is being shut down")
-	case !r.greeted.Load():
+	case !r.handshaken.Load():
 		return nil, extension.ReasonProtocolError.Errorf("wait for %s before calling %s", extension.MethodInitialized, method)
 	case method == extension.MethodUIPublish:
 		return r.publish(req.Params())
 	}
+	open := r.serving.Add(1)
 	defer r.serving.Add(-1)
-	if r.serving.Add(1) > maxServing {
+	if open > maxServing {
 		r.warnOnce("questions", "has more than %d questions open; further ones are refused", maxServing)
 		return nil, jsonrpc2.NewError(codeBusy, "too many open questions")
 	}

@@ -54,7 +54,7 @@ type sidecar struct {
 	name   string
 	log    *zap.Logger
 	state  atomic.Pointer[state]
-	warned sync.Map // kinds of fault that the user has been told of
+	warned sync.Map // kinds of fault that have been reported
 	board  board
 
 	ctx    context.Context // its cause is a stopReason
@@ -241,7 +241,7 @@ func (s *sidecar) down(cause error) error {
 	return fmt.Errorf("%s %s is down: %w", kind, s.name, cause)
 }
 
-// report tells the user of a fault. No sidecar can hide it.
+// report shows the user a fault. No sidecar can hide it.
 func (s *sidecar) report(severity, format string, args ...any) {
 	text := redact.Text(fmt.Sprintf(format, args...))
 	s.log.Warn("plugin fault", zap.String("detail", text))
@@ -251,7 +251,8 @@ func (s *sidecar) report(severity, format string, args ...any) {
 // warnOnce reports the first fault of each kind, and logs the rest at debug level.
 func (s *sidecar) warnOnce(kind, format string, args ...any) {
 	text := "Plugin " + s.name + " " + fmt.Sprintf(format, args...)
-	if _, seen := s.warned.LoadOrStore(kind, true); !seen {
+	_, seen := s.warned.LoadOrStore(kind, true)
+	if !seen {
 		s.report(extension.SeverityWarn, "%s", text)
 	} else if entry := s.log.Check(zap.DebugLevel, "plugin fault"); entry != nil {
 		entry.Write(zap.String("detail", redact.Text(text)))

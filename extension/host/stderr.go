@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"go.uber.org/zap"
+	"golang.org/x/time/rate"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
@@ -18,7 +19,7 @@ const (
 	tailLineMax = 300
 )
 
-func newLogBudget() bucket { return bucket{burst: 2000, perSecond: 200} }
+func newLogLimiter() *rate.Limiter { return rate.NewLimiter(200, 2000) }
 
 // stderrLog forwards a sidecar's stderr to the log and keeps its last lines.
 type stderrLog struct {
@@ -33,7 +34,7 @@ func forwardStderr(r io.Reader, log *zap.Logger, flooding func()) *stderrLog {
 	flooding = sync.OnceFunc(flooding)
 	go func() {
 		defer close(l.done)
-		in, budget, midLine, skipped := bufio.NewReaderSize(r, maxLogLine), newLogBudget(), false, 0
+		in, limiter, midLine, skipped := bufio.NewReaderSize(r, maxLogLine), newLogLimiter(), false, 0
 		for {
 			part, more, err := in.ReadLine()
 			if err != nil {
@@ -46,7 +47,7 @@ func forwardStderr(r io.Reader, log *zap.Logger, flooding func()) *stderrLog {
 				continue
 			}
 			l.keep(line)
-			if !budget.take() {
+			if !limiter.Allow() {
 				flooding()
 				skipped++
 				continue

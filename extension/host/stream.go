@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -36,7 +37,7 @@ func (g *Generation) Stream(ctx context.Context, ref string, request extension.R
 	if err != nil {
 		return err
 	}
-	params := extension.StreamOpenParams{StreamID: newID("es_"), ProviderRef: model.Ref, Model: model.Model, Request: request, SeqBase: 1}
+	params := extension.StreamOpenParams{StreamID: "es_" + rand.Text(), ProviderRef: model.Ref, Model: model.Model, Request: request, SeqBase: 1}
 	in := &inbox{wake: make(chan struct{}, 1)}
 	r.streams.Store(params.StreamID, in) // Chunks may come ahead of the answer to open.
 	defer r.streams.Delete(params.StreamID)
@@ -44,15 +45,17 @@ func (g *Generation) Stream(ctx context.Context, ref string, request extension.R
 	defer r.work.track(ctx)()
 
 	var opened extension.Accepted
-	if err = r.call(ctx, silenceLimit, extension.MethodStreamOpen, params, &opened); err == nil {
-		if err = errors.New("it refused the request"); opened.Accepted {
-			err = r.consume(ctx, in, emit)
-		}
+	err = r.call(ctx, silenceLimit, extension.MethodStreamOpen, params, &opened)
+	if err == nil && !opened.Accepted {
+		err = errors.New("it refused the request")
+	}
+	if err == nil {
+		err = r.consume(ctx, in, emit)
 	}
 	if err == nil {
 		return nil
 	}
-	if _, closedAt, _ := in.take(); closedAt == 0 {
+	if !in.ended() {
 		g.host.background(func() {
 			_ = r.call(r.ctx, cancelLimit, extension.MethodStreamCancel, extension.StreamCancelParams{StreamID: params.StreamID}, nil)
 		})
@@ -63,7 +66,7 @@ func (g *Generation) Stream(ctx context.Context, ref string, request extension.R
 	return fmt.Errorf("the model %s of plugin %s failed: %w", model.Ref, r.name, err)
 }
 
-// consume emits a stream's chunks until it ends. Its limits stand still while
+// consume emits a stream's chunks until it ends. Its time limits are paused while
 // the sidecar waits for the user.
 func (r *run) consume(ctx context.Context, in *inbox, emit func(extension.Chunk)) error {
 	for gone := false; ; {
@@ -119,9 +122,6 @@ func (r *run) streamChunk(raw []byte) {
 }
 
 func (r *run) decodeChunk(raw []byte) (extension.StreamChunkParams, error) {
-	if p, ok := cutTextChunk(raw); ok {
-		return p, nil
-	}
 	var p extension.StreamChunkParams
 	if err := r.decode(raw, &p); err != nil {
 		return p, err
@@ -139,7 +139,7 @@ func (r *run) streamEnd(raw []byte) {
 }
 
 // failStream ends the stream that a malformed frame belongs to. Dropping the
-// frame would only turn its cause into an unexplained gap.
+// frame would hide the cause, and the stream would fail with a missing chunk.
 func (r *run) failStream(raw []byte, cause error) {
 	var p extension.StreamCancelParams
 	_ = jsonx.Unmarshal(raw, &p)

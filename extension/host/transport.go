@@ -20,14 +20,15 @@ type transport interface {
 	// CloseWrite signals the end of input to the sidecar.
 	CloseWrite() error
 	// Exited is closed when the sidecar is known to be gone. It is nil where
-	// only the end of its output can tell.
+	// the end of its output is the only sign.
 	Exited() <-chan struct{}
 	// Release ends whatever the host started. Output already sent can still be read.
 	Release()
 	// Close unblocks reads and writes.
 	Close() error
-	// Epitaph says how the sidecar ended. It is valid after Release.
-	Epitaph() (how, lastWords string)
+	// ExitDetails says how the sidecar ended, and gives the last lines of its
+	// stderr. It is valid after Release.
+	ExitDetails() (how, stderr string)
 	// PID is 0 for a sidecar that the host did not start.
 	PID() int
 }
@@ -121,7 +122,7 @@ func (c *child) Close() error {
 	return nil
 }
 
-func (c *child) Epitaph() (how, lastWords string) {
+func (c *child) ExitDetails() (how, stderr string) {
 	status, _ := c.Status()
 	how = "its process ended with " + status
 	// This is how env, in a #! line, and shells say that they found no such program.

@@ -16,8 +16,8 @@ type work struct {
 	started   int
 	calls     map[int]bool
 	questions map[*openQuestion]bool
-	since     time.Time     // when questions last stopped being empty
-	paused    time.Duration // before that
+	since     time.Time     // when the present pause began
+	paused    time.Duration // the length of all earlier pauses
 }
 
 // openQuestion may belong to any call that was under way when it was asked. The
@@ -57,7 +57,7 @@ func (w *work) busy() bool {
 	return len(w.calls) > 0
 }
 
-// clock is a time that stands still while a question is open.
+// clock returns elapsed time, not counting the time when a question is open.
 func (w *work) clock() time.Duration {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -80,7 +80,8 @@ func (w *work) beginQuestion(parent context.Context) (ctx context.Context, end f
 		cancel()
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		if delete(w.questions, q); len(w.questions) == 0 {
+		delete(w.questions, q)
+		if len(w.questions) == 0 {
 			w.paused += time.Since(w.since)
 		}
 	}

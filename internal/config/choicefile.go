@@ -31,7 +31,7 @@ type choices struct {
 	Trigger choice `json:"trigger,omitzero"`
 }
 
-// A choice stands in for a key of config.toml while the file has Over for it.
+// A choice overrides a key of config.toml for as long as that key's value is Over.
 type choice struct {
 	Value string `json:"value"`
 	Over  string `json:"over"` // empty when the file doesn't set the key

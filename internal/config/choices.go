@@ -8,14 +8,14 @@ import (
 	"github.com/BurntSushi/toml"
 )
 
-// written holds the keys that a choice can stand in for, as config.toml has them.
-type written struct {
+// fileValues holds the keys that a choice can override, as config.toml has them.
+type fileValues struct {
 	DefaultModel string `toml:"default_model"`
 	Completion   struct{ Trigger string }
 }
 
-// writtenIn reads the text of a good file.
-func writtenIn(text string) (w written) {
+// readFileValues reads the text of a good file.
+func readFileValues(text string) (w fileValues) {
 	_, _ = toml.Decode(strings.TrimPrefix(text, "\ufeff"), &w)
 	return w
 }
@@ -31,19 +31,19 @@ func (s *Store) ChooseModel(ref string) error {
 		return err
 	}
 	ref = base.qualified(ref)
-	return s.choose(func(c *choices) { c.Model = choice{ref, s.written.DefaultModel} },
+	return s.choose(func(c *choices) { c.Model = choice{ref, s.fileValues.DefaultModel} },
 		func(to *settings, from settings) { to.DefaultModel = from.DefaultModel })
 }
 
 // ChooseTrigger is [Store.ChooseModel] for completion.trigger. The editor's
-// settings can still quieten it.
+// settings can still lower it.
 func (s *Store) ChooseTrigger(trigger string) error {
 	if !slices.Contains(triggers, trigger) {
 		return fmt.Errorf("trigger %q is not one of %s", trigger, strings.Join(triggers, ", "))
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.choose(func(c *choices) { c.Trigger = choice{trigger, s.written.Completion.Trigger} },
+	return s.choose(func(c *choices) { c.Trigger = choice{trigger, s.fileValues.Completion.Trigger} },
 		func(to *settings, from settings) { to.Completion.Trigger = from.Completion.Trigger })
 }
 
@@ -86,7 +86,7 @@ func (s *Store) Once(name string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	offer := name == "completion"
-	set := s.file == nil || s.written.Completion.Trigger != "" || s.chosen.Trigger.Value != "" || s.editor.trigger != ""
+	set := s.file == nil || s.fileValues.Completion.Trigger != "" || s.chosen.Trigger.Value != "" || s.editor.trigger != ""
 	if offer && set || slices.Contains(s.asked, name) {
 		return false
 	}
@@ -105,10 +105,10 @@ func (s *Store) Once(name string) bool {
 // they don't return if it changes back.
 func (s *Store) dropOutdated() {
 	was := s.chosen
-	if was.Model.Over != s.written.DefaultModel {
+	if was.Model.Over != s.fileValues.DefaultModel {
 		s.chosen.Model = choice{}
 	}
-	if was.Trigger.Over != s.written.Completion.Trigger {
+	if was.Trigger.Over != s.fileValues.Completion.Trigger {
 		s.chosen.Trigger = choice{}
 	}
 	if s.chosen == was {

@@ -105,14 +105,14 @@ func deepSeek() providers.Spec {
 
 // fillIn adds Reasonix's providers, the built-in one, and the values that follow
 // from others. Of two providers with one name, the earlier wins.
-func (c *Config) fillIn(theirs reasonixSetup) {
+func (c *Config) fillIn(reasonix reasonixSetup) {
 	own, builtIn := len(c.Providers), deepSeek()
 	if i := c.provider(builtIn.Name); i >= 0 {
 		if p := &c.Providers[i]; cmp.Or(p.BaseURL, p.RequestURL, p.ChatURL) == "" {
 			inherit(p, builtIn)
 		}
 	}
-	for _, p := range append(slices.Clone(theirs.Providers), builtIn) {
+	for _, p := range append(slices.Clone(reasonix.Providers), builtIn) {
 		if c.provider(p.Name) < 0 {
 			c.Providers = append(c.Providers, p)
 		}
@@ -120,8 +120,8 @@ func (c *Config) fillIn(theirs reasonixSetup) {
 	for i := range c.Providers {
 		fillInProvider(&c.Providers[i])
 	}
-	if own == 0 && c.knows(theirs.DefaultModel) {
-		c.DefaultModel = cmp.Or(c.DefaultModel, c.qualified(theirs.DefaultModel))
+	if own == 0 && c.knows(reasonix.DefaultModel) {
+		c.DefaultModel = cmp.Or(c.DefaultModel, c.qualified(reasonix.DefaultModel))
 	}
 	first := c.Providers[0]
 	c.DefaultModel = cmp.Or(c.DefaultModel, first.Name+"/"+first.Default)

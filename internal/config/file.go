@@ -70,12 +70,12 @@ func (r *reading) sameContent(other *reading) bool {
 	return r.text == other.text && r.missing == other.missing && r.failure == other.failure
 }
 
-func (r *reading) load(paths Paths, theirs reasonixSetup) (c *Config, warning string, err error) {
+func (r *reading) load(paths Paths, reasonix reasonixSetup) (c *Config, warning string, err error) {
 	switch {
 	case r.failure != "":
 		return nil, "", errors.New(r.failure)
 	case r.missing && paths.Named:
 		return nil, "", fmt.Errorf("%s, given by --config, does not exist", paths.File)
 	}
-	return parse(paths.File, r.text, theirs)
+	return parse(paths.File, r.text, reasonix)
 }

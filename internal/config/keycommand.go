@@ -79,7 +79,7 @@ func (k *Keys) join(spec providers.Spec) (*keyRun, error) {
 }
 
 // execute returns the first line that the command prints, which is where pass
-// and its kin put the secret. No error holds any of its standard output.
+// and similar programs put the secret. No error holds any of its standard output.
 func (k *Keys) execute(argv []string) (string, error) {
 	if err := os.MkdirAll(k.paths.ConfigDir, 0o700); err != nil {
 		return "", err

@@ -24,7 +24,7 @@ type Keys struct {
 
 	mu    sync.Mutex
 	given map[string]string  // by provider
-	runs  map[string]*keyRun // by provider: under way, or ended well
+	runs  map[string]*keyRun // by provider: running, or succeeded
 }
 
 // NewKeys returns the keys of the user whose files are at paths.
@@ -106,7 +106,8 @@ func (k *Keys) find(ctx context.Context, spec providers.Spec) (providers.Key, er
 func needsKey(spec providers.Spec) bool {
 	host := spec.Host()
 	address, _ := netip.ParseAddr(host)
-	if address = address.Unmap(); spec.Loopback() || address.IsPrivate() || address.IsLinkLocalUnicast() {
+	address = address.Unmap()
+	if spec.Loopback() || address.IsPrivate() || address.IsLinkLocalUnicast() {
 		return false
 	}
 	// With no address, the kind's own vendor is meant.

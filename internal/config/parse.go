@@ -23,7 +23,7 @@ type finding struct {
 func (f finding) String() string { return f.key + ": " + f.text }
 
 // parse reads the text of the named file. The warning and the error are one line each.
-func parse(file, text string, theirs reasonixSetup) (c *Config, warning string, err error) {
+func parse(file, text string, reasonix reasonixSetup) (c *Config, warning string, err error) {
 	text = strings.TrimPrefix(text, "\ufeff")
 	var tree map[string]any
 	if _, err := toml.Decode(text, &tree); err != nil {
@@ -44,7 +44,7 @@ func parse(file, text string, theirs reasonixSetup) (c *Config, warning string, 
 			c.Providers[i].CAFile = filepath.Join(filepath.Dir(file), p.CAFile)
 		}
 	}
-	c.fillIn(theirs)
+	c.fillIn(reasonix)
 	if wrong := c.validate(); len(wrong) > 0 {
 		// A misspelt key is often why a value is missing, so name those too.
 		return nil, "", errors.New(describe(file, text, wrong, s.unknown))

@@ -59,11 +59,13 @@ func parseReasonix(r *reading) (setup reasonixSetup, warning string, err error) 
 	setup.DefaultModel = all.DefaultModel
 	var wrong findings
 	for i, p := range all.Providers {
-		if p = adapt(p); !slices.Contains(kinds, p.Kind) {
+		p = adapt(p)
+		if !slices.Contains(kinds, p.Kind) {
 			continue
 		}
 		before := len(wrong)
-		if wrong.provider(element("providers", i), p); len(wrong) == before {
+		wrong.provider(element("providers", i), p)
+		if len(wrong) == before {
 			setup.Providers = append(setup.Providers, p)
 		}
 	}

@@ -15,15 +15,15 @@ type Store struct {
 	state   atomic.Pointer[state]
 	sources atomic.Pointer[sources] // those that state reflects
 
-	mu       sync.Mutex    // orders changes; held during a Review
-	file     *Config       // the last good file; nil before there is one
-	written  written       // in that file
-	theirs   reasonixSetup // the last good one
-	chosen   choices
-	asked    []string // the names given to Once
-	editor   editorSettings
-	proposed settings // the last ones asked for, whatever a Review made of them
-	warned   map[string]bool
+	mu         sync.Mutex    // orders changes; held during a Review
+	file       *Config       // the last good file; nil before there is one
+	fileValues fileValues    // of that file
+	reasonix   reasonixSetup // the last good one
+	chosen     choices
+	asked      []string // the names given to Once
+	editor     editorSettings
+	proposed   settings // the last ones asked for, before any change by a Review
+	warned     map[string]bool
 }
 
 type state struct {
@@ -98,12 +98,12 @@ func (s *Store) SetEditor(raw []byte, review Review) (warning string) {
 func (s *Store) load(from *sources, review Review) {
 	next := *s.state.Load()
 	next.otherProblems = []string{s.loadReasonix(from.reasonix), s.loadChoices(from.choices)}
-	file, warning, err := from.own.load(s.paths, s.theirs)
+	file, warning, err := from.own.load(s.paths, s.reasonix)
 	next.err, next.fileProblem = nil, warning
 	switch {
 	case err == nil:
 		first := s.file == nil
-		s.file, s.written = file, writtenIn(from.own.text)
+		s.file, s.fileValues = file, readFileValues(from.own.text)
 		s.dropOutdated()
 		if first {
 			// The defaults were never the user's, so a Review can't fall back to them.
@@ -121,11 +121,11 @@ func (s *Store) load(from *sources, review Review) {
 }
 
 func (s *Store) loadReasonix(r *reading) (problem string) {
-	theirs, warning, err := parseReasonix(r)
+	reasonix, warning, err := parseReasonix(r)
 	if err != nil {
 		return "can't read Reasonix's providers: " + err.Error()
 	}
-	s.theirs = theirs
+	s.reasonix = reasonix
 	if warning != "" {
 		return "ignored a provider of Reasonix: " + warning
 	}

@@ -17,7 +17,7 @@ import (
 
 const maxDebounceMS = 60_000
 
-// triggers runs from the quietest to the loudest.
+// triggers is ordered from the fewest model calls to the most.
 var triggers = []string{TriggerOff, TriggerManual, TriggerAuto}
 
 var (

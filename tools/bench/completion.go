@@ -10,7 +10,7 @@ import (
 func completionOverhead() ([]figure, error) {
 	m := instantModel()
 	defer m.Close()
-	plain, err := withSession(m, nil, func(s *session) (figure, error) { return overhead(s, "no plugin", 4) })
+	plain, err := withSession(m, nil, func(s *session) (figure, error) { return overhead(s, "no plugin", 5) })
 	if err != nil {
 		return nil, err
 	}
@@ -18,7 +18,7 @@ func completionOverhead() ([]figure, error) {
 		if err := checkGuard(s); err != nil {
 			return figure{}, err
 		}
-		return overhead(s, "with secret-guard", 12)
+		return overhead(s, "with secret-guard", 15)
 	})
 	return []figure{plain, guarded}, err
 }

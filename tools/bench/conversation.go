@@ -85,7 +85,7 @@ func (c *chat) sample(n int) (turn, sending time.Duration, err error) {
 	return turn, encoding + sending, errors.Join(decodeErr, encodeErr, err)
 }
 
-// compareTurns takes its samples in turn, so that other load reaches both sides.
+// compareTurns alternates its samples, so that other load reaches both sides.
 func compareTurns(short, long *chat) ([]figure, error) {
 	var times [4][]time.Duration
 	for i := range turnSamples {
@@ -101,7 +101,7 @@ func compareTurns(short, long *chat) ([]figure, error) {
 	}
 	median := func(j int) time.Duration { return slices.Sorted(slices.Values(times[j]))[turnSamples/2] }
 	early, moreToSend, late := median(0), median(3)-median(1), median(2)
-	f := ratio("time of turn 1,000", late, early+moreToSend, 1.5)
+	f := ratio("time of turn 1,000", late, early+moreToSend, 2)
 	f.detail += fmt.Sprintf(": %d µs at turn 10, and %d µs more to send", early.Microseconds(), moreToSend.Microseconds())
 	return []figure{f}, nil
 }

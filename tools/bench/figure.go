@@ -37,7 +37,7 @@ func ratio(label string, measured, base time.Duration, limit float64) figure {
 // sampler times one run of something.
 type sampler func() (time.Duration, error)
 
-// medians runs the samplers in turn, over and over, so that a change in the
+// medians alternates between the samplers, over and over, so that a change in the
 // machine's load reaches them all alike.
 func medians(samplers ...sampler) ([]time.Duration, error) {
 	times := make([][]time.Duration, len(samplers))

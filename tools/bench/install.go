@@ -68,7 +68,7 @@ func manifest(name, logs string) string {
 }
 
 // writeOld writes a file that was saved an hour ago. A config that was saved
-// moments ago is read again at every request, which is not how the server spends its day.
+// moments ago is read again at every request, which is not the usual case.
 func writeOld(path, text string) error {
 	saved := time.Now().Add(-time.Hour)
 	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600), os.Chtimes(path, saved, saved))
@@ -110,7 +110,8 @@ func (in *installation) run(work func(*process) error) error {
 	}
 	p := &process{installation: in, client: client{in: bufio.NewReader(stdout), out: stdin}, pid: cmd.Process.Pid, kill: kill}
 	err := in.initialize(p)
-	if p.startUp = time.Since(start); err == nil {
+	p.startUp = time.Since(start)
+	if err == nil {
 		err = work(p)
 	}
 	_ = stdin.Close() // which stops either host

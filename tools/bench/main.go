@@ -69,7 +69,7 @@ func main() {
 	}
 }
 
-// report runs b, prints its figures, and tells whether all met their targets.
+// report runs b, prints its figures, and reports whether all met their targets.
 func (b benchmark) report() bool {
 	fmt.Printf("\n%s: %s\n", b.name, b.about)
 	figures, err := b.run()

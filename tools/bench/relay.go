@@ -26,14 +26,16 @@ func timeRelay(c contender) error {
 	for offered := lowestRate; ; offered += offered / 2 {
 		rate, err := relay(in, offered)
 		if errors.Is(err, errLoss) && c.host == (theirs{}) {
-			if rate, err = relay(in, offered); errors.Is(err, errLoss) && best > 0 {
+			rate, err = relay(in, offered)
+			if errors.Is(err, errLoss) && best > 0 {
 				break
 			}
 		}
 		if err != nil {
 			return err
 		}
-		if best = max(best, rate); rate < float64(offered)*2/3 {
+		best = max(best, rate)
+		if rate < float64(offered)*2/3 {
 			break
 		}
 	}

@@ -45,7 +45,8 @@ func replay() ([]figure, error) {
 			}
 			before := calls
 			calls, _ = m.seen()
-			if requests++; calls == before && text != "" && strings.HasPrefix(rest, text) {
+			requests++
+			if calls == before && text != "" && strings.HasPrefix(rest, text) {
 				free++
 			}
 		}
@@ -85,7 +86,8 @@ func continuation(rest string, body []byte) []byte {
 			tokens, start = append(tokens, rest[start:i]), i
 		}
 	}
-	if tokens = append(tokens, rest[start:]); len(tokens) > request.MaxTokens {
+	tokens = append(tokens, rest[start:])
+	if len(tokens) > request.MaxTokens {
 		return events("length", tokens[:request.MaxTokens]...)
 	}
 	return events("stop", tokens...)

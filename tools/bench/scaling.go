@@ -54,7 +54,7 @@ func scaling() (figures []figure, err error) {
 	return figures, nil
 }
 
-// measure takes the two sizes in turn, and compares their medians.
+// measure alternates between the two sizes, and compares their medians.
 func (w workload) measure() (figure, error) {
 	answers := make(chan []byte, 2)
 	m := newModel(func([]byte) []byte {

@@ -28,7 +28,7 @@ func timeTurns(c contender) error {
 		return err
 	}
 	err = in.run(func(p *process) error {
-		if err := errors.Join(c.open(p), c.weigh(p, idleMemory)); err != nil {
+		if err := errors.Join(c.open(p), c.readMemory(p, idleMemory)); err != nil {
 			return err
 		}
 		for i := range turns {
@@ -36,7 +36,7 @@ func timeTurns(c contender) error {
 				return fmt.Errorf("turn %d: %w", i+1, err)
 			}
 		}
-		return c.weigh(p, usedMemory)
+		return c.readMemory(p, usedMemory)
 	})
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func timeTurns(c contender) error {
 	return c.hops(in.dir)
 }
 
-func (c contender) weigh(p *process, m measure) error {
+func (c contender) readMemory(p *process, m measure) error {
 	time.Sleep(rest)
 	size, err := resident(p.pid)
 	c.add(m, size)

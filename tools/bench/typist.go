@@ -8,7 +8,7 @@ import (
 )
 
 // function is repeated to make a file of any size. It has the words that make a
-// guard look twice, as real code does.
+// guard examine a line more closely, as real code does.
 const function = `// lookup%[1]d returns the entries of a tenant that have not expired.
 func (s *Store) lookup%[1]d(ctx context.Context, tenant string) ([]Entry, error) {
 	rows, err := s.db.Query(ctx, "select key, value from entries where tenant = $1", tenant)

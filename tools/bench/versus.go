@@ -27,8 +27,8 @@ var (
 	startUp    = measure{"spawn to initialize", "ms", 8}
 	firstText  = measure{"prompt to first text", "ms", 5}
 	wholeTurn  = measure{"whole turn", "ms", 8}
-	oneHop     = measure{"one small intercept", "µs", 1.4}
-	relayed    = measure{"chunks relayed", "thousand a second", 15}
+	oneHop     = measure{"one small intercept", "µs", 1}
+	relayed    = measure{"chunks relayed", "thousand a second", 10}
 	idleMemory = measure{"memory, idle", "MiB", 3.5}
 	usedMemory = measure{"memory after 100 turns", "MiB", 3.5}
 )
@@ -99,7 +99,7 @@ func mayRunReasonix() error {
 	return err
 }
 
-// inRounds gives each host its turn at work, several times over.
+// inRounds runs work with each host alternately, several times over.
 func inRounds(work func(contender) error) func([]contender) error {
 	return func(both []contender) error {
 		for i := range rounds * len(both) {

@@ -58,7 +58,8 @@ func (d *demo) showAnswer(buffer *editor.Buffer) {
 	reply.Into(&answer)
 	const toolHeading = "\n### tool on offer: " // of dry-run
 	messages, _, hasTools := strings.Cut(answer.Text, toolHeading)
-	if quote(messages); hasTools {
+	quote(messages)
+	if hasTools {
 		fmt.Printf("   (and the descriptions of %d tools)\n", strings.Count(answer.Text, toolHeading))
 	}
 	if d.model == dryRun {

@@ -76,7 +76,7 @@ func (v Vendor) fault(r Request) string {
 		thinks := m.Effort != "" && m.Effort != "none" || m.Thinking.Type == "enabled"
 		return cmp.Or(when(len(r.Tools) > 0, r.Model+" does not support tools"), when(thinks, r.Model+" does not support thinking"))
 	default:
-		return cmp.Or(toolsFault(r), anthropicFault(r, m), turnsFault(r))
+		return cmp.Or(toolsFault(r), anthropicFault(r, m), messagesFault(r))
 	}
 }
 
@@ -145,7 +145,7 @@ type contentBlock struct {
 	ToolUseID                 string `json:"tool_use_id"`
 }
 
-func turnsFault(r Request) string {
+func messagesFault(r Request) string {
 	var body struct {
 		Messages []struct {
 			Role    string
@@ -156,12 +156,12 @@ func turnsFault(r Request) string {
 		return err.Error()
 	}
 	var open []string
-	for _, turn := range body.Messages {
-		if turn.Role != "user" && turn.Role != "assistant" || len(turn.Content) == 0 {
+	for _, message := range body.Messages {
+		if message.Role != "user" && message.Role != "assistant" || len(message.Content) == 0 {
 			return "a message needs content, and the role user or assistant"
 		}
 		var calls []string
-		for _, b := range turn.Content {
+		for _, b := range message.Content {
 			if i := slices.Index(open, b.ToolUseID); i >= 0 {
 				open = slices.Delete(open, i, i+1)
 			} else if fault := cmp.Or(when(len(open) > 0, "tool results must come first"), b.fault()); fault != "" {

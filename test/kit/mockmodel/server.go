@@ -154,7 +154,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	closed := make(chan struct{})
 	request := Request{Path: r.URL.Path, Header: r.Header, Closed: closed}
 	var err error
-	if request.Body, err = io.ReadAll(r.Body); err == nil && len(request.Body) > 0 {
+	request.Body, err = io.ReadAll(r.Body)
+	if err == nil && len(request.Body) > 0 {
 		err = json.Unmarshal(request.Body, &struct {
 			*Request
 			Before *string `json:"input_prefix"`

@@ -135,7 +135,8 @@ func (p *Process) read(in *gob.Decoder) {
 			go p.Exit(0)
 		}
 		for piece := range bytes.Lines(input.Data) {
-			if line = append(line, piece...); line[len(line)-1] == '\n' {
+			line = append(line, piece...)
+			if line[len(line)-1] == '\n' {
 				p.receive(line)
 				line = nil
 			}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
@@ -29,16 +28,14 @@ func stream(f frame) error {
 	}
 	id := call.Params.StreamID
 	head := fmt.Sprintf(`{"jsonrpc":"2.0","method":%q,"params":{"streamId":%q,"seq":`, extension.MethodStreamChunk, id)
+	frames := chunkFrames(id)
 	var batch []byte
 	tick := time.NewTicker(time.Millisecond) // It skips a missed tick, so a delay causes no burst.
 	defer tick.Stop()
 	for sent := 0; sent < count; <-tick.C {
 		batch = batch[:0]
 		for end := min(count, sent+max(1, rate/1000)); sent < end; sent++ {
-			batch = strconv.AppendInt(append(batch, head...), int64(sent+1), 10)
-			batch = append(batch, `,"chunk":{"type":"text","text":"`...)
-			batch = append(batch, byte('0'+sent/100%10), byte('0'+sent/10%10), byte('0'+sent%10))
-			batch = append(batch, " \"}}}\n"...)
+			batch = frames[sent%len(frames)].appendChunk(batch, sent)
 		}
 		if _, err := os.Stdout.Write(batch); err != nil {
 			return err

@@ -27,7 +27,7 @@ const (
 	Spawn                     // start a child that holds stdout and stderr open
 )
 
-// Order is a verb and its operands. A relay carries orders out in turn.
+// Order is a verb and its operands. A relay carries orders out in sequence.
 type Order struct {
 	Verb Verb
 	Data []byte
