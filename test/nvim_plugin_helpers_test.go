@@ -102,7 +102,10 @@ func (u *nvimUser) terminal(args ...string) string {
 	return out
 }
 
-func (u *nvimUser) screen() string { return u.terminal("capture-pane", "-p") }
+// screen leaves out the rows past a buffer's end.
+func (u *nvimUser) screen() string {
+	return strings.ReplaceAll(u.terminal("capture-pane", "-p"), "~\n", "")
+}
 
 // press sends keys by their names in tmux; any other word is typed.
 func (u *nvimUser) press(keys ...string) {

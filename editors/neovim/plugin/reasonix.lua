@@ -47,8 +47,26 @@ local function offer(buf)
   end)
 end
 
+local group = vim.api.nvim_create_augroup("reasonix", {})
+vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile", "BufWritePost" }, {
+  group = group,
+  callback = function(event)
+    if event.match == vim.api.nvim_buf_get_name(event.buf) or event.event ~= "BufWritePost" then -- not a copy
+      require("reasonix.disk").remember(event.buf)
+    end
+  end,
+})
+vim.api.nvim_create_autocmd("BufEnter", {
+  group = group,
+  callback = function(event)
+    if vim.b[event.buf].reasonix_unseen and vim.fn.win_gettype() ~= "autocmd" then
+      vim.b[event.buf].reasonix_unseen = nil
+      offer(event.buf)
+    end
+  end,
+})
 vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile", "BufFilePost", "BufWritePost", "FileType", "InsertEnter" }, {
-  group = vim.api.nvim_create_augroup("reasonix", {}),
+  group = group,
   callback = function(event)
     offer(event.buf)
   end,
@@ -57,6 +75,7 @@ vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile", "BufFilePost", "BufWr
 -- A plugin manager may load this after files were opened.
 for _, buf in ipairs(vim.api.nvim_list_bufs()) do
   if vim.api.nvim_buf_get_name(buf) ~= "" then
+    require("reasonix.disk").remember(buf)
     offer(buf)
   end
 end

@@ -5,7 +5,7 @@ local roots = require("reasonix.roots")
 local ui = require("reasonix.ui")
 local M = {}
 
-local MAX_BYTES = 8 * 1024 * 1024
+M.MAX_BYTES = 8 * 1024 * 1024
 local MAX_CRASHES, CRASH_WINDOW_S = 3, 180
 
 --- The server's log, which lasts as long as this Neovim.
@@ -35,15 +35,16 @@ function M.refusal(buf)
     return "this buffer is not a file"
   elseif vim.b[buf].reasonix == false then
     return "b:reasonix is false in this buffer"
-  elseif api.nvim_buf_get_offset(buf, api.nvim_buf_line_count(buf)) > MAX_BYTES then
+  elseif api.nvim_buf_get_offset(buf, api.nvim_buf_line_count(buf)) > M.MAX_BYTES then
     return "this buffer is over 8 MiB"
   end
 end
 
----@param client vim.lsp.Client
+--- Opens the buffer on the server, if that is up and may have it.
 ---@param buf integer
-local function attach(client, buf)
-  if not M.refusal(buf) then
+function M.attach(buf)
+  local client = M.get()
+  if client and not M.refusal(buf) then
     roots.add(client, buf)
     documents.open(client, buf)
     vim.lsp.buf_attach_client(buf, client.id)
@@ -57,7 +58,7 @@ local function on_init(client)
   vim.schedule(function()
     for _, buf in ipairs(api.nvim_list_bufs()) do
       if vim.g.reasonix_autostart ~= false and api.nvim_buf_get_name(buf) ~= "" then
-        attach(client, buf)
+        M.attach(buf)
       end
     end
     M.execute("status", {}, require("reasonix.status").set)
@@ -131,9 +132,23 @@ local function spawn(config, dispatchers)
     if document and document.uri == "file://" then
       document.uri = documents.uri(api.nvim_get_current_buf())
     end
+    if method == "textDocument/codeAction" then
+      require("reasonix.diagnostics").add_to(params)
+    end
     return request(method, params, ...)
   end
   return rpc
+end
+
+--- A server that is stopped while it starts can only refuse initialize, which Neovim shows as an error.
+---@param other vim.lsp.Client
+local function stop_once_started(other)
+  coroutine.wrap(function()
+    require("reasonix.async").wait(math.huge, function()
+      return other.initialized or other:is_stopped()
+    end)
+    other:stop()
+  end)()
 end
 
 function start()
@@ -149,7 +164,12 @@ function start()
   user.root_dir = type(user.root_dir) == "string" and user.root_dir or roots.of(api.nvim_get_current_buf())
   local config = vim.tbl_deep_extend("force", user, {
     handlers = require("reasonix.handlers").lsp,
-    capabilities = { experimental = { reasonix = true }, textDocument = { inlineCompletion = vim.empty_dict() } },
+    capabilities = {
+      experimental = { reasonix = true, reasonixFeatures = { "files", "diagnostics", "symbols" } },
+      general = { positionEncodings = { "utf-16" } },
+      textDocument = { inlineCompletion = vim.empty_dict() },
+      workspace = { workspaceEdit = { documentChanges = true } },
+    },
   }) --[[@as vim.lsp.ClientConfig]]
   config.on_init = vim.iter({ on_init, user.on_init }):flatten():totable()
   config.cmd = function(dispatchers)
@@ -157,7 +177,7 @@ function start()
   end
   for _, other in ipairs(vim.lsp.get_clients({ name = "reasonix", _uninitialized = true })) do
     if vim.tbl_get(other.config, "reuse_client") then -- vim.lsp.enable() made it; see lsp/reasonix.lua.
-      other:stop(true)
+      stop_once_started(other)
     end
   end
   client_id = vim.lsp.start(config, {
@@ -194,7 +214,7 @@ end
 ---@param work fun(client: vim.lsp.Client)
 function M.with_buffer(buf, work)
   with_client(function(client)
-    attach(client, buf)
+    M.attach(buf)
     work(client)
   end)
 end

@@ -3,6 +3,8 @@
 --- Neovim's own sync is turned off for this client: it gives every unnamed buffer the URI
 --- file://, misses renames until the next write, and holds changes back for 150 ms.
 local api = vim.api
+local lines = require("reasonix.lines")
+local uris = require("reasonix.uris")
 local M = {}
 
 --- Past this many unsent changes, the whole text is cheaper.
@@ -30,9 +32,9 @@ end
 ---@param uri string
 ---@return integer? buf
 function M.buffer(uri)
-  local wanted = vim.uri_decode(uri)
+  local wanted = uris.key(uri)
   for buf, doc in pairs(open) do
-    if vim.uri_decode(doc.uri) == wanted then
+    if uris.key(doc.uri) == wanted then
       return buf
     end
   end
@@ -45,28 +47,23 @@ function M.version(buf)
 end
 
 ---@param buf integer
----@param eol string
----@param first integer
----@param last integer
 ---@return string
-local function text(buf, eol, first, last)
-  local lines = api.nvim_buf_get_lines(buf, first, last, false)
-  -- LSP ends a line at a lone CR and Neovim doesn't, so it is sent as a sign of the same length.
-  for index, line in ipairs(lines) do
-    if line:find("\r", 1, true) then
-      local tail = eol == "\n" and line:sub(-1) == "\r" and "\r" or ""
-      lines[index] = line:sub(1, #line - #tail):gsub("\r", "␍") .. tail
-    end
-  end
-  table.insert(lines, "")
-  return table.concat(lines, eol)
+local function eol_of(buf)
+  return vim.bo[buf].fileformat == "dos" and "\r\n" or "\n"
+end
+
+--- The line end that the server knows the buffer by.
+---@param buf integer
+---@return string
+function M.eol(buf)
+  return open[buf] and open[buf].eol or eol_of(buf)
 end
 
 --- Sends the changes that are waiting.
 function M.flush()
   for buf, doc in pairs(open) do
     if doc.whole or #doc.changes > 0 then
-      local changes = doc.whole and { { text = text(buf, doc.eol, 0, -1) } } or doc.changes
+      local changes = doc.whole and { { text = lines.text(buf, doc.eol, 0, -1) } } or doc.changes
       if doc.whole then
         doc.line_count = api.nvim_buf_line_count(buf)
       end
@@ -111,9 +108,10 @@ local function watch(buf, doc)
       local range = { start = { line = first, character = 0 }, ["end"] = { line = last, character = 0 } }
       -- The counts differ when the buffer is emptied, as it keeps one line.
       local exact = doc.line_count == api.nvim_buf_line_count(buf)
-      changed(exact and { range = range, text = text(buf, doc.eol, first, new_last) } or nil)
+      changed(exact and { range = range, text = lines.text(buf, doc.eol, first, new_last) } or nil)
     end,
     on_reload = function()
+      doc.eol = eol_of(buf)
       changed()
     end,
     on_detach = function()
@@ -133,13 +131,13 @@ function M.open(client, buf)
     return
   end
   M.close(buf)
-  local eol = vim.bo[buf].fileformat == "dos" and "\r\n" or "\n"
+  local eol = M.eol(buf)
   open[buf] =
     { client = client, uri = uri, eol = eol, version = 1, line_count = api.nvim_buf_line_count(buf), changes = {} }
   watch(buf, open[buf])
   local language = vim.bo[buf].filetype == "" and "text" or vim.bo[buf].filetype
   client:notify("textDocument/didOpen", {
-    textDocument = { uri = uri, languageId = language, version = 1, text = text(buf, eol, 0, -1) },
+    textDocument = { uri = uri, languageId = language, version = 1, text = lines.text(buf, eol, 0, -1) },
   })
 end
 

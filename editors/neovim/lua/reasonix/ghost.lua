@@ -79,7 +79,10 @@ local function request(lsp, kind)
   local at = here()
   local params = {
     textDocument = { uri = documents.uri(at.buf) },
-    position = { line = at.row, character = vim.str_utfindex(at.before, lsp.offset_encoding) },
+    position = {
+      line = at.row,
+      character = vim.str_utfindex(at.before, "utf-16"),
+    },
     context = { triggerKind = kind },
   }
   local wanted = true

@@ -41,6 +41,9 @@ local routes = {
     end)
     return coroutine.yield()
   end,
+  ["reasonix/files"] = require("reasonix.files").handle,
+  ["reasonix/diagnostics"] = require("reasonix.diagnostics").handle,
+  ["reasonix/symbols"] = require("reasonix.symbols").handle,
   ["workspace/applyEdit"] = require("reasonix.apply").edit,
   -- Neovim's handler would wait for Enter after each error.
   ["window/showMessage"] = function(params)

@@ -25,9 +25,9 @@ end
 local function save(uris)
   for _, uri in ipairs(uris) do
     local buf = documents.buffer(uri)
-    local ok, err = pcall(api.nvim_buf_call, buf or -1, vim.cmd.update)
-    if buf and not ok then
-      ui.warn(tostring(err))
+    local failure = buf and require("reasonix.disk").save(buf)
+    if failure then
+      ui.warn(("%s was not saved: %s"):format(vim.fs.basename(vim.uri_decode(uri)), failure))
     end
   end
 end

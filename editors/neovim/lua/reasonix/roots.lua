@@ -24,14 +24,18 @@ function M.of(buf)
   end
 end
 
---- Tells the server of the buffer's folder, if that is new.
+--- Tells the server of the buffer's folder, if that is new. A file that only the server asked for adds none.
 ---@param client vim.lsp.Client
 ---@param buf integer
 function M.add(client, buf)
   local root, folders = M.of(buf), client.workspace_folders or {}
-  if not root or vim.iter(folders):any(function(folder)
-    return folder.name == root
-  end) then
+  if
+    not root
+    or vim.b[buf].reasonix_unseen
+    or vim.iter(folders):any(function(folder)
+      return folder.name == root
+    end)
+  then
     return
   end
   local folder = { uri = vim.uri_from_fname(root), name = root }
