@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import type { Program } from "./bootstrap";
+import { editorFeatures } from "./features";
+import { applyEdit } from "./features/files";
 import type { Log } from "./log";
 import { serverSettings } from "./settings";
 import { withoutLinks } from "./text";
@@ -24,23 +26,21 @@ export class Client extends lsp.LanguageClient {
       },
       middleware: {
         workspace: {
+          handleApplyEdit: (params, next) =>
+            applyEdit(params, async () => (await next(params, new vscode.CancellationTokenSource().token)) as lsp.ApplyWorkspaceEditResult),
           configuration: ({ items }) => items.map(serverSettings),
           didChangeConfiguration: () =>
             this.sendNotification(lsp.DidChangeConfigurationNotification.type, { settings: { "reasonix-ls": serverSettings() } }),
         },
       },
     });
+    this.registerFeature(editorFeatures(this));
     this.onNotification(lsp.ShowMessageNotification.type, showMessage);
   }
 
   /** Only logs, where the library would show several notifications for one fault. */
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
-  }
-
-  protected override fillInitializeParams(params: lsp.InitializeParams): void {
-    super.fillInitializeParams(params);
-    params.capabilities.experimental = { reasonix: true };
   }
 }
 

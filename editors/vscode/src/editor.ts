@@ -4,10 +4,15 @@ import * as vscode from "vscode";
 import type { CodeRequest } from "./messages";
 import type { Place } from "./protocol";
 
+/** Whether a document is the user's own: not an output panel or a proposal. */
+export function isSource({ scheme }: vscode.Uri): boolean {
+  return ["file", "untitled"].includes(scheme);
+}
+
 /** The editor of the user's own document: not an output panel or a proposal. */
 export function sourceEditor(): vscode.TextEditor | undefined {
   const { activeTextEditor, visibleTextEditors } = vscode.window;
-  return [activeTextEditor, ...visibleTextEditors].find((editor) => ["file", "untitled"].includes(editor?.document.uri.scheme ?? ""));
+  return [activeTextEditor, ...visibleTextEditors].find((editor) => editor && isSource(editor.document.uri));
 }
 
 /** The document, and the range unless that is empty. */

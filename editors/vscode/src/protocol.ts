@@ -105,6 +105,14 @@ export interface Status {
   problem?: string;
 }
 
+export interface FilesParams { do: "load" | "save" | "reload"; uris: string[] }
+export interface FilesResult { failed?: { uri: string; why: string }[] }
+export interface DiagnosticsParams { uris?: string[] }
+export interface DiagnosticsResult { items: (Required<Place> & { severity: number; message: string; source?: string; code?: string })[] }
+export interface SymbolsParams { kind: "definition" | "references" | "hover" | "search"; uri?: string; position?: Position; query?: string }
+export interface SymbolItem extends Required<Place> { text?: string }
+export interface SymbolsResult { items: SymbolItem[] }
+
 /** The commands that this client runs, each with its argument and result. */
 export interface Commands {
   ask: [Partial<Place> & { prompt: string; conversationId: string; near?: string; wait: true }, unknown];

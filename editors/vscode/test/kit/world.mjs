@@ -1,17 +1,17 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 const here = dirname(fileURLToPath(import.meta.url));
 
-export const patience = 30_000;
+export const timeLimit = 30_000;
 
 /** Polls until `probe` gives something truthy, and returns that. */
-export async function until(what, probe, limit = patience) {
+export async function until(what, probe, limit = timeLimit) {
   for (const deadline = Date.now() + limit; Date.now() < deadline; await pause(50)) {
     const found = await probe();
     if (found) return found;
@@ -19,6 +19,7 @@ export async function until(what, probe, limit = patience) {
   throw new Error(`Timed out waiting for ${what}`);
 }
 
+// No `editor.` setting is changed: the tests meet the editor that users have.
 const settings = {
   "workbench.startupEditor": "none",
   "workbench.colorTheme": "Default Dark Modern",
@@ -36,10 +37,7 @@ const settings = {
   "extensions.ignoreRecommendations": true,
   "git.enabled": false,
   "window.commandCenter": true,
-  "files.autoSave": "off",
-  "editor.minimap.enabled": false,
-  "editor.quickSuggestions": { other: "off" },
-  "editor.suggestOnTriggerCharacters": false,
+  "files.autoSave": "off", // The desktop's default; the browser's is to save after a second.
 };
 
 const config = (port) => `default_model = "local/coder"
@@ -57,7 +55,7 @@ base_url = "http://127.0.0.1:${port}/other"
 models = ["second"]
 `;
 
-function write(path, text, options) {
+export function write(path, text, options) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text, options);
 }
@@ -76,15 +74,14 @@ export class World {
   home = join(this.root, "reasonix-ls");
   log = "";
 
-  async start(modelPort) {
+  async start(modelPort, tapPort) {
     const { root, home, project } = this;
-    cpSync(join(here, "../../../examples/sample-project"), project, { recursive: true });
+    cpSync(join(here, "../../../../examples/sample-project"), project, { recursive: true });
     write(join(project, ".vscode/settings.json"), JSON.stringify({
       "reasonix-ls.server.path": this.script("planted", "exit 1"),
       "reasonix-ls.privacy.exclude": ["README.md"],
     }));
     write(join(root, "data/User/settings.json"), JSON.stringify(settings));
-    this.setServerPath("");
     write(join(home, "config.toml"), config(modelPort));
     write(join(home, "plugins.json"), JSON.stringify({ version: 1, plugins: [] }));
     for (const name of ["todo-panel", "dry-run"]) this.link(name, join(process.env.BUILT, name));
@@ -100,21 +97,46 @@ export class World {
     };
     const [command, ...args] = [...codeServer(), "--user-data-dir", join(root, "data"), "--extensions-dir", join(root, "extensions")];
     execFileSync(command, [...args, "--install-extension", process.env.VSIX], { env, stdio: "pipe" });
+    const installed = readdirSync(join(root, "extensions")).find((name) => name.startsWith("reasonix-ls."));
+    const server = join(root, "extensions", installed, "bin/reasonix-ls");
+    this.tapped = this.script("tapped", `exec "${process.execPath}" "${join(here, "relay.mjs")}" ${tapPort} "${server}"`);
+    this.setServerPath("");
     const off = ["telemetry", "update-check", "getting-started-override", "proxy"].map((name) => `--disable-${name}`);
     this.process = spawn(command, [...args, "--auth", "none", "--bind-addr", "127.0.0.1:0", ...off], { env, detached: true });
     for (const stream of [this.process.stdout, this.process.stderr]) stream.on("data", (data) => (this.log += data));
     process.once("exit", () => this.kill());
     for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
-    this.address = await until("code-server to listen", () => /listening on http:\/\/([\d.:]+)/.exec(this.log)?.[1], 2 * patience);
+    this.address = await until("code-server to listen", () => /listening on http:\/\/([\d.:]+)/.exec(this.log)?.[1], 2 * timeLimit);
   }
 
-  /** Adds a plugin to the installed list; by default, the folder of that name beside this file. */
-  link(name, root = join(here, name)) {
+  /** Adds a plugin to the installed list; by default, the folder of that name in test/. */
+  link(name, root = join(here, "..", name)) {
+    this.changePlugins((plugins) => [...plugins.filter((plugin) => plugin.name !== name), { name, root, enabled: true }]);
+  }
+
+  unlink(name) {
+    this.changePlugins((plugins) => plugins.filter((plugin) => plugin.name !== name));
+  }
+
+  changePlugins(change) {
     const path = join(this.home, "plugins.json");
     const list = JSON.parse(readFileSync(path, "utf8"));
-    list.plugins.push({ name, root, enabled: true });
-    write(`${path}.new`, JSON.stringify(list));
+    write(`${path}.new`, JSON.stringify({ ...list, plugins: change(list.plugins) }));
     renameSync(`${path}.new`, path);
+  }
+
+  /** Writes a file of the project, and returns its URI. */
+  put(name, content) {
+    write(join(this.project, name), content);
+    return this.uri(name);
+  }
+
+  read(name, encoding = "utf8") {
+    return readFileSync(join(this.project, name), encoding);
+  }
+
+  uri(name) {
+    return pathToFileURL(join(this.project, name)).href;
   }
 
   setServerPath(path) {

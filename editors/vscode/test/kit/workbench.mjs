@@ -1,17 +1,17 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { chromium } from "playwright-core";
-import { patience, until } from "./world.mjs";
+import { timeLimit, until } from "./world.mjs";
 
 /** VS Code in a browser, as its user sees it. */
 export class Workbench {
   async open({ address, project }, file) {
     this.browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu"] });
     this.page = await this.browser.newPage({ viewport: { width: 1280, height: 860 } });
-    this.page.setDefaultTimeout(patience);
+    this.page.setDefaultTimeout(timeLimit);
     // Without the address, the file would open as a second document.
     const payload = JSON.stringify([["openFile", `vscode-remote://${address}${join(project, file)}`]]);
-    await this.page.goto(`http://${address}/?${new URLSearchParams({ folder: project, payload })}`, { timeout: 3 * patience });
-    await this.status("Ghost text").waitFor({ timeout: 3 * patience });
+    await this.page.goto(`http://${address}/?${new URLSearchParams({ folder: project, payload })}`, { timeout: 3 * timeLimit });
+    await this.status("Ghost text").waitFor({ timeout: 3 * timeLimit });
   }
 
   status(text) {
@@ -55,9 +55,33 @@ export class Workbench {
     return this.quickOpen(`>${title}`, title);
   }
 
-  async openFile(name) {
-    await this.quickOpen(name, name);
-    await this.page.locator(".tab.active", { hasText: name }).waitFor();
+  async openFile(path) {
+    await this.quickOpen(path, basename(path));
+    await this.page.locator(".editor-group-container.active .tab.active", { hasText: basename(path) }).waitFor();
+    await this.page.locator(".editor-group-container.active .editor-container:focus-within").waitFor();
+  }
+
+  tab(text) {
+    return this.page.locator(".tabs-container .tab", { hasText: text });
+  }
+
+  async keys(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Saves what can be saved, and closes every editor. */
+  async closeEditors() {
+    if (await this.page.locator(".tab.dirty").count()) {
+      await this.command("File: Save All Files");
+      await until("the saves", async () => (await this.page.locator(".tab.dirty").count()) === 0);
+    }
+    if ((await this.tab("").count()) === 0) return;
+    await this.command("View: Close All Editors");
+    await until("the editors to close", async () => (await this.tab("").count()) === 0);
+  }
+
+  async clearToasts() {
+    if (await this.page.locator('.notification-toast, [id="status.notifications"] .codicon-bell-dot').count()) await this.command("Notifications: Clear All Notifications");
   }
 
   async codeAction(title) {
@@ -96,7 +120,7 @@ export class Workbench {
   /** Saves the window in the light theme and in the dark one. */
   async screenshots(name) {
     if (!process.env.SCREENSHOTS) return;
-    await this.command("Notifications: Clear All Notifications");
+    await this.clearToasts();
     for (const [theme, label] of [["light", "Light Modern"], ["dark", "Dark Modern"]]) {
       await this.command("Preferences: Color Theme");
       await this.page.getByPlaceholder("Select Color Theme").fill(label);

@@ -1,0 +1,124 @@
+// The one window that all tests share, and the steps that many of them take.
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { startModel } from "./model.mjs";
+import { Tap } from "./tap.mjs";
+import { Workbench } from "./workbench.mjs";
+import { until, World } from "./world.mjs";
+
+export const world = new World();
+export const code = new Workbench();
+export const tap = new Tap();
+export let model, page, chat, plugins;
+
+const pattern = new RegExp(process.env.PATTERN ?? "", "i");
+let trusted = false;
+
+before(async () => {
+  model = await startModel();
+  await world.start(model.port, await tap.listen());
+  await code.open(world, "units.js");
+  page = code.page;
+  await code.notified("Reasonix LS is installed");
+  await code.command("Reasonix LS: Open Chat");
+  await code.widenSideBar();
+  await findViews();
+});
+
+after(async () => {
+  await code.browser?.close();
+  model?.close();
+  await world.close();
+});
+
+/**
+ * Returns the function that declares a topic's tests. Each starts in a trusted
+ * workspace, with no editor open and a new chat, unless it is `untrusted`.
+ */
+export function topic(title) {
+  return (name, run, { untrusted = false } = {}) => {
+    if (!pattern.test(`${title}: ${name}`)) return;
+    test(`${title}: ${name}`, async (t) => {
+      try {
+        if (!untrusted) await reset();
+        await run(t);
+      } catch (error) {
+        await code.screenshot(`failure-${title}-${name.replace(/\W+/g, "-").slice(0, 30)}`);
+        t.diagnostic(`Notifications: ${JSON.stringify(await code.toast("").allInnerTexts())}`);
+        await page.keyboard.press("Escape");
+        if (trusted) await restartServer();
+        throw error;
+      }
+    });
+  };
+}
+
+async function reset() {
+  if (!trusted) await trust();
+  await code.closeEditors();
+  await code.clearToasts();
+  if (await chat.locator(".turn").count()) await newChat();
+  if (!(await page.locator(".part.sidebar .title-label", { hasText: "Reasonix LS" }).isVisible())) await code.command("Reasonix LS: Open Chat");
+  await prompt().fill("");
+}
+
+async function trust() {
+  trusted = true;
+  await code.command("Workspaces: Manage Workspace Trust");
+  await press(page.locator(".workspace-trust-editor"), "Trust");
+  await code.status("Restricted Mode").waitFor({ state: "detached" });
+  const modal = page.locator(".monaco-modal-editor-block"); // Older versions use a tab.
+  if (await modal.count()) await modal.locator(".codicon-close:visible").first().click();
+  await replacingServer(() => world.setServerPath(world.tapped));
+}
+
+export async function findViews() {
+  [chat, plugins] = [await code.view("chat"), await code.view("plugins")];
+}
+
+/** Does something that ends the server, and waits for the next one. */
+export async function replacingServer(act) {
+  const old = tap.pid;
+  await act();
+  await tap.started(old);
+  await code.status("Ghost text").waitFor();
+}
+
+export const restartServer = () => replacingServer(() => code.command("Reasonix LS: Restart Server"));
+
+/** Does something, and returns the chat request that the model gets for it. */
+export async function causing(act) {
+  const seen = model.requests.length;
+  await act();
+  return until("a request to the model", () => model.requests.slice(seen).find(({ url }) => url.endsWith("/chat/completions")));
+}
+
+export async function send(text) {
+  await prompt().fill(text);
+  await prompt().press("Enter");
+}
+
+export const prompt = () => chat.getByRole("textbox", { name: "Prompt" });
+export const ask = (text) => causing(() => send(text));
+export const lastTurn = () => chat.locator(".turn").last();
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const press = (scope, name) => button(scope, name).click();
+export const panel = (name) => plugins.getByRole("region", { name, exact: true });
+export const promptHolds = (text) => until(`the prompt to hold ${JSON.stringify(text)}`, async () => (await prompt().inputValue()) === text);
+
+export async function finish(call, text) {
+  call.end(text);
+  await lastTurn().locator(".meta", { hasText: "cached" }).waitFor();
+}
+
+export async function newChat() {
+  await code.command("Reasonix LS: New Chat");
+  await chat.getByText("Ask about your code").waitFor();
+}
+
+/** Writes a file, opens it, and puts the cursor at its start. */
+export async function edit(name, text) {
+  const uri = world.put(name, text);
+  await code.openFile(join(world.project, name));
+  return uri;
+}
