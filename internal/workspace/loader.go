@@ -1,26 +1,17 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"go.lsp.dev/uri"
-
-	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/extension/host"
-	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
-const (
-	maxFileBytes    = 16 << 20 // of a file that is read from disk
-	maxExcerptBytes = 4 << 20  // of one text for a model
-)
+const maxFileBytes = 16 << 20 // of a file that is read from disk
 
 // Withheld is the error for text that may not go to a model.
 type Withheld struct {
@@ -192,40 +183,4 @@ func ReadDisk(u uri.URI) (*Document, error) {
 		return nil, errors.New("it is binary, or is not saved as UTF-8")
 	}
 	return &Document{Text: NewText(strings.TrimPrefix(string(data), "\uFEFF")), URI: u, LanguageID: languageOf(path)}, nil
-}
-
-// Excerpt is some lines of a file, before and after the guards.
-type Excerpt struct {
-	*File
-	Span     LineSpan
-	Original string
-	Shown    string // what a model may see
-}
-
-// All spans every line of the file.
-func (f *File) All() LineSpan { return LineSpan{0, f.LineCount()} }
-
-// Load passes whole lines through ResourceLoad.
-func (f *File) Load(ctx context.Context, g *host.Generation, purpose string, span LineSpan) (*Excerpt, error) {
-	start, end := f.LineStart(span.First), f.LineStart(span.End)
-	if end-start > maxExcerptBytes {
-		return nil, fmt.Errorf("the text of %s is larger than %d MiB; select less of it", f.Name, maxExcerptBytes>>20)
-	}
-	original := f.Slice(start, end)
-	text := original
-	if !utf8.ValidString(text) { // far quicker than a repair that finds nothing
-		text = strings.ToValidUTF8(text, "\uFFFD")
-	}
-	text = redact.Known(text)
-	for _, u := range []uri.URI{f.target, f.URI} { // A guard may know the file by either name.
-		if u == "" {
-			continue
-		}
-		payload := extension.ResourceLoadPayload{URI: string(u), LanguageID: f.LanguageID, Purpose: purpose, Text: text}
-		if _, err := host.ResourceLoad.Fire(ctx, g, &payload); err != nil {
-			return nil, cmp.Or[error](ctx.Err(), &Withheld{f.Name, err})
-		}
-		text = payload.Text
-	}
-	return &Excerpt{f, span, original, text}, nil
 }
