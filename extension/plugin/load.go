@@ -48,6 +48,7 @@ func (p *Plugin) load() error {
 		return err
 	}
 	if err := p.scan(data); err != nil {
+		p.Required = p.Required || mentionsRequired(data)
 		return err
 	}
 	r := &report{}
@@ -100,7 +101,7 @@ func (p *Plugin) scan(data []byte) error {
 		switch depth := dec.StackDepth(); {
 		case depth > maxManifestDepth:
 			return fmt.Errorf("line %d: nested deeper than the limit of %d levels", lineAt(data, dec.InputOffset()), maxManifestDepth)
-		case depth == 2 && token.Kind() == 't' && dec.StackPointer() == "/runtime/required":
+		case depth > 0 && marksRequired(dec, token):
 			p.Required = true
 		case depth == 1 && token.Kind() == '"' && dec.StackPointer() == "/name":
 			// Names and values alternate, so an even count ends on a value.
@@ -143,12 +144,11 @@ func (p *Plugin) read(top object) {
 	}
 
 	protocol := apiProtocol(top.get("apiVersion"))
-	p.Runtime = readRuntime(top.get("runtime"), p.Root, protocol)
+	p.Runtime = readRuntime(top.get("runtime"), p.Root, protocol, p.Required)
 	if p.Runtime != nil {
 		protocol = p.Runtime.Protocol
-	} else if top.err == nil {
-		p.Required = false // there is no sidecar to wait for
 	}
+	p.checkRequired(top)
 
 	provides, requires := top.get("provides"), top.get("requires")
 	if protocol == 2 {

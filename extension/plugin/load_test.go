@@ -99,7 +99,8 @@ func TestForms(t *testing.T) {
 	t.Chdir(dir)
 	for manifest, want := range map[string]*Runtime{
 		`{"name": "p"}`: nil,
-		`{"name": "p", "apiVersion": null, "runtime": {"command": "./run", "required": true}}`:     nil,
+		`{"name": "p", "apiVersion": null, "runtime": {"command": "./run"}}`:                       nil,
+		`{"name": "p", "required": true, "notes": {"required": true}}`:                             nil,
 		`{"name": "p", "manifestVersion": 2, "runtime": {"entry": "./run"}}`:                       {Protocol: 1, Open: true, Command: run},
 		`{"name": " p ", "runtime": {"entry": "run", "protocol": "v2", "priority": 1000}}`:         {Protocol: 2, Open: true, Command: run, Priority: 1000},
 		`{"name": "p", "apiVersion": "reasonix.io/plugin/v1", "runtime": {"command": "./run"}}`:    {Protocol: 1, Command: run},
@@ -215,6 +216,12 @@ func TestBrokenPluginKeepsWhatCouldBeRead(t *testing.T) {
 		{`{"name": "p", "apiVersion": "v9", "runtime": {"command": "x", "required": true}}`, "p", true},
 		{v2Runtime(`"priority": "high", "required": true`), "p", true},
 		{v2Runtime(`"priority": "high", "required": false`), "p", false},
+		{`{"name": "p", "runtime": {"command": "./run", "required": true}}`, "p", true},
+		{`{"name": "p", "runtime": {"command": "./run"}, "required": true}`, "p", true},
+		{`{"name": "p", "runtime": {"entyr": "./run", "Requried": true}}`, "p", true},
+		{`{"name": "p", "runtime": {"entry": "run", "required": "true"}}`, "p", true},
+		{`{"name": "p", "runtimes": {"entry": "run", "required": true}}`, "p", true},
+		{`{"name": "p", /* ours */ "runtime": {"entry": "run", "required": true}}`, "p", true},
 		{`{"name"`, "my folder", false},
 	} {
 		dir := folder(t)

@@ -18,7 +18,7 @@ const (
 
 // readRuntime returns nil when the plugin has no sidecar. protocol is that of
 // the manifest's apiVersion, or 0.
-func readRuntime(n node, root string, protocol int) *Runtime {
+func readRuntime(n node, root string, protocol int, required bool) *Runtime {
 	if !n.present() {
 		return nil
 	}
@@ -33,7 +33,12 @@ func readRuntime(n node, root string, protocol int) *Runtime {
 	case entry.present():
 		rt.Command = program(entry, root)
 	case protocol == 0:
-		n.ignore("it needs runtime.entry, or an apiVersion beside runtime.command")
+		const why = "it needs runtime.entry, or an apiVersion beside runtime.command"
+		if required {
+			n.fail("can't run: %s", why)
+		} else {
+			n.ignore(why)
+		}
 		return nil
 	default:
 		rt.Command = commandLine(command, root)
