@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // editorSettings holds what an editor may set. A repository can supply these
@@ -38,12 +36,16 @@ func parseEditor(raw []byte, base *Config) (e editorSettings, warning string) {
 			ignored = append(ignored, strings.TrimSuffix(appName+"."+key, "."))
 		}
 	}
-	if len(ignored) == 0 {
-		return e, ""
+	var warnings []string
+	if len(ignored) > 0 {
+		warnings = append(warnings, "Ignored editor settings: "+strings.Join(ignored, ", ")+
+			". An editor can only quieten completion.trigger, lengthen completion.debounce_ms"+
+			" and add globs to privacy.exclude; the rest belongs in config.toml.")
 	}
-	return e, "Ignored editor settings: " + oneLine(strings.Join(ignored, ", ")) +
-		". An editor can only quieten completion.trigger, lengthen completion.debounce_ms" +
-		" and add globs to privacy.exclude; the rest belongs in config.toml."
+	for _, doubt := range (Privacy{e.exclude}).doubts() {
+		warnings = append(warnings, "The editor's "+doubt.String()+".")
+	}
+	return e, oneLine(strings.Join(warnings, " "))
 }
 
 // flatten stores values under dotted keys. It drops empty ones, which is how
@@ -86,7 +88,7 @@ func (e *editorSettings) set(key string, value any, base *Config) bool {
 			list = []any{value}
 		}
 		for _, entry := range list {
-			if glob, ok := entry.(string); ok && doublestar.ValidatePattern(glob) {
+			if glob, ok := entry.(string); ok && validGlob(glob) {
 				e.exclude = append(e.exclude, glob)
 			}
 		}

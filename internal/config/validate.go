@@ -10,8 +10,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
@@ -58,7 +56,7 @@ func (c *Config) validate() findings {
 	f.require(c.Budget.DailyTokens >= 0, "budget.daily_tokens", "must not be negative")
 	f.require(strings.TrimSpace(c.Budget.Currency) != "", "budget.currency", "must name a currency, such as USD")
 	for _, glob := range c.Privacy.Exclude {
-		f.require(doublestar.ValidatePattern(glob), "privacy.exclude", "%q is not a valid glob", glob)
+		f.require(validGlob(glob), "privacy.exclude", "%q is not a valid glob", glob)
 	}
 	return f
 }

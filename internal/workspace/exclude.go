@@ -1,11 +1,16 @@
 package workspace
 
 import (
+	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/config"
 )
 
 // builtInExclusion reports whether a lower-case path with forward slashes is of
@@ -34,10 +39,17 @@ func builtInExclusion(file string) bool {
 	return false
 }
 
-// excluded reports whether file is kept from models, by the built-in list or by
-// privacy.exclude. Case is ignored, as it is on some file systems.
+// excluded reports whether file, or the file that it is a backup of, is kept from
+// models by the built-in list or by privacy.exclude. Case is ignored, as it is on
+// some file systems.
 func (w *Workspace) excluded(file string) bool {
-	whole := strings.ToLower(filepath.ToSlash(file))
+	dir, name := filepath.Split(file)
+	return slices.ContainsFunc(originals(strings.ToLower(name)), func(name string) bool { return w.listed(file, dir+name) })
+}
+
+// listed judges the path of file, or a path beside it that stands for it.
+func (w *Workspace) listed(file, as string) bool {
+	whole := strings.ToLower(filepath.ToSlash(as))
 	if builtInExclusion(whole) {
 		return true
 	}
@@ -45,36 +57,94 @@ func (w *Workspace) excluded(file string) bool {
 	if len(cfg.Privacy.Exclude) == 0 {
 		return false
 	}
-	var names []string
-	for _, root := range w.folders() {
-		if name, ok := root.holds(file); ok {
-			names = append(names, strings.ToLower(name))
-		}
-	}
-	if names == nil {
-		names = []string{strings.TrimPrefix(whole, "/")}
-	}
-	for _, glob := range cfg.Privacy.Exclude {
-		if matches(strings.ToLower(glob), whole, names) {
-			return true
+	places := w.placesOf(file, path.Base(whole))
+	for _, entry := range cfg.Privacy.Exclude {
+		for _, glob := range config.Globs(entry) {
+			if slices.ContainsFunc(places, func(at placed) bool { return at.matches(glob) }) {
+				return true
+			}
 		}
 	}
 	return false
 }
 
-// matches tries a glob at every depth of the workspace folder, or only at its
-// top if it starts with a slash, and then against the whole path. A glob that
-// matches a folder covers all that is in it.
-func matches(glob, whole string, names []string) bool {
-	glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/") + "{,/**}"
-	relative, anchored := strings.CutPrefix(glob, "/")
-	if !anchored {
-		relative = "**/" + glob
+// placesOf lists the ways to see a file of this name, beside file, from the top
+// of a workspace folder or of the repository that holds one.
+func (w *Workspace) placesOf(file, name string) (places []placed) {
+	add := func(top, inside string) {
+		if inside != "." {
+			inside = path.Join(path.Dir(inside), name)
+		}
+		places = append(places, placed{strings.ToLower(filepath.ToSlash(top)), strings.ToLower(inside)})
 	}
-	for _, name := range names {
-		if doublestar.MatchUnvalidated(relative, name) {
-			return true
+	for _, root := range w.folders() {
+		inside, ok := root.holds(file)
+		if !ok {
+			continue
+		}
+		for _, dir := range slices.Compact([]string{root.path, root.real}) {
+			add(dir, inside)
+			if top, below := repositoryAbove(dir); top != "" {
+				add(top, path.Join(below, inside))
+			}
 		}
 	}
-	return (anchored || filepath.VolumeName(glob) != "") && doublestar.MatchUnvalidated(glob, whole)
+	if places == nil {
+		add("", strings.TrimPrefix(filepath.ToSlash(file), "/"))
+	}
+	return places
+}
+
+// repositories caches [repositoryAbove], by workspace folder.
+var repositories sync.Map
+
+// repositoryAbove returns the top of the git repository that dir is a part of,
+// and dir's path in it, or "" if there is none or dir is that top.
+func repositoryAbove(dir string) (top, below string) {
+	cached, ok := repositories.Load(dir)
+	if !ok {
+		cached = repositoryOf(dir)
+		repositories.Store(dir, cached)
+	}
+	if top, _ = cached.(string); top == "" || top == dir {
+		return "", ""
+	}
+	below, _ = under(top, dir)
+	return top, below
+}
+
+func repositoryOf(dir string) string {
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return ""
+}
+
+// placed is a path, in lower case, as a workspace folder and a name inside it.
+type placed struct{ root, name string }
+
+// matches tries a glob at every depth of the workspace folder, or only at its top
+// if it starts with a slash. A glob that matches a folder covers all that is in it.
+//
+// It may also start at the workspace folder's own name and, if it starts with
+// two names, above that. A single name may not: "tmp" would exclude all of /tmp/project.
+func (at placed) matches(glob string) bool {
+	const andBelow = "{,/**}"
+	whole := strings.TrimPrefix(path.Join(at.root, at.name), "/")
+	if relative, anchored := strings.CutPrefix(glob, "/"); anchored || filepath.VolumeName(glob) != "" {
+		return doublestar.MatchUnvalidated(relative+andBelow, at.name) || doublestar.MatchUnvalidated(relative+andBelow, whole)
+	}
+	glob = strings.TrimPrefix(glob, "**/")
+	if doublestar.MatchUnvalidated("**/"+glob+andBelow, at.name) {
+		return true
+	}
+	if strings.HasPrefix(glob, "*") {
+		return false
+	}
+	if _, rest, several := strings.Cut(glob, "/"); several && !strings.HasPrefix(rest, "*") {
+		return doublestar.MatchUnvalidated("**/"+glob+andBelow, whole)
+	}
+	return doublestar.MatchUnvalidated(glob+andBelow, path.Join(path.Base(at.root), at.name))
 }

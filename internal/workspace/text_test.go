@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/config"
 )
 
 func TestTextAgreesWithAString(t *testing.T) {
@@ -52,9 +54,9 @@ func TestPositions(t *testing.T) {
 func TestExclusionGlobs(t *testing.T) {
 	for glob, want := range map[string]bool{
 		"*.sql": true, "db": true, "db/": true, "./src/db/**": true, "**/dump.sql": true, "/src": true, "/home/*/app/src": true,
-		"/db": false, "*.go": false, "home": false, "dump": false,
+		"/db": false, "*.go": false, "home": false, "dump": false, "me/app/src": true, "me/**/*.sql": false,
 	} {
-		if got := matches(glob, "/home/me/app/src/db/dump.sql", []string{"src/db/dump.sql"}); got != want {
+		if got := (placed{"/home/me/app", "src/db/dump.sql"}).matches(config.Globs(glob)[0]); got != want {
 			t.Errorf("glob %q: matched = %t", glob, got)
 		}
 	}
