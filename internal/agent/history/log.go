@@ -24,9 +24,9 @@ type Log struct {
 	id, path string
 	busy     chan struct{} // full from Lock to Unlock; guards the fields below
 
-	unborn bool // the first Append has yet to make the file
-	held   *flock.Flock
-	seen   position
+	isNew bool // the first Append has yet to make the file
+	held  *flock.Flock
+	seen  position
 }
 
 // Path is where the conversation is, or will be, stored.
@@ -40,7 +40,7 @@ func (l *Log) Lock(ctx context.Context) (fresh []Turn, err error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if l.unborn {
+	if l.isNew {
 		return nil, nil
 	}
 	if err = l.lockFile(ctx); err == nil {
@@ -103,7 +103,7 @@ func (l *Log) write(data []byte) error {
 
 func (l *Log) openToWrite() (*os.File, error) {
 	switch {
-	case l.unborn:
+	case l.isNew:
 		return l.create()
 	case l.seen.offset == 0: // all that the file holds is a torn header
 		return l.open(os.O_WRONLY | os.O_TRUNC)
@@ -120,9 +120,11 @@ func (l *Log) create() (*os.File, error) {
 		return nil, err
 	}
 	l.held = l.newLock()
-	if locked, err := l.held.TryLock(); err != nil {
+	locked, err := l.held.TryLock()
+	if err != nil {
 		return nil, err
-	} else if !locked {
+	}
+	if !locked {
 		return nil, fs.ErrExist
 	}
 	file, err := l.open(os.O_WRONLY | os.O_CREATE | os.O_EXCL)
@@ -130,7 +132,7 @@ func (l *Log) create() (*os.File, error) {
 		l.unlockFile()
 		return nil, err
 	}
-	l.unborn = false
+	l.isNew = false
 	return file, nil
 }
 
@@ -162,7 +164,7 @@ func (l *Log) readNew() ([]Turn, error) {
 	if cut {
 		from = position{}
 	}
-	lines := scanner{bufio.NewReader(io.NewSectionReader(file, from.offset, info.Size()-from.offset)), from}
+	lines := scanner{in: bufio.NewReader(io.NewSectionReader(file, from.offset, info.Size()-from.offset)), position: from}
 	if from.offset == 0 {
 		if err := lines.checkHeader(); err != nil {
 			return nil, err

@@ -9,7 +9,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,7 +21,6 @@ const (
 	suffix      = ".jsonl"
 	idAlphabet  = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 	maxIDLength = 64
-	maxHeader   = 64 << 10
 )
 
 // ErrNotFound means that no stored conversation has the id.
@@ -42,8 +40,8 @@ func NewID() string {
 	return time.Now().UTC().Format("20060102-") + strings.ToLower(rand.Text()[:12])
 }
 
-// List returns the conversations, the last written first. It reads only their headers, and leaves
-// out a file whose header it can't read.
+// List returns the conversations, the last written first. It reads only their headers, or
+// up to the first turn where a header is damaged, and leaves out files that are not conversations.
 func (s Store) List() ([]Summary, error) {
 	entries, err := os.ReadDir(s.Dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -73,7 +71,7 @@ func (l *Log) summary() (Summary, bool) {
 	if err != nil {
 		return Summary{}, false
 	}
-	lines := scanner{in: bufio.NewReader(io.LimitReader(file, maxHeader))}
+	lines := scanner{in: bufio.NewReader(file)}
 	h, err := lines.header()
 	return Summary{ID: l.id, Title: h.Title, Root: h.Root, Updated: info.ModTime()}, err == nil && h.Version > 0
 }
@@ -98,7 +96,7 @@ func (s Store) Delete(ctx context.Context, id string) error {
 // Create returns the Log of a new conversation. Nothing is on disk until its first Append.
 func (s Store) Create(id string) *Log {
 	log := s.log(id)
-	log.unborn = true
+	log.isNew = true
 	return log
 }
 
