@@ -1,7 +1,6 @@
 package host
 
 import (
-	"context"
 	"errors"
 	"maps"
 	"slices"
@@ -24,11 +23,14 @@ type files struct {
 	byURI   map[string]*file // files that are open, withheld or have events waiting
 	queue   []*file
 	workers int
+
+	withheld withheldFiles
 }
 
 type file struct {
 	uri     string
 	open    bool
+	listed  bool          // it is in files.withheld
 	pending []string      // changes not yet delivered
 	busy    bool          // a goroutine is delivering them
 	idle    chan struct{} // closed when it has finished
@@ -116,8 +118,12 @@ func (fs *files) flush(f *file) {
 	}
 	f.busy = false
 	close(f.idle)
-	if !f.open && f.verdict == nil {
+	switch {
+	case f.open:
+	case f.verdict == nil:
 		delete(fs.byURI, f.uri)
+	default:
+		fs.rememberWithheld(f)
 	}
 }
 
@@ -162,63 +168,4 @@ func (fs *files) deliver(f *file, change string) error {
 		}
 	}
 	return missing
-}
-
-// FileVerdict waits for the events about a file and returns why it is
-// withheld, or nil.
-func (h *Host) FileVerdict(ctx context.Context, uri string) error {
-	fs, refreshed := h.files, false
-	fs.mu.Lock()
-	defer fs.mu.Unlock()
-	for {
-		f := fs.byURI[uri]
-		if f == nil {
-			return nil
-		}
-		if !f.busy && len(f.pending) == 0 {
-			change := f.stale(h.Current())
-			if change == "" || refreshed {
-				return f.verdict
-			}
-			f.pending, refreshed = append(f.pending, change), true
-		}
-		if !f.busy { // Someone is waiting, so this file goes ahead of the queue.
-			started := h.background(func() { fs.mu.Lock(); defer fs.mu.Unlock(); fs.flush(f) })
-			if !started {
-				return errClosed
-			}
-			f.busy, f.idle = true, make(chan struct{})
-		}
-		idle := f.idle
-		fs.mu.Unlock()
-		select {
-		case <-idle:
-			fs.mu.Lock()
-		case <-ctx.Done():
-			fs.mu.Lock()
-			return ctx.Err()
-		}
-	}
-}
-
-// stale returns the event to deliver again before f's verdict can be trusted:
-// the last one failed, the sidecar that withheld the file has left the chain, or
-// a new sidecar has not seen the file.
-func (f *file) stale(g *Generation) string {
-	chain := g.routes.Load().chains[extension.PointResourcesChanged]
-	if blocked, ok := errors.AsType[*Blocked](f.verdict); ok {
-		if slices.Contains(chain, g.find(blocked.Plugin)) {
-			return ""
-		}
-	}
-	if f.verdict != nil {
-		return f.last
-	}
-	for _, s := range chain {
-		r := s.snapshot().run
-		if f.open && r != nil && !f.views[r].opened {
-			return extension.ChangeOpened
-		}
-	}
-	return ""
 }
