@@ -14,6 +14,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/bridge"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/proc"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
@@ -21,6 +22,7 @@ import (
 var version = "dev"
 
 func main() {
+	proc.Init()
 	// With a handler, a closed stdout is an error rather than the end of the
 	// process, so the sidecars are still stopped.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

@@ -7,9 +7,17 @@ import (
 	"syscall"
 )
 
-func attributes() *syscall.SysProcAttr {
+// attributes has the kernel kill the child with this process only if no watchdog
+// runs, since the watchdog finds some descendants through their live parent.
+func attributes(watched bool) *syscall.SysProcAttr {
+	if watched {
+		return &syscall.SysProcAttr{Setsid: true}
+	}
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 }
+
+// ownProgram names this program, even if its file has been replaced or deleted.
+func ownProgram() (string, error) { return "/proc/self/exe", nil }
 
 // stat is the part of /proc/PID/stat that places a process in a tree.
 type stat struct {
@@ -48,7 +56,7 @@ func (g *group) members() []int {
 		}
 		switch s := readStat(pid); {
 		case s.ended || s.born < g.born:
-		case s.session == g.pid || g.marked(entry.Name()):
+		case g.pid != 0 && s.session == g.pid || g.marked(entry.Name()):
 			found = append(found, pid)
 		default:
 			children[s.parent] = append(children[s.parent], pid)

@@ -2,11 +2,16 @@
 
 package proc
 
-import "syscall"
+import (
+	"os"
+	"syscall"
+)
 
 // Without /proc, the tree is the child's process group.
 
-func attributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+func attributes(bool) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
+func ownProgram() (string, error) { return os.Executable() }
 
 func birth(int) uint64        { return 0 }
 func zombie(int) bool         { return false }

@@ -14,6 +14,9 @@ import (
 // tree also ends when the server is killed.
 type group struct{ job windows.Handle }
 
+// Init does nothing: job objects need no watchdog.
+func Init() {}
+
 func (g *group) start(cmd *exec.Cmd) error {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
