@@ -2,33 +2,25 @@ package anthropic
 
 import (
 	"cmp"
-	"context"
-	"crypto/rand"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/providers"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
 )
 
-// answer turns one response into chunks.
-type answer struct {
-	size, calls int // bytes that it holds, and tool calls
-
-	response *httpcall.Response
-	emit     func(extension.Chunk)
-	signer   string
+// decoder reads one response.
+type decoder struct {
+	*httpcall.Answer
+	signer string
 
 	blocks    []*received
+	calls     int
 	reasoning strings.Builder
-	tally     tally
+	counts    counts
 	stop      string
-	done      bool
-	shown     bool // something was emitted, so the call can't be repeated
 }
 
 // received is a block as far as it has come.
@@ -39,169 +31,99 @@ type received struct {
 	arguments []byte
 }
 
-func (a *answer) read(ctx context.Context) error {
-	var err error
-	if a.response.Streamed() {
-		err = a.readEvents()
-	} else {
-		err = a.readDocument()
-	}
-	if err = cmp.Or(ctx.Err(), err); err != nil {
-		return err
-	}
-	return a.end()
-}
+func (d *decoder) Complete() bool { return false } // only message_stop ends a stream
 
-func (a *answer) readEvents() error {
-	for e, err := range a.response.Events() {
-		switch {
-		case err != nil:
-			return a.fail("the answer was truncated: " + err.Error())
-		case e.Type == "error":
-			return a.fail(e.Data)
-		case strings.TrimSpace(e.Data) == "" || e.Type != "" && !strings.HasPrefix(e.Type, "message") && !strings.HasPrefix(e.Type, "content_block"):
-			continue
-		}
-		if err := a.take(e.Data); err != nil || a.done {
-			return err
-		}
+func (d *decoder) Take(name, data string) (last bool, err error) {
+	if name != "" && !strings.HasPrefix(name, "message") && !strings.HasPrefix(name, "content_block") {
+		return false, nil
 	}
-	return a.fail("the answer was truncated: its stream ended early")
-}
-
-func (a *answer) readDocument() error {
-	data, err := a.response.Document()
-	if err != nil {
-		return a.fail("the answer was truncated: " + err.Error())
-	}
-	if err := a.take(string(data)); err != nil || a.done {
-		return err
-	}
-	return a.fail(cmp.Or(string(data), "the response was empty"))
-}
-
-func (a *answer) take(data string) error {
 	var e event
-	err := json.Unmarshal([]byte(data), &e, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	err = json.Unmarshal([]byte(data), &e, httpcall.Lenient())
 	if e.Error != nil || e.Type == "error" {
-		return a.fail(data)
+		return false, d.Fail(data)
 	}
 	if err != nil {
-		return a.fail("the response is not in the Messages format; check kind and base_url. It began: " + data)
+		return false, d.Fail("the response is not in the Messages format; check kind and base_url. It began: " + data)
 	}
-	a.tally.update(e.Message.Usage)
-	a.tally.update(e.Usage)
-	a.stop = cmp.Or(e.Delta.StopReason, e.StopReason, a.stop)
+	d.counts.update(e.Message.Usage)
+	d.counts.update(e.Usage)
+	d.Usage = d.counts.usage()
+	d.stop = cmp.Or(e.Delta.StopReason, e.StopReason, d.stop)
+	size := 0
 	switch e.Type {
 	case "content_block_start":
-		a.open(e.Index, e.Block)
+		size = d.open(e.Index, e.Block)
 	case "content_block_delta":
-		b := a.at(e.Index)
-		a.size += len(e.Delta.Signature) + len(e.Delta.PartialJSON)
+		if d.at(e.Index) == nil { // The server didn't open it.
+			size = d.open(e.Index, block{Type: "text"})
+		}
+		b := d.at(e.Index)
 		b.Signature += e.Delta.Signature
 		b.arguments = append(b.arguments, e.Delta.PartialJSON...)
-		a.write(b, e.Delta.Thinking, e.Delta.Text)
+		size += len(e.Delta.Signature) + len(e.Delta.PartialJSON) + d.write(b, e.Delta.Thinking, e.Delta.Text)
 	case "message":
 		for i, b := range e.Content {
-			a.open(i, b)
+			size += d.open(i, b)
 		}
-		a.done = true
-	case "message_stop":
-		a.done = true
 	}
-	if err := providers.CheckAnswer(a.size, a.calls); err != nil {
-		return a.fail(err.Error())
-	}
-	return nil
+	return e.Type == "message" || e.Type == "message_stop", d.Grow(size, d.calls)
 }
 
-func (a *answer) open(index int, b block) {
+// open starts a block, and returns its size.
+func (d *decoder) open(index int, b block) int {
 	r := &received{part: part{Type: b.Type, Signature: b.Signature, Data: b.Data}, index: index, opening: b}
-	a.blocks = append(a.blocks, r)
-	const overhead = 4 << 10 // so that empty blocks can't pile up
-	a.size += overhead + len(b.Signature) + len(b.Data) + len(b.ID) + len(b.Name) + len(b.Input)
+	d.blocks = append(d.blocks, r)
 	if b.Type == "tool_use" {
-		a.calls++
+		d.calls++
 	}
-	a.write(r, *cmp.Or(b.Thinking, new(string)), b.Text)
+	const overhead = 4 << 10 // so that empty blocks can't pile up
+	return overhead + len(b.Signature) + len(b.Data) + len(b.ID) + len(b.Name) + len(b.Input) +
+		d.write(r, *cmp.Or(b.Thinking, new(string)), b.Text)
 }
 
-// at returns the latest block with an index, and opens one if the server didn't.
-func (a *answer) at(index int) *received {
-	for _, b := range slices.Backward(a.blocks) {
+// at returns the latest block with an index, or nil.
+func (d *decoder) at(index int) *received {
+	for _, b := range slices.Backward(d.blocks) {
 		if b.index == index {
 			return b
 		}
 	}
-	a.open(index, block{Type: "text"})
-	return a.blocks[len(a.blocks)-1]
-}
-
-func (a *answer) write(b *received, thinking, text string) {
-	b.Length += len(thinking) + len(text)
-	a.size += len(thinking) + len(text)
-	a.reasoning.WriteString(thinking)
-	a.send(extension.ChunkReasoning, thinking)
-	a.send(extension.ChunkText, text)
-}
-
-func (a *answer) send(kind, text string) {
-	if text != "" {
-		a.shown = true
-		a.emit(extension.Chunk{Type: kind, Text: text})
-	}
-}
-
-// end judges the stop reason, and emits what had to wait for it.
-func (a *answer) end() error {
-	reason := extension.FinishStop
-	switch a.stop {
-	case "refusal", "schema_enforcement_failed", "pause_turn":
-		return a.fail("the server stopped the answer (" + a.stop + ")")
-	case "max_tokens", "model_context_window_exceeded":
-		reason = extension.FinishLength
-	}
-	if err := a.sign(); err != nil {
-		return a.fail(err.Error())
-	}
-	for _, b := range a.blocks {
-		if b.Type == "tool_use" && reason != extension.FinishLength { // or its arguments may be cut short
-			reason = extension.FinishToolCalls
-			a.emit(extension.Chunk{Type: extension.ChunkToolCall, ToolCall: &extension.ToolCall{
-				ID: cmp.Or(b.opening.ID, "call_"+rand.Text()), Name: b.opening.Name,
-				Arguments: cmp.Or(strings.TrimSpace(string(b.arguments)), string(b.opening.Input), "{}"),
-			}})
-		}
-	}
-	a.emit(a.tally.chunk(reason))
 	return nil
 }
 
-// sign emits the seal of an answer that has thinking blocks.
-func (a *answer) sign() error {
-	if !slices.ContainsFunc(a.blocks, func(b *received) bool { return b.opening.thought() }) {
-		return nil
-	}
-	s := seal{Signer: a.signer, Digest: digest(a.reasoning.String())}
-	for _, b := range a.blocks {
-		s.Parts = append(s.Parts, b.part)
-	}
-	data, err := json.Marshal(s)
-	if err == nil {
-		a.emit(extension.Chunk{Type: extension.ChunkReasoning, Signature: string(data)})
-	}
-	return err
+// write adds to a block, and returns by how much.
+func (d *decoder) write(b *received, thinking, text string) int {
+	b.Length += len(thinking) + len(text)
+	d.reasoning.WriteString(thinking)
+	d.Send(extension.ChunkReasoning, thinking)
+	d.Send(extension.ChunkText, text)
+	return len(thinking) + len(text)
 }
 
-// fail reports a failure inside the response. Tokens that the server counted are
-// still emitted, unless the call can be repeated: there is one usage chunk at most.
-func (a *answer) fail(body string) error {
-	err, passing := a.response.Failure(body)
-	if passing && !a.shown {
-		return httpcall.Transient(err)
+func (d *decoder) End() error {
+	switch d.stop {
+	case "refusal", "schema_enforcement_failed", "pause_turn":
+		return d.Fail("the server stopped the answer (" + d.stop + ")")
 	}
-	if a.tally != (tally{}) {
-		a.emit(a.tally.chunk(""))
+	var calls []extension.ToolCall
+	for _, b := range d.blocks {
+		if b.Type == "tool_use" {
+			arguments := cmp.Or(strings.TrimSpace(string(b.arguments)), string(b.opening.Input))
+			calls = append(calls, extension.ToolCall{ID: b.opening.ID, Name: b.opening.Name, Arguments: arguments})
+		}
 	}
-	return err
+	return d.Finish(d.signature(), calls, d.stop == "max_tokens" || d.stop == "model_context_window_exceeded")
+}
+
+// signature returns the seal of an answer that has thinking blocks.
+func (d *decoder) signature() string {
+	if !slices.ContainsFunc(d.blocks, func(b *received) bool { return b.opening.isThinking() }) {
+		return ""
+	}
+	s := seal{Signer: d.signer, Digest: digest(d.reasoning.String())}
+	for _, b := range d.blocks {
+		s.Parts = append(s.Parts, b.part)
+	}
+	data, _ := json.Marshal(s, httpcall.Lenient()) // strings and numbers always encode
+	return string(data)
 }

@@ -7,9 +7,7 @@ package anthropic
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
@@ -19,68 +17,38 @@ import (
 )
 
 type provider struct {
-	spec     providers.Spec
-	key      providers.KeyFunc
-	url      string
+	httpcall.Endpoint
 	deepSeek bool
 }
 
 // New is the [providers.Factory] for kind "anthropic".
 func New(spec providers.Spec, key providers.KeyFunc) (providers.Provider, error) {
 	spec.ChatURL = "" // it belongs to kind "openai"
-	u, err := url.Parse(cmp.Or(spec.RequestURL, spec.BaseURL))
-	if err != nil || u.Host == "" {
-		return nil, fmt.Errorf("provider %q needs a base_url that starts with http:// or https://", spec.Name)
-	}
-	base := strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/messages")
-	u.Path = strings.TrimSuffix(base, "/v1") + "/v1/messages"
-	return &provider{spec: spec, key: key, url: cmp.Or(spec.RequestURL, u.String()),
-		deepSeek: spec.ReasoningProtocol == "deepseek" || spec.Host() == "api.deepseek.com"}, nil
-}
-
-func (p *provider) Stream(ctx context.Context, call providers.Call, emit func(extension.Chunk)) error {
-	key, err := p.key(ctx)
-	if err != nil {
-		return err
-	}
-	post := p.call(key)
-	post.Retries = httpcall.RetriesFor(call.Purpose)
-	call.Request = shape.AsChat(call)
-	return shape.Negotiate(func(omit shape.Omit) error {
-		if post.Body, err = p.encode(call, omit); err != nil {
-			return fmt.Errorf("cannot encode the request for %s: %w", p.spec.Name, err)
-		}
-		return post.Do(ctx, func(response *httpcall.Response) error {
-			a := answer{response: response, emit: emit, signer: p.signer(call.Model)}
-			return a.read(ctx)
-		})
-	})
-}
-
-// signer names who can verify the thinking blocks of a model.
-func (p *provider) signer(model string) string { return p.spec.Name + "/" + model }
-
-func (p *provider) header(key providers.Key) http.Header {
-	header := httpcall.Header(p.spec)
-	header.Set("Anthropic-Version", cmp.Or(header.Get("Anthropic-Version"), "2023-06-01"))
-	switch {
-	case key.Value == "":
-	case p.spec.AuthHeader:
-		header.Set("Authorization", "Bearer "+key.Value)
-	default:
-		header.Set("X-Api-Key", key.Value)
-	}
-	return header
-}
-
-func (p *provider) Models(ctx context.Context) ([]string, error) {
-	key, err := p.key(ctx)
+	u, err := httpcall.ParseURL(spec, cmp.Or(spec.RequestURL, spec.BaseURL))
 	if err != nil {
 		return nil, err
 	}
-	return p.call(key).ListModels(ctx, "/messages")
+	base := strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/messages")
+	u.Path = strings.TrimSuffix(base, "/v1") + "/v1/messages"
+	p := &provider{deepSeek: spec.ReasoningProtocol == "deepseek" || spec.Host() == "api.deepseek.com"}
+	p.Endpoint = httpcall.Endpoint{Spec: spec, Key: key, URL: cmp.Or(spec.RequestURL, u.String()), Path: "/messages", Authorize: p.authorize}
+	return p, nil
 }
 
-func (p *provider) call(key providers.Key) httpcall.Call {
-	return httpcall.Call{Provider: p.spec.Name, URL: p.url, Route: httpcall.RouteOf(p.spec), Header: p.header(key), Key: key, Idle: httpcall.IdleLimit}
+func (p *provider) Stream(ctx context.Context, call providers.Call, emit func(extension.Chunk)) error {
+	call.Request = shape.AsChat(call)
+	decode := func(a *httpcall.Answer) httpcall.Decoder { return &decoder{Answer: a, signer: p.signer(call.Model)} }
+	return p.Post(ctx, httpcall.Format{Encode: p.encode, Decode: decode}, call, emit)
+}
+
+// signer names who can verify the thinking blocks of a model.
+func (p *provider) signer(model string) string { return p.Spec.Name + "/" + model }
+
+func (p *provider) authorize(header http.Header, key string) {
+	header.Set("Anthropic-Version", cmp.Or(header.Get("Anthropic-Version"), "2023-06-01"))
+	if p.Spec.AuthHeader {
+		httpcall.Bearer(header, key)
+	} else if key != "" {
+		header.Set("X-Api-Key", key)
+	}
 }

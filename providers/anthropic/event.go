@@ -32,9 +32,10 @@ type usage struct {
 	Output     *int `json:"output_tokens"`
 }
 
-type tally struct{ input, cacheWrite, cacheRead, output int }
+// counts is the sum of the usage events so far.
+type counts struct{ input, cacheWrite, cacheRead, output int }
 
-func (t *tally) update(u usage) {
+func (t *counts) update(u usage) {
 	set := func(to, from *int) {
 		if from != nil {
 			*to = *from
@@ -46,10 +47,10 @@ func (t *tally) update(u usage) {
 	set(&t.output, u.Output)
 }
 
-func (t *tally) chunk(finish string) extension.Chunk {
+func (t *counts) usage() extension.Usage {
 	prompt := t.input + t.cacheWrite + t.cacheRead
-	return extension.Chunk{Type: extension.ChunkUsage, Usage: &extension.Usage{
+	return extension.Usage{
 		PromptTokens: prompt, CompletionTokens: t.output, TotalTokens: prompt + t.output,
-		CacheHitTokens: t.cacheRead, CacheMissTokens: prompt - t.cacheRead, FinishReason: finish,
-	}}
+		CacheHitTokens: t.cacheRead, CacheMissTokens: prompt - t.cacheRead,
+	}
 }

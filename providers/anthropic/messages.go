@@ -31,7 +31,7 @@ type block struct {
 	CacheControl object         `json:"cache_control,omitzero"`
 }
 
-func (b block) thought() bool { return b.Type == "thinking" || b.Type == "redacted_thinking" }
+func (b block) isThinking() bool { return b.Type == "thinking" || b.Type == "redacted_thinking" }
 
 // conversation splits off the opening system messages, and merges the rest into
 // turns that alternate. A later system message stays in place as user text, so

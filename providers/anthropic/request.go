@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
@@ -28,9 +27,8 @@ var budgeted = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`claude-(3|[a-z]+-4([-.][0-5]\b|-\d{8}|@|$))`)
 })
 
-// encode builds the request's body. Equal calls give equal bytes, which prefix
-// caches need. No temperature is sent: current models refuse it.
-func (p *provider) encode(call providers.Call, omit shape.Omit) ([]byte, error) {
+// encode builds the request's body. No temperature is sent: current models refuse it.
+func (p *provider) encode(call providers.Call, omit shape.Omit) object {
 	system, turns := p.conversation(call, omit)
 	markEnd(system)
 	if call.Purpose == extension.PurposeChat && len(turns) > 0 {
@@ -38,10 +36,10 @@ func (p *provider) encode(call providers.Call, omit shape.Omit) ([]byte, error) 
 	}
 	limit := p.limit(call.Request.MaxTokens)
 	body := object{"max_tokens": limit}
-	if !omit.Reasoning && p.spec.ReasoningProtocol != "none" {
+	if !omit.Reasoning && p.Spec.ReasoningProtocol != "none" {
 		p.askThinking(body, call, limit, turns)
 	}
-	maps.Copy(body, p.spec.ExtraBody)
+	maps.Copy(body, p.Spec.ExtraBody)
 	body["model"], body["messages"], body["stream"] = call.Model, turns, true
 	if len(system) > 0 {
 		body["system"] = system
@@ -50,11 +48,11 @@ func (p *provider) encode(call providers.Call, omit shape.Omit) ([]byte, error) 
 	if len(call.Request.Tools) > 0 && !omit.Tools {
 		body["tools"] = tools(call.Request.Tools)
 	}
-	return json.Marshal(body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	return body
 }
 
 func (p *provider) limit(tokens int) int {
-	if most := p.spec.MaxOutputTokens; most > 0 && (tokens <= 0 || most < tokens) {
+	if most := p.Spec.MaxOutputTokens; most > 0 && (tokens <= 0 || most < tokens) {
 		return most
 	}
 	return cmp.Or(max(tokens, 0), defaultLimit)
@@ -63,12 +61,12 @@ func (p *provider) limit(tokens int) int {
 // askThinking leaves a chat to the model's default unless the spec asks for more.
 func (p *provider) askThinking(body object, call providers.Call, limit int, turns []turn) {
 	claude := strings.Contains(call.Model, "claude-")
-	adaptive := claude && !budgeted().MatchString(call.Model) || !claude && p.spec.Thinking == "adaptive"
+	adaptive := claude && !budgeted().MatchString(call.Model) || !claude && p.Spec.Thinking == "adaptive"
 	switch {
-	case !shape.Reasons(p.spec, call):
+	case !shape.Reasons(p.Spec, call):
 		body["thinking"] = object{"type": "disabled"}
 		return
-	case p.spec.Thinking == "" && p.spec.Effort == "":
+	case p.Spec.Thinking == "" && p.Spec.Effort == "":
 		return
 	case p.deepSeek:
 		body["thinking"] = object{"type": "enabled"}
@@ -79,8 +77,8 @@ func (p *provider) askThinking(body object, call providers.Call, limit int, turn
 	default:
 		body["thinking"] = object{"type": "enabled", "budget_tokens": max(limit/2, minBudget)}
 	}
-	if p.spec.Effort != "" && (p.deepSeek || adaptive) {
-		body["output_config"] = object{"effort": p.spec.Effort}
+	if p.Spec.Effort != "" && (p.deepSeek || adaptive) {
+		body["output_config"] = object{"effort": p.Spec.Effort}
 	}
 }
 
@@ -91,12 +89,12 @@ func resumesWithoutThinking(turns []turn) bool {
 	for opener >= 2 && turns[opener-1].Content[0].Type == "tool_result" {
 		opener -= 2
 	}
-	return opener < len(turns) && !slices.ContainsFunc(turns[opener].Content, block.thought)
+	return opener < len(turns) && !slices.ContainsFunc(turns[opener].Content, block.isThinking)
 }
 
 // markEnd ends a cached prefix at the last of blocks. Thinking takes no marker.
 func markEnd(blocks []block) {
-	if n := len(blocks); n > 0 && !blocks[n-1].thought() {
+	if n := len(blocks); n > 0 && !blocks[n-1].isThinking() {
 		blocks[n-1].CacheControl = object{"type": "ephemeral"}
 	}
 }

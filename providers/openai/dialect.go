@@ -60,7 +60,7 @@ func (p *provider) askReasoning(body map[string]any, call providers.Call) {
 	if p.dialect == noReasoning {
 		return
 	}
-	on := shape.Reasons(p.spec, call)
+	on := shape.Reasons(p.Spec, call)
 	// These two refuse tools on this endpoint unless the effort is "none".
 	picky := strings.HasPrefix(call.Model, "gpt-5.4") || strings.HasPrefix(call.Model, "gpt-5.6")
 	switch {
@@ -72,10 +72,10 @@ func (p *provider) askReasoning(body map[string]any, call providers.Call) {
 		if p.dialect == deepSeek {
 			body["thinking"] = typed{"enabled"}
 		}
-		if p.spec.Effort != "" {
-			body["reasoning_effort"] = p.spec.Effort
+		if p.Spec.Effort != "" {
+			body["reasoning_effort"] = p.Spec.Effort
 		}
-	case p.spec.Effort != "" || p.spec.Thinking != "":
+	case p.Spec.Effort != "" || p.Spec.Thinking != "":
 		// Only these keys show that the model reasons; others may refuse the member.
 		body["reasoning_effort"] = "none"
 	}
@@ -100,12 +100,12 @@ func isList(text string) bool { return strings.HasPrefix(text, "[") && validJSON
 
 // limit adds the output limit under the one name that the server obeys.
 func (p *provider) limit(body map[string]any, tokens int) {
-	if most := p.spec.MaxOutputTokens; most != 0 && (tokens <= 0 || most < tokens) {
+	if most := p.Spec.MaxOutputTokens; most != 0 && (tokens <= 0 || most < tokens) {
 		tokens = most
 	}
 	switch {
 	case tokens <= 0:
-	case p.dialect == openAI || p.spec.Host() == openAIHost:
+	case p.dialect == openAI || p.Spec.Host() == openAIHost:
 		body["max_completion_tokens"] = tokens
 	default:
 		body["max_tokens"] = tokens

@@ -2,17 +2,11 @@ package openai
 
 import (
 	"cmp"
-	"sync"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 )
-
-var lenient = sync.OnceValue(func() json.Options {
-	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-})
 
 // event is one piece of a stream, or a whole answer from a server that doesn't stream.
 type event struct {

@@ -3,13 +3,9 @@ package openai
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"net/url"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/providers"
@@ -65,34 +61,27 @@ func fillPath(format, base string) string {
 	return without() + "/completions"
 }
 
-// fill sends a completion once: a late one is of no use.
-func (p *provider) fill(ctx context.Context, post *httpcall.Call, call providers.Call, emit func(extension.Chunk)) (err error) {
-	post.URL = p.filler.url
-	post.Body, err = json.Marshal(p.fillBody(call), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return fmt.Errorf("cannot encode the request for %s: %w", p.spec.Name, err)
-	}
-	return post.Do(ctx, func(response *httpcall.Response) error {
-		a := answer{response: response, emit: emit, verbatim: true}
-		switch p.filler.format {
-		case "ollama":
-			return a.readNative(ctx, response.Lines())
-		case "llamacpp":
-			return a.readNative(ctx, response.Data())
+func (p *provider) fill(ctx context.Context, call providers.Call, emit func(extension.Chunk)) error {
+	endpoint, name := p.Endpoint, p.filler.format
+	endpoint.URL = p.filler.url
+	decode := func(a *httpcall.Answer) httpcall.Decoder {
+		if name == "ollama" || name == "llamacpp" {
+			return &nativeDecoder{Answer: a}
 		}
-		return a.read(ctx)
-	})
+		return &decoder{Answer: a, verbatim: true}
+	}
+	return endpoint.Post(ctx, httpcall.Format{Encode: p.fillBody, Decode: decode, Lines: name == "ollama"}, call, emit)
 }
 
 // fillBody lets extra_body add members, but not change the prompt or its limit.
-func (p *provider) fillBody(call providers.Call) object {
+func (p *provider) fillBody(call providers.Call, _ shape.Omit) object {
 	f, gap := p.filler, shape.GapOf(call.Request.Messages)
 	limit := cmp.Or(max(call.Request.MaxTokens, 0), defaultFillLimit)
-	if most := p.spec.MaxOutputTokens; most > 0 {
+	if most := p.Spec.MaxOutputTokens; most > 0 {
 		limit = min(limit, most)
 	}
 	body := object{}
-	maps.Copy(body, p.spec.ExtraBody)
+	maps.Copy(body, p.Spec.ExtraBody)
 	body["model"], body["stream"] = call.Model, true
 	sampling := body
 	switch f.format {

@@ -2,13 +2,11 @@ package openai
 
 import (
 	"cmp"
-	"context"
-	"iter"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
 )
 
 // nativeEvent is a piece of a stream from Ollama's or llama.cpp's own endpoint.
@@ -32,32 +30,29 @@ type nativeEvent struct {
 	} `json:"timings"`
 }
 
-func (a *answer) readNative(ctx context.Context, events iter.Seq2[string, error]) error {
-	cause := ""
-	for data, err := range events {
-		if err = cmp.Or(ctx.Err(), err); err != nil {
-			cause = ": " + err.Error()
-			break
-		}
-		if strings.TrimSpace(data) == "" {
-			continue
-		}
-		var e nativeEvent
-		if json.Unmarshal([]byte(data), &e, lenient()) != nil {
-			return a.fail("the response is not a completion; check base_url and fim. It began: "+data, false)
-		}
-		if e.Error != nil {
-			return a.fail(data, false)
-		}
-		a.send(extension.ChunkText, cmp.Or(e.Response, e.Content))
-		if e.Done || e.Stop {
-			counted := usage{Prompt: cmp.Or(e.Read, e.Evaluated), Completion: cmp.Or(e.Written, e.Predicted), CacheHit: e.Timings.Cached}
-			a.usage, a.finish = counted.counts(), e.DoneReason
-			if e.StopType == "limit" {
-				a.finish = extension.FinishLength
-			}
-			return a.end()
-		}
-	}
-	return a.fail("the answer was truncated: its stream ended early"+cause, false)
+// nativeDecoder reads a stream of nativeEvents.
+type nativeDecoder struct {
+	*httpcall.Answer
+	cutOff bool
 }
+
+func (d *nativeDecoder) Take(_, data string) (last bool, err error) {
+	var e nativeEvent
+	if json.Unmarshal([]byte(data), &e, httpcall.Lenient()) != nil {
+		return false, d.Fail("the response is not a completion; check base_url and fim. It began: " + data)
+	}
+	if e.Error != nil {
+		return false, d.Fail(data)
+	}
+	text := cmp.Or(e.Response, e.Content)
+	d.Send(extension.ChunkText, text)
+	if last = e.Done || e.Stop; last {
+		counted := usage{Prompt: cmp.Or(e.Read, e.Evaluated), Completion: cmp.Or(e.Written, e.Predicted), CacheHit: e.Timings.Cached}
+		d.Usage, d.cutOff = counted.counts(), e.DoneReason == "length" || e.StopType == "limit"
+	}
+	return last, d.Grow(len(text), 0)
+}
+
+func (d *nativeDecoder) Complete() bool { return false }
+
+func (d *nativeDecoder) End() error { return d.Finish("", nil, d.cutOff) }

@@ -203,7 +203,7 @@ func TestSilenceEndsTheCall(t *testing.T) {
 		m := mockmodel.New(t)
 		m.Script(r)
 		p := open(t, spec{BaseURL: m.URL})
-		p.idle = 100 * time.Millisecond
+		p.Idle = 100 * time.Millisecond
 		if got := run(p, chat()); got.err == nil || !strings.Contains(got.err.Error(), "sent nothing") {
 			t.Errorf("got %v", got.err)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
 )
 
@@ -42,8 +43,8 @@ type tool struct {
 	Function extension.ToolSchema `json:"function"`
 }
 
-// encode builds the request's body. Equal calls give equal bytes, which prefix caches need.
-func (p *provider) encode(call providers.Call, omit shape.Omit) ([]byte, error) {
+// encode builds the request's body.
+func (p *provider) encode(call providers.Call, omit shape.Omit) object {
 	request := &call.Request
 	body := map[string]any{"stream_options": map[string]bool{"include_usage": true}}
 	p.limit(body, request.MaxTokens)
@@ -56,13 +57,13 @@ func (p *provider) encode(call providers.Call, omit shape.Omit) ([]byte, error) 
 	if request.ResponseFormat != nil {
 		body["response_format"] = typed{request.ResponseFormat.Type}
 	}
-	maps.Copy(body, p.spec.ExtraBody)
+	maps.Copy(body, p.Spec.ExtraBody)
 	body["model"], body["messages"], body["stream"] = call.Model, messages{p.dialect, shape.Paired(request.Messages)}, true
 	delete(body, "tools")
 	if len(request.Tools) > 0 && !omit.Tools {
 		body["tools"] = tools(request.Tools)
 	}
-	return json.Marshal(body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	return body
 }
 
 // messages encodes a history one message at a time, so that a long one is not
@@ -129,4 +130,4 @@ func tools(schemas []extension.ToolSchema) []tool {
 	return out
 }
 
-func validJSON(text string) bool { return jsontext.Value(text).IsValid(lenient()) }
+func validJSON(text string) bool { return jsontext.Value(text).IsValid(httpcall.Lenient()) }

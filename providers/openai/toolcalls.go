@@ -1,9 +1,7 @@
 package openai
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/rand"
 	"slices"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
@@ -45,13 +43,9 @@ func (t *toolCalls) continued(d toolDelta) *partialCall {
 	return nil
 }
 
-func (c *partialCall) whole() *extension.ToolCall {
-	call := &extension.ToolCall{ID: c.id, Name: c.name, Arguments: string(c.arguments)}
-	if call.ID == "" {
-		call.ID = "call_" + rand.Text()
+func (t toolCalls) whole() (calls []extension.ToolCall) {
+	for _, c := range t {
+		calls = append(calls, extension.ToolCall{ID: c.id, Name: c.name, Arguments: string(c.arguments)})
 	}
-	if len(bytes.TrimSpace(c.arguments)) == 0 {
-		call.Arguments = "{}"
-	}
-	return call
+	return calls
 }

@@ -5,21 +5,16 @@
 package httpcall
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"net"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
-
-	"github.com/tmaxmax/go-sse"
 
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
@@ -29,25 +24,10 @@ const (
 	// and reads a long prompt.
 	IdleLimit = 5 * time.Minute
 
-	maxEventSize = 16 << 20
-
 	// drainLimit is how long to wait for the end of a body whose last event has
 	// come. Only a body that is read to its end leaves a connection to reuse.
 	drainLimit = 100 * time.Millisecond
 )
-
-// Header returns the headers of every call, and those that a spec adds.
-func Header(spec providers.Spec) http.Header {
-	header := http.Header{
-		"Content-Type": {"application/json"},
-		"Accept":       {"text/event-stream"},
-		"User-Agent":   {"reasonix-ls"},
-	}
-	for name, value := range spec.Headers {
-		header.Set(name, value)
-	}
-	return header
-}
 
 // Call is one POST of JSON.
 type Call struct {
@@ -60,11 +40,11 @@ type Call struct {
 	Retries  int
 	Idle     time.Duration // the longest wait for a byte
 
-	get bool // for ListModels
+	get bool // for the list of models
 }
 
 // Do sends the call and passes a successful response to read. It tries again
-// after a passing failure, which includes an error from read marked [Transient].
+// after a temporary failure, which includes an error from read marked [Transient].
 func (c *Call) Do(ctx context.Context, read func(*Response) error) error {
 	for attempt := 0; ; attempt++ {
 		err := c.try(ctx, read)
@@ -166,74 +146,4 @@ func (r *idleReader) Read(p []byte) (int, error) {
 	r.timer.Reset(r.limit)
 	defer r.timer.Stop()
 	return r.body.Read(p)
-}
-
-// Response is the body of a successful response.
-type Response struct {
-	call   *Call
-	header http.Header
-	body   io.Reader
-}
-
-// Streamed reports whether the body is an event stream and not one document.
-// Small servers leave their streams unlabelled, or labelled as plain text.
-func (r *Response) Streamed() bool {
-	kind := strings.ToLower(r.header.Get("Content-Type"))
-	return kind == "" || strings.HasPrefix(kind, "text/event-stream") || strings.HasPrefix(kind, "text/plain")
-}
-
-// Events yields the stream's events. Its end is no error, even when it is early.
-func (r *Response) Events() func(func(sse.Event, error) bool) {
-	return func(yield func(sse.Event, error) bool) {
-		sse.Read(r.body, &sse.ReadConfig{MaxEventSize: maxEventSize})(func(e sse.Event, err error) bool {
-			if errors.Is(err, bufio.ErrTooLong) {
-				err = tooLarge("an event")
-			}
-			return yield(e, err)
-		})
-	}
-}
-
-func tooLarge(what string) error {
-	return fmt.Errorf("%s is larger than %d MiB", what, maxEventSize>>20)
-}
-
-// Data yields the data of each of [Response.Events].
-func (r *Response) Data() iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		r.Events()(func(e sse.Event, err error) bool { return yield(e.Data, err) })
-	}
-}
-
-// Lines yields the lines of a stream that has one document on each.
-func (r *Response) Lines() iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		lines := bufio.NewScanner(r.body)
-		lines.Buffer(nil, maxEventSize)
-		for lines.Scan() {
-			if !yield(lines.Text(), nil) {
-				return
-			}
-		}
-		if err := lines.Err(); err != nil {
-			yield("", err)
-		}
-	}
-}
-
-// Document reads a body that is not streamed, up to the size of one event.
-func (r *Response) Document() ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r.body, maxEventSize+1))
-	if len(data) > maxEventSize {
-		return nil, tooLarge("the response")
-	}
-	return data, err
-}
-
-// Failure makes the error for a failure inside the response, from an error
-// document or from plain words.
-// passing says that the document names a status worth another try.
-func (r *Response) Failure(body string) (err *providers.Error, passing bool) {
-	err, code := r.call.describe(http.StatusOK, body)
-	return err, !err.Billing && retryStatus(code)
 }

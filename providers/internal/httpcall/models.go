@@ -10,15 +10,18 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
-// ListModels gets the list at /models, which lies beside the endpoint that c
-// would post to. Both vendors' formats give it as data[].id.
-func (c Call) ListModels(ctx context.Context, endpoint string) (models []string, err error) {
+// Models gets the list at /models. Every format gives it as data[].id.
+func (e *Endpoint) Models(ctx context.Context) (models []string, err error) {
+	c, err := e.call(ctx)
+	if err != nil {
+		return nil, err
+	}
 	u, err := url.Parse(c.URL)
-	if err != nil || !strings.HasSuffix(u.Path, endpoint) {
+	if err != nil || !strings.HasSuffix(u.Path, e.Path) {
 		return nil, providers.ErrNoList
 	}
-	u.Path = strings.TrimSuffix(u.Path, endpoint) + "/models"
-	c.URL, c.Body, c.get = u.String(), nil, true
+	u.Path = strings.TrimSuffix(u.Path, e.Path) + "/models"
+	c.URL, c.get = u.String(), true
 	err = c.Do(ctx, func(response *Response) error {
 		var list struct {
 			Data []struct {

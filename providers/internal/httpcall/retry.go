@@ -16,8 +16,8 @@ const (
 	maxDelay = 30 * time.Second
 )
 
-// RetriesFor returns how often a call may be repeated. A late completion is of no use.
-func RetriesFor(purpose string) int {
+// retriesFor returns how often a call may be repeated. A late completion is of no use.
+func retriesFor(purpose string) int {
 	if purpose == extension.PurposeCompletion {
 		return 0
 	}
