@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	lowestRate = 10_000          // chunks a second
+	lowestRate = 3_000           // chunks a second
 	relayLimit = 3 * time.Second // Reasonix goes on retrying a stream that it has dropped
 )
 
