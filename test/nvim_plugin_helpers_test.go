@@ -28,10 +28,10 @@ func newNvimUser(w *world) *nvimUser {
 	u := &nvimUser{w: w, nvim: cmp.Or(os.Getenv("REASONIX_TEST_NVIM"), tool(w.t, "nvim")), tmux: tool(w.t, "tmux")}
 	// Listing the plugin makes the test cache depend on it.
 	must(w.t, filepath.WalkDir(nvimPlugin(), func(_ string, _ fs.DirEntry, err error) error { return err }))
-	var err error
-	u.sockets, err = os.MkdirTemp("/tmp", "nvim")
+	sockets, err := os.MkdirTemp("/tmp", "nvim")
 	must(w.t, err)
-	w.t.Cleanup(func() { _ = os.RemoveAll(u.sockets) })
+	u.sockets = sockets
+	w.t.Cleanup(func() { _ = os.RemoveAll(sockets) })
 	w.setenv("LANG", "C.UTF-8")
 	w.setenv("PATH", filepath.Dir(server)+":"+filepath.Dir(u.nvim)+":"+os.Getenv("PATH"))
 	return u
@@ -55,9 +55,23 @@ func (w *world) inNvim(init string, files ...string) *nvimUser {
 func (u *nvimUser) launch(program string, args ...string) *nvimUser {
 	u.w.t.Helper()
 	u.w.install()
+	u.w.t.Cleanup(u.quit)
+	return u.open(program, args...)
+}
+
+// restart quits Neovim, and starts it again with no file.
+func (u *nvimUser) restart() *nvimUser {
+	u.w.t.Helper()
+	u.quit()
+	u.sockets = filepath.Join(u.sockets, "2")
+	must(u.w.t, os.Mkdir(u.sockets, 0o700))
+	return u.open(u.nvim)
+}
+
+func (u *nvimUser) open(program string, args ...string) *nvimUser {
+	u.w.t.Helper()
 	u.terminal(append([]string{"new", "-d", "-x", "100", "-y", "30", program, "-n", "--listen", filepath.Join(u.sockets, "nvim"),
 		"--cmd", "luafile " + filepath.Join(repo, "test", "testdata", "nvim", "user.lua")}, args...)...)
-	u.w.t.Cleanup(u.quit)
 	u.until("Neovim to start", func() bool {
 		screen := u.screen()
 		return strings.Contains(screen, "All") || strings.Contains(screen, "Top")
@@ -111,6 +125,13 @@ func (u *nvimUser) screen() string {
 func (u *nvimUser) press(keys ...string) {
 	u.w.t.Helper()
 	u.terminal(append([]string{"send-keys", "--"}, keys...)...)
+}
+
+// decides presses a key that answers something, after the moment that it takes to read it.
+func (u *nvimUser) decides(keys ...string) {
+	u.w.t.Helper()
+	u.is("require('reasonix.controls').ready()", "true")
+	u.press(keys...)
 }
 
 // normal leaves Insert mode.

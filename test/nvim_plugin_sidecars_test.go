@@ -1,7 +1,6 @@
 package test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
@@ -20,7 +19,7 @@ func TestNvimPluginPanels(t *testing.T) {
 	u.press("j:Reasonix panels", "Enter")
 	u.sees("# TODOs", "[1] Rescan")
 	lacks(t, u.screen(), "unopened")
-	u.press("1")
+	u.decides("1")
 	u.sees("unopened")
 	u.is("vim.fn.winnr('$')", "2")
 
@@ -59,8 +58,16 @@ func TestNvimPluginQuestions(t *testing.T) {
 	u.press("still typing")
 	u.holds("a.txt", "still typing")
 	u.press(`C-\`, "C-n")
+	u.sees("a question from asker is waiting")
+	u.command("Reasonix answer")
 	u.sees("asker: Setup: Name:")
 	u.press("plain", "Enter")
+	u.sees("2: No")
+	u.press("Enter") // A second Enter cancels the list, and loses nothing.
+	u.seesNo("2: No")
+	u.command("Reasonix answer")
+	u.sees("Name: plain")
+	u.press("Enter")
 	u.sees("2: No")
 	u.press("2", "Enter")
 	u.sees("[ ] b")
@@ -70,6 +77,8 @@ func TestNvimPluginQuestions(t *testing.T) {
 	equal(t, answer().Values, obj{"name": "plain", "sure": false, "tags": []any{"b"}})
 
 	ask("confirm", extension.FormField{Key: "go", Kind: "confirm", Label: "Withdraw me?"})
+	u.sees("question>")
+	u.command("Reasonix answer")
 	u.sees("Withdraw me?")
 	p.Running().Exit(1)
 	u.seesNo("Withdraw me?")
@@ -83,19 +92,11 @@ func TestNvimPluginForm(t *testing.T) {
 	w.write("a.txt", "\n")
 	u := w.inNvim("", "a.txt").connected()
 	must(t, p.Running().Publish("f", "form", obj{"fields": []obj{{"key": "size", "kind": "select", "options": []string{"S", "XL"}}}}))
+	u.sees("a question from asker is waiting")
+	u.command("Reasonix answer")
 	u.sees("2: XL")
 	u.press("2", "Enter")
 	equal(t, p.Wait("extension/ui/submit").Get("values.size"), "XL")
 	must(t, p.Running().Toast("thank you"))
 	u.sees("asker: thank you")
-
-	u.press("i")
-	u.sees("INSERT")
-	must(t, p.Running().Toast(strings.Repeat("long ", 40)))
-	u.is("#vim.api.nvim_get_autocmds({ event = 'ModeChanged', pattern = '*:n' }) > 0", "true")
-	u.press("undisturbed")
-	u.holds("a.txt", "undisturbed")
-	u.press(`C-\`, "C-n")
-	u.sees("asker: long long")
-	u.press("Enter")
 }

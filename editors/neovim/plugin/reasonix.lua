@@ -20,10 +20,15 @@ end, {
   end,
 })
 
-for _, name in ipairs({ "ask", "chat", "edit", "accept", "reject", "answer", "stop", "panels", "actions" }) do
+for _, name in ipairs({ "ask", "chat", "edit", "answer", "stop", "panels", "actions" }) do
   local keys, opts = ("<Plug>(reasonix-%s)"):format(name), { silent = true, desc = "Reasonix " .. name }
   vim.keymap.set("n", keys, ("<Cmd>Reasonix %s<CR>"):format(name), opts)
   vim.keymap.set("x", keys, (":Reasonix %s<CR>"):format(name), opts)
+end
+
+for _, name in ipairs({ "accept", "reject", "next", "previous" }) do
+  local keys = ('<Cmd>lua require("reasonix.review").key("%s")<CR>'):format(name)
+  vim.keymap.set({ "n", "x" }, ("<Plug>(reasonix-%s)"):format(name), keys, { desc = "Reasonix " .. name })
 end
 
 for name, call in pairs({

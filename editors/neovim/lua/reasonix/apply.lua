@@ -52,7 +52,7 @@ end
 ---@return lsp.ApplyWorkspaceEditResult
 function M.edit(params)
   for index, change in ipairs(params.edit.documentChanges) do
-    local failure = (change.kind and operations[change.kind] or change_document)(change)
+    local failure = (change.kind and operations[change.kind] or change_document)(change --[[@as any]])
     if failure then
       return { applied = false, failureReason = failure, failedChange = index - 1 }
     end

@@ -14,6 +14,7 @@ M.log_file = vim.fn.tempname()
 local client_id ---@type integer?
 local ready = false
 local down = false -- Only a command that the user runs starts the server now.
+local own_commands = setmetatable({}, { __mode = "k" }) ---@type table<table, true> by their params
 local crashes = {} ---@type integer[]
 local waiting = {} ---@type fun(client: vim.lsp.Client)[]
 
@@ -134,6 +135,8 @@ local function spawn(config, dispatchers)
     end
     if method == "textDocument/codeAction" then
       require("reasonix.diagnostics").add_to(params)
+    elseif method == "workspace/executeCommand" and not own_commands[params] then
+      require("reasonix.focus").expect() -- The user picked a code action, which may ask them something.
     end
     return request(method, params, ...)
   end
@@ -151,13 +154,19 @@ local function stop_once_started(other)
   end)()
 end
 
+--- Drops the work that waited for a server which can't be started.
+local function give_up()
+  down, waiting = true, {}
+  vim.schedule(require("reasonix.handlers").reset)
+end
+
 function start()
   if client_id then
     return
   end
   local user = vim.deepcopy(vim.lsp.config.reasonix) --[[@as vim.lsp.Config]]
   if type(user.cmd) ~= "table" or vim.fn.executable(user.cmd[1]) == 0 then
-    down, waiting = true, {}
+    give_up()
     local name = type(user.cmd) == "table" and user.cmd[1] or "a list for cmd"
     return ui.warn(("%s was not found; see :checkhealth reasonix"):format(name))
   end
@@ -186,7 +195,10 @@ function start()
       return false
     end,
   })
-  down = not client_id
+  down = false
+  if not client_id then
+    give_up()
+  end
 end
 
 --- Runs work once the server is up, starting it if need be.
@@ -226,6 +238,7 @@ end
 ---@param failed? fun(message: string) by default the message is shown
 function M.execute(name, argument, done, failed)
   local params = { command = "reasonix-ls." .. name, arguments = { next(argument) and argument or vim.empty_dict() } }
+  own_commands[params] = true
   with_client(function(client)
     client:request("workspace/executeCommand", params, function(err, result)
       if err then

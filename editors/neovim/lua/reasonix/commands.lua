@@ -1,7 +1,9 @@
 --- The subcommands of :Reasonix.
 local api = vim.api
+local attachment = require("reasonix.attachment")
 local chat = require("reasonix.chat")
 local client = require("reasonix.client")
+local focus = require("reasonix.focus")
 local panels = require("reasonix.panels")
 local review = require("reasonix.review")
 local sidebar = require("reasonix.sidebar")
@@ -36,12 +38,13 @@ function commands.ask(call)
   end
   local empty = api.nvim_buf_get_offset(call.buf, api.nvim_buf_line_count(call.buf)) <= 1
   if call.first or not (call.bang or empty or client.refusal(call.buf)) then
-    chat.attach(call.buf, call.first, call.last)
+    attachment.attach(call.buf, call.first, call.last)
   elseif call.bang then
-    chat.detach()
+    attachment.set(nil)
   end
   if call.text == "" then
-    client.with_buffer(call.buf, sidebar.write)
+    client.with_buffer(call.buf, function() end)
+    sidebar.write()
   else
     chat.ask(call.text)
   end
@@ -62,11 +65,16 @@ function commands.edit(call)
   ---@param instruction? string
   local function edit(instruction)
     if instruction and vim.trim(instruction) ~= "" then
-      review.edit(call.buf, call.first or 1, call.last or api.nvim_buf_line_count(call.buf), instruction)
+      require("reasonix.rewrite").ask(
+        call.buf,
+        call.first or 1,
+        call.last or api.nvim_buf_line_count(call.buf),
+        instruction
+      )
     end
   end
   if call.text == "" then
-    vim.ui.input({ prompt = "What should change? " }, edit)
+    vim.ui.input({ prompt = "What should change? ", default = require("reasonix.drafts").instruction }, edit)
   else
     edit(call.text)
   end
@@ -81,7 +89,15 @@ function commands.reject()
 end
 
 function commands.diff()
-  review.show(true)
+  review.diff()
+end
+
+function commands.next()
+  review.jump(1)
+end
+
+function commands.previous()
+  review.jump(-1)
 end
 
 commands.new = chat.new
@@ -108,6 +124,7 @@ function commands.model(call)
   if call.text ~= "" then
     return choose({ ref = call.text })
   end
+  focus.expect()
   client.execute("status", {}, function(now)
     ui.pick("Model:", now.models, function(model)
       return model.ref .. (model.ref == now.model and " (current)" or "")
@@ -116,6 +133,7 @@ function commands.model(call)
 end
 
 function commands.history(call)
+  focus.expect()
   client.execute("history", { ["do"] = "list" }, function(result)
     if #result.conversations == 0 then
       return ui.notify("there is no stored conversation")
@@ -136,12 +154,14 @@ function commands.completion(call)
 end
 
 function commands.status()
+  focus.expect()
   client.execute("status", {}, function(now)
-    ui.view("status", status.report(now))
+    ui.view_reply("status", status.report(now))
   end)
 end
 
 function commands.request()
+  focus.expect()
   client.execute("lastRequest", {})
 end
 
@@ -154,7 +174,7 @@ end
 function commands.log()
   local lines = vim.fn.filereadable(client.log_file) == 1 and vim.fn.readfile(client.log_file) or {}
   table.insert(lines, 1, "The server's log. What it prints as it crashes is in " .. vim.lsp.log.get_filename())
-  ui.view("log", vim.tbl_map(ui.one_line, lines), "log")
+  api.nvim_set_current_win(ui.view("log", vim.tbl_map(ui.one_line, lines), "log"))
   api.nvim_win_set_cursor(0, { #lines, 0 })
 end
 

@@ -9,7 +9,7 @@ local ask = {}
 function ask.input(field, prompt, done, live)
   local default = type(field.default) == "string" and ui.one_line(field.default) or nil
   vim.ui.input({ prompt = prompt .. " ", default = default }, function(text)
-    if text == "" and field.required and live() then
+    if text and vim.trim(text) == "" and field.required and live() then
       return ask.input(field, prompt, done, live)
     end
     done(text)
@@ -64,8 +64,8 @@ end
 ---@param field reasonix.Field
 ---@return string
 local function prompt_for(question, field)
-  local parts = {}
-  for _, part in ipairs({ question.plugin or "", question.title or "", question.message or "", field.label or "" }) do
+  local parts, message = {}, question.approval and require("reasonix.approvals").text(question) or question.message
+  for _, part in ipairs({ question.plugin or "", question.title or "", message or "", field.label or "" }) do
     if part ~= "" and part ~= parts[#parts] then
       table.insert(parts, part)
     end
@@ -75,23 +75,27 @@ local function prompt_for(question, field)
 end
 
 ---@param question reasonix.Question
+---@param values table<string, any> earlier answers, which are the defaults; it takes the new ones
 ---@param live fun(): boolean whether the answer is still wanted
----@param done fun(values: table<string, any>?)
-function M.ask(question, live, done)
-  local values = {}
+---@param done fun(values: table<string, any>?, begun?: boolean) begun, if it was cancelled after its first field
+function M.ask(question, values, live, done)
+  local answers = {}
   ---@param index integer
   local function step(index)
     local field = question.fields[index]
     if not field then
-      return done(values)
+      return done(answers)
     end
     local asker = ask[field.kind] or ask.input
+    field = vim.tbl_extend("force", field, { default = values[field.key] })
     asker(field, prompt_for(question, field), function(value)
       vim.cmd.redraw() -- The built-in prompts would pile up.
-      if value == nil or not live() then
-        return done(nil)
+      if value ~= nil then
+        values[field.key], answers[field.key] = value, value
       end
-      values[field.key] = value
+      if value == nil or not live() then
+        return done(nil, index > 1)
+      end
       step(index + 1)
     end, live)
   end

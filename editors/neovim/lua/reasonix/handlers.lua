@@ -4,6 +4,7 @@ local ghost = require("reasonix.ghost")
 local panels = require("reasonix.panels")
 local questions = require("reasonix.questions")
 local review = require("reasonix.review")
+local rewrite = require("reasonix.rewrite")
 local status = require("reasonix.status")
 local ui = require("reasonix.ui")
 local M = {}
@@ -22,7 +23,7 @@ local routes = {
     if event.conversationId then
       chat.on_turn(event)
     else
-      review.on_turn(event)
+      rewrite.on_turn(event)
     end
   end,
   ["reasonix/proposal"] = function(proposal)
@@ -38,6 +39,7 @@ local routes = {
         values and { values = next(values) and values or vim.empty_dict() } or { cancelled = true }
       )
       chat.on_answered(question)
+      require("reasonix.drafts").forget_answers(question.questionId)
     end)
     return coroutine.yield()
   end,
@@ -47,19 +49,11 @@ local routes = {
   ["workspace/applyEdit"] = require("reasonix.apply").edit,
   -- Neovim's handler would wait for Enter after each error.
   ["window/showMessage"] = function(params)
-    local function show()
-      ui.notify(params.message, levels[params.type])
-    end
-    -- So would a long message, in the middle of the user's typing.
-    if vim.fn.mode() == "i" and vim.fn.strdisplaywidth("Reasonix: " .. params.message) > vim.v.echospace then
-      vim.api.nvim_create_autocmd("ModeChanged", { pattern = "*:n", once = true, callback = vim.schedule_wrap(show) })
-    else
-      show()
-    end
+    ui.notify(params.message, levels[params.type])
   end,
   -- These files quote models and plugins, so they are not edited as files, which have modelines.
   ["window/showDocument"] = function(params)
-    ui.view("view", vim.fn.readfile(vim.uri_to_fname(params.uri)))
+    ui.view_reply("view", vim.fn.readfile(vim.uri_to_fname(params.uri)))
     return { success = true }
   end,
 }
@@ -73,7 +67,7 @@ end, routes)
 
 --- Drops all that ended with the server.
 function M.reset()
-  for _, part in ipairs({ questions, review, panels, ghost, chat, status }) do
+  for _, part in ipairs({ questions, review, rewrite, panels, ghost, chat, status }) do
     part.reset()
   end
 end

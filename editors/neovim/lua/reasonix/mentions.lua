@@ -17,7 +17,7 @@ local function suggest(buf)
   if not word or not lsp or vim.fn.complete_info({ "selected" }).selected >= 0 then
     return
   end
-  local params = { text = word, uri = require("reasonix.chat").near() }
+  local params = { text = word, uri = require("reasonix.attachment").near() }
   ---@diagnostic disable-next-line: param-type-mismatch (a method of our own)
   lsp:request("reasonix/suggest", params, function(_, result)
     local typing = api.nvim_get_current_buf() == buf and api.nvim_get_mode().mode:find("^i")

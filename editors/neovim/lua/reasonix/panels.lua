@@ -1,7 +1,10 @@
 --- Plugins' cards, status lines, forms and actions.
 local api = vim.api
 local client = require("reasonix.client")
+local controls = require("reasonix.controls")
 local documents = require("reasonix.documents")
+local drafts = require("reasonix.drafts")
+local focus = require("reasonix.focus")
 local questions = require("reasonix.questions")
 local status = require("reasonix.status")
 local ui = require("reasonix.ui")
@@ -33,6 +36,7 @@ local function run(action, first, last)
     local uri = documents.uri(api.nvim_win_get_buf(win))
     args = { uri = uri, startLine = tostring((first or line) - 1), endLine = tostring((last or line) - 1) }
   end
+  focus.expect() -- It may ask something.
   client.execute("action", { plugin = action.plugin, actionId = action.actionId, args = args })
 end
 
@@ -64,12 +68,19 @@ local function add_card(lines, surface)
   end
 end
 
+---@param button? reasonix.Action
+local function press(button)
+  controls.press("panels", function()
+    run(button)
+  end)
+end
+
 ---@type table<string, [string, function]>
 local keys = {
   ["<CR>"] = {
     "press this button",
     function()
-      run(vim.iter(buttons):find(function(button)
+      press(vim.iter(buttons):find(function(button)
         return button.line == vim.fn.line(".")
       end))
     end,
@@ -79,7 +90,7 @@ for number = 1, 9 do
   keys[tostring(number)] = {
     "press button " .. number,
     function()
-      run(buttons[number])
+      press(buttons[number])
     end,
   }
 end
@@ -114,23 +125,32 @@ function M.toggle()
   if ui.window("panels") then
     return ui.close("panels")
   end
-  client.with_buffer(api.nvim_get_current_buf(), function()
-    local height = math.max(6, math.floor(vim.o.lines / 3))
-    local win = ui.split(draw(), { split = "below", win = ui.code_window() or -1, height = height })
-    vim.wo[win][0].winbar = " Panels%=1-9 or <CR> press a button · q close "
-    api.nvim_set_current_win(win)
-  end)
+  client.with_buffer(api.nvim_get_current_buf(), function() end)
+  local height = math.max(6, math.floor(vim.o.lines / 3))
+  local win = ui.split(draw(), { split = "below", win = ui.code_window() or -1, height = height })
+  vim.wo[win][0].winbar = " Panels%=1-9 or <CR> press a button · q close "
+  api.nvim_set_current_win(win)
 end
 
 ---@param key string
 ---@param surface reasonix.Surface
-local function ask_form(key, surface)
+---@param told? boolean the user knows that it waits
+local function ask_form(key, surface, told)
   local question = vim.tbl_extend("force", surface.payload, { questionId = key, plugin = surface.plugin })
-  questions.add(question, false, function(values)
+  questions.add(question, told == true, function(values)
     if surfaces[key] == surface and client.get() then -- else it was withdrawn
       surfaces[key] = nil
       values = values and (next(values) and values or vim.empty_dict())
-      client.execute("submit", { plugin = surface.plugin, surfaceId = surface.surfaceId, values = values })
+      client.execute("submit", { plugin = surface.plugin, surfaceId = surface.surfaceId, values = values }, function()
+        drafts.forget_answers(key)
+      end, function(message)
+        if values and not surfaces[key] then -- It waits again, with the answers filled in.
+          surfaces[key] = surface
+          ask_form(key, surface, true)
+          message = message .. "; :Reasonix answer opens the form again"
+        end
+        ui.warn(message)
+      end)
     end
   end)
 end
@@ -151,6 +171,15 @@ function M.on_surface(surface)
   end
   if ui.find("panels") then
     draw()
+    controls.offer(
+      "panels",
+      vim
+        .iter(buttons)
+        :map(function(button)
+          return table.concat({ button.plugin, button.actionId, button.line }, "\n")
+        end)
+        :join("\n")
+    )
   end
   status.changed()
 end
@@ -171,6 +200,7 @@ end
 ---@param first? integer
 ---@param last? integer
 function M.pick_action(first, last)
+  focus.expect()
   client.execute("status", {}, function(now)
     local actions, seen = {}, {}
     ---@param plugin string

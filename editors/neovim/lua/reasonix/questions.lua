@@ -1,6 +1,8 @@
---- The queue of questions. One is asked at a time, and never while the user is typing.
-local api = vim.api
+--- The queue of questions. One opens only when the user asks for it.
+local approvals = require("reasonix.approvals")
 local documents = require("reasonix.documents")
+local drafts = require("reasonix.drafts")
+local focus = require("reasonix.focus")
 local status = require("reasonix.status")
 local ui = require("reasonix.ui")
 local M = {}
@@ -8,7 +10,7 @@ local M = {}
 ---@class reasonix.Waiting
 ---@field question reasonix.Question
 ---@field reply fun(values: table<string, any>?)
----@field quiet boolean it waits for the user to come to it
+---@field shown boolean the user can already see that it waits
 
 local queue = {} ---@type reasonix.Waiting[]
 local asking ---@type reasonix.Waiting?
@@ -44,69 +46,64 @@ function M.settle(id, values)
     return other ~= entry
   end, queue)
   entry.reply(values)
-  if entry.question.approval and values and values.value == "Save and run" then
+  if entry.question.approval and values and values.value == approvals.SAVE then
     save(entry.question.approval.unsaved) -- after the reply, or the save would withdraw the question
   end
   status.changed()
 end
 
-local advance ---@type fun()
+---@param entry? reasonix.Waiting
+local function announce(entry)
+  focus.in_normal_mode(function()
+    if entry and not entry.shown and find(entry.question.questionId) == entry then
+      local question = entry.question
+      local what = question.approval and "a tool call"
+        or question.optional and "an offer"
+        or "a question" .. (question.plugin and " from " .. question.plugin or "")
+      ui.notify(what .. " is waiting; see :Reasonix answer")
+    end
+  end)
+end
 
 ---@param entry reasonix.Waiting
 local function ask(entry)
-  local id = entry.question.questionId
+  local question, id = entry.question, entry.question.questionId
   local function live()
     return find(id) == entry
   end
   asking = entry
-  if entry.question.approval then -- A picker may cut its prompt short.
-    ui.view("approval", ui.fenced(entry.question.message))
+  if question.approval then -- A picker may cut its prompt short.
+    vim.api.nvim_set_current_win(ui.view("approval", ui.fenced(approvals.text(question))))
     vim.cmd.redraw()
   end
-  require("reasonix.form").ask(entry.question, live, function(values)
+  require("reasonix.form").ask(question, drafts.answers(id), live, function(values, begun)
     asking = asking ~= entry and asking or nil
     ui.close("approval")
-    if live() then
+    if not live() then
+      ui.notify("the question was withdrawn")
+    elseif values or not begun then -- A form that is left half filled in goes on waiting.
       M.settle(id, values)
-    else
-      vim.schedule(function()
-        ui.notify("the question was withdrawn")
-      end)
     end
-    vim.schedule(advance)
+    announce(queue[1])
   end)
-end
-
-function advance()
-  local entry = vim.iter(queue):find(function(candidate)
-    return not candidate.quiet
-  end)
-  if asking or not entry then
-    return
-  elseif api.nvim_get_mode().mode ~= "n" then
-    api.nvim_create_autocmd("ModeChanged", {
-      group = api.nvim_create_augroup("reasonix.questions", {}),
-      pattern = "*:n",
-      once = true,
-      callback = vim.schedule_wrap(advance),
-    })
-  elseif entry.question.optional or entry.question.approval then
-    -- A prompt that appears unasked could be answered by keys meant for the buffer.
-    entry.quiet = true
-    ui.notify((entry.question.optional and "an offer" or "a tool call") .. " is waiting; see :Reasonix answer")
-    advance()
-  else
-    ask(entry)
-  end
 end
 
 ---@param question reasonix.Question
----@param shown boolean whether the chat already shows it
+---@param shown boolean whether the user can already see that it waits
 ---@param reply fun(values: table<string, any>?) called once, and never before add returns
 function M.add(question, shown, reply)
-  table.insert(queue, { question = question, reply = reply, quiet = shown })
+  local entry = { question = question, reply = reply, shown = shown }
+  table.insert(queue, entry)
   status.changed()
-  vim.schedule(advance)
+  vim.schedule(function()
+    local may_open = not asking and not question.approval and not question.optional and find(question.questionId)
+    local opened = may_open and focus.take(function()
+      ask(entry)
+    end)
+    if not opened then
+      announce(entry)
+    end
+  end)
 end
 
 ---@return reasonix.Question?
@@ -114,26 +111,25 @@ function M.first()
   return queue[1] and queue[1].question
 end
 
---- Asks the oldest question now.
+--- Asks the oldest question now. An offer gives way to any other.
 function M.answer()
-  if not queue[1] then
+  local entry = vim.iter(queue):find(function(candidate)
+    return not candidate.question.optional
+  end) or queue[1]
+  if not entry then
     return ui.notify("no question is waiting")
   end
-  ask(queue[1])
+  ask(entry)
 end
 
 ---@param id string
 function M.withdraw(id)
-  local open = asking and asking == find(id)
+  local entry = find(id)
   M.settle(id)
-  if open then
-    asking = nil
-    -- Only the built-in prompts can be closed. A late answer to another picker is dropped.
-    if vim.fn.getcmdtype() == "@" or vim.fn.getcmdtype() == "-" then
-      api.nvim_input("<Esc>")
-    else
-      vim.schedule(advance)
-    end
+  if entry and asking == entry then
+    focus.close_prompt(function() -- Any other picker stays open, and its answer is dropped.
+      return asking == entry
+    end)
   end
 end
 

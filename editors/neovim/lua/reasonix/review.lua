@@ -1,124 +1,203 @@
---- Edits: asking for one, and the diff window in which a proposal is accepted or rejected.
+--- The proposals that wait: where each is shown, going from one to the next, and deciding on them.
 local api = vim.api
 local client = require("reasonix.client")
+local controls = require("reasonix.controls")
+local diffview = require("reasonix.diffview")
 local documents = require("reasonix.documents")
+local focus = require("reasonix.focus")
+local inline = require("reasonix.inline")
+local reviewkeys = require("reasonix.reviewkeys")
 local status = require("reasonix.status")
 local ui = require("reasonix.ui")
 local M = {}
 
-local namespace = api.nvim_create_namespace("reasonix.edit")
-local pending = {} ---@type reasonix.Proposal[]
-local editing = {} ---@type table<string, true> by turn
-local asked_at ---@type table? where the user was when they asked for an edit
+local pending = {} ---@type reasonix.Proposal[] oldest first
 
----@return table
-local function whereabouts()
-  return { api.nvim_get_current_win(), api.nvim_win_get_cursor(0), vim.b.changedtick }
+---@param turn_id? string
+---@return reasonix.Proposal[]
+function M.of_turn(turn_id)
+  return vim.tbl_filter(function(proposal)
+    return proposal.turnId == turn_id
+  end, pending)
 end
 
-local function clear_marks()
-  for _, buf in ipairs(next(editing) and {} or api.nvim_list_bufs()) do
-    api.nvim_buf_clear_namespace(buf, namespace, 0, -1)
-  end
-end
-
+--- The proposal for a buffer. Of several, it is the one with a hunk nearest to the cursor.
 ---@param buf integer
----@param first integer
----@param last integer
----@param instruction string
-function M.edit(buf, first, last, instruction)
-  client.with_buffer(buf, function()
-    asked_at = whereabouts()
-    api.nvim_buf_set_extmark(buf, namespace, first - 1, 0, { virt_text = { { "Reasonix is editing…", "Comment" } } })
-    local argument = { instruction = instruction, uri = documents.uri(buf), range = documents.range(first, last) }
-    client.execute("edit", argument, nil, function(message)
-      clear_marks()
-      ui.warn(message)
-    end)
-  end)
-end
-
----@param event reasonix.Event of an edit
-function M.on_turn(event)
-  if event.kind == "start" then
-    editing[event.turnId] = true
-  elseif event.kind == "done" or event.kind == "stopped" or event.kind == "error" then
-    editing[event.turnId] = nil
-    clear_marks()
-  end
-end
-
---- The proposal that the diff window shows.
 ---@return reasonix.Proposal?
-function M.latest()
-  return pending[#pending]
+function M.in_buffer(buf)
+  local best, least = nil, math.huge
+  for _, proposal in ipairs(pending) do
+    if documents.buffer(proposal.uri) == buf then
+      best = best or proposal
+      for _, line in ipairs((inline.starts(proposal.proposalId))) do
+        if math.abs(line - vim.fn.line(".")) < least then
+          best, least = proposal, math.abs(line - vim.fn.line("."))
+        end
+      end
+    end
+  end
+  return best
+end
+
+--- The proposal that the user is looking at: this buffer's, else the diff window's, else the oldest.
+---@return reasonix.Proposal?
+function M.current()
+  return M.in_buffer(api.nvim_get_current_buf()) or diffview.proposal() or pending[1]
 end
 
 ---@param verdict 'accept'|'reject'
----@param proposal? reasonix.Proposal by default the latest
+---@param proposal? reasonix.Proposal by default the current one
 function M.decide(verdict, proposal)
-  proposal = proposal or M.latest()
+  proposal = proposal or M.current()
   if not proposal then
     return ui.notify("no edit is waiting")
   end
   client.execute(verdict, { proposalId = proposal.proposalId }, function()
     local buf = documents.buffer(proposal.uri)
-    if verdict == "accept" and buf and vim.fn.bufwinid(buf) < 0 then
+    if verdict == "accept" and buf and vim.bo[buf].modified and vim.fn.bufwinid(buf) < 0 then
       ui.notify(("%s is changed in buffer %d, and not saved"):format(proposal.name, buf))
     end
   end)
 end
 
----@type table<string, [string, function]>
-local keys = {}
-for key, verdict in pairs({ ga = "accept", gr = "reject" }) do
-  keys[key] = {
-    verdict,
-    function()
-      M.decide(verdict)
-    end,
-  }
-end
-
----@param enter boolean
-function M.show(enter)
-  local proposal = M.latest()
+--- Goes to the diff of a proposal.
+---@param proposal? reasonix.Proposal by default the current one
+function M.diff(proposal)
+  proposal = proposal or M.current()
   if not proposal then
     return ui.notify("no edit is waiting")
   end
-  local buf, lines = ui.buffer("review", "diff", keys), ui.lines(((proposal.diff or ""):gsub("\n$", "")))
-  ui.fill(buf, lines)
-  local height = math.min(#lines + 2, math.floor(vim.o.lines / 2))
-  local win = ui.window("review") or ui.split(buf, { split = "below", win = ui.code_window() or -1, height = height })
-  local more = #pending > 1 and (" (%d more)"):format(#pending - 1) or ""
-  vim.wo[win][0].winbar = " ga accept · gr reject · %<" .. ui.literal(proposal.title) .. more
-  if enter then
-    api.nvim_set_current_win(win)
+  api.nvim_set_current_win(diffview.show(proposal, #pending - 1))
+end
+
+--- Goes to the next or previous hunk: in this file, then in the other files, and then round again.
+---@param step -1|1
+function M.jump(step)
+  local here, line, stops = api.nvim_get_current_buf(), vim.fn.line("."), {}
+  local in_diff, target = here == ui.find("review") and diffview.proposal(), nil
+  for _, proposal in ipairs(pending) do
+    local starts, buf = inline.starts(proposal.proposalId)
+    for _, start in ipairs(buf and starts or { 0 }) do
+      table.insert(stops, { proposal = proposal, buf = buf, line = start })
+    end
   end
+  for index = step > 0 and 1 or #stops, step > 0 and #stops or 1, step do
+    local stop = stops[index]
+    if stop.buf == here and (stop.line - line) * step > 0 then
+      target = stop
+      break
+    elseif stop.buf == here or not stop.buf and stop.proposal == in_diff then
+      target = stops[(index + step - 1) % #stops + 1]
+    end
+  end
+  target = target or stops[step > 0 and 1 or #stops]
+  local win = target
+    and target.buf
+    and (vim.fn.bufwinid(target.buf) > 0 and vim.fn.bufwinid(target.buf) or ui.code_window())
+  if not win then
+    return M.diff(target and target.proposal)
+  end
+  api.nvim_set_current_win(win)
+  vim.cmd("normal! m'")
+  vim.cmd(("hide buffer %d"):format(target.buf))
+  api.nvim_win_set_cursor(win, { target.line, 0 })
+  vim.cmd("normal! ^zv")
+  if target.line == 1 then
+    vim.fn.winrestview({ topfill = vim.fn.winheight(0) }) -- Lines added above the first are off screen.
+  end
+end
+
+--- What the keys of a diff, of a buffer with a change, and of the <Plug> maps do.
+---@param name 'accept'|'reject'|'next'|'previous'
+function M.key(name)
+  if name == "next" or name == "previous" then
+    return M.jump(name == "next" and 1 or -1)
+  end
+  controls.press(nil, function()
+    local proposal = M.current()
+    if proposal and proposal ~= diffview.proposal() and not inline.partly_in_view(proposal.proposalId) then
+      diffview.show(proposal, #pending - 1) -- A key decides only on what the user can see.
+    else
+      M.decide(name == "accept" and "accept" or "reject", proposal)
+    end
+  end)
+end
+
+---@param proposal reasonix.Proposal
+local function draw(proposal)
+  local buf = documents.buffer(proposal.uri)
+  inline.draw(proposal, buf and reviewkeys.lend(buf) or "")
+end
+
+--- Keeps a waiting proposal in the diff window, unless all of them can be seen in their buffers.
+local function update_diff()
+  local wanted = vim.list_contains(pending, diffview.proposal()) and diffview.proposal()
+    or vim.iter(pending):find(function(proposal)
+      return not inline.in_view(proposal.proposalId)
+    end)
+  if wanted then
+    diffview.show(wanted, #pending - 1)
+  else
+    diffview.close()
+  end
+  reviewkeys.take_back_unless(M.in_buffer)
+end
+
+---@param id string
+local function remove(id)
+  local gone = vim.iter(pending):find(function(proposal)
+    return proposal.proposalId == id
+  end)
+  pending = vim.tbl_filter(function(proposal)
+    return proposal ~= gone
+  end, pending)
+  inline.clear(id)
 end
 
 ---@param proposal reasonix.Proposal
 function M.on_proposal(proposal)
-  pending = vim.tbl_filter(function(other)
-    return other.proposalId ~= proposal.proposalId
-  end, pending)
+  remove(proposal.proposalId)
   if proposal.state == "pending" then
     table.insert(pending, proposal)
-    -- The cursor is taken only from a user who has been waiting for this.
-    local waited = editing[proposal.turnId] and vim.deep_equal(asked_at, whereabouts())
-    M.show(waited == true and api.nvim_get_mode().mode == "n")
-  elseif #pending == 0 then
-    ui.close("review")
-  elseif ui.window("review") then
-    M.show(false)
+    draw(proposal)
   end
+  controls.offer(
+    "review",
+    table.concat(
+      vim.tbl_map(function(waiting)
+        return waiting.proposalId
+      end, pending),
+      " "
+    )
+  )
+  focus.arrange(update_diff)
   status.changed()
 end
 
 function M.reset()
-  pending, editing = {}, {}
-  clear_marks()
-  ui.close("review")
+  if pending[1] then
+    ui.warn(("the change to %s was dropped, since the server stopped"):format(pending[1].name))
+  end
+  while pending[1] do
+    remove(pending[1].proposalId)
+  end
+  focus.arrange(update_diff)
 end
+
+-- Added lines are wrapped to their window, and a reread buffer has lost its marks.
+api.nvim_create_autocmd({ "WinResized", "BufWinEnter", "BufReadPost" }, {
+  group = api.nvim_create_augroup("reasonix.review", {}),
+  callback = function()
+    if pending[1] then
+      vim.schedule(function()
+        for _, proposal in ipairs(pending) do
+          if vim.fn.bufwinid(documents.buffer(proposal.uri) or -1) > 0 then
+            draw(proposal)
+          end
+        end
+      end)
+    end
+  end,
+})
 
 return M

@@ -1,6 +1,7 @@
 --- The chat's two windows. The prompt has a buffer of its own, so an answer that is streaming
 --- never touches what the user types, their cursor or their undo history.
 local api = vim.api
+local drafts = require("reasonix.drafts")
 local ui = require("reasonix.ui")
 local M = {}
 
@@ -13,6 +14,7 @@ local welcome = {
   "",
   "<CR>   send (<C-s> in Insert mode)",
   "<C-c>  stop",
+  "<Up>   earlier prompts",
   "gb     attach the buffer, or not",
   "gn     new chat",
   "gh     history",
@@ -44,15 +46,17 @@ local function chat(name, argument)
 end
 
 local shared_keys = {
-  ga = chat("decide", "ga"),
-  gr = chat("decide", "gr"),
-  gs = chat("decide", "gs"),
-  gb = chat("toggle_buffer"),
+  gb = { "attach the buffer, or not", require("reasonix.attachment").toggle },
+  ["]c"] = command("next"),
+  ["[c"] = command("previous"),
   gn = command("new"),
   gh = command("history"),
   gm = command("model"),
   ["<C-c>"] = chat("stop"),
 }
+for _, key in ipairs(require("reasonix.approvals").KEYS) do
+  shared_keys[key] = chat("decide", key)
+end
 
 ---@return integer buf
 local function transcript_buffer()
@@ -67,6 +71,22 @@ local function transcript_buffer()
   return (ui.buffer("chat", "reasonix-chat", keys))
 end
 
+--- Makes an arrow key recall prompts where it has no line to go to.
+---@param buf integer
+---@param key string
+---@param step -1|1
+local function map_recall(buf, key, step)
+  vim.keymap.set({ "n", "i" }, key, function()
+    local edge = vim.fn.pumvisible() == 0 and vim.fn.line(".") == (step < 0 and 1 or vim.fn.line("$"))
+    if not edge then
+      api.nvim_feedkeys((vim.v.count > 0 and vim.v.count or "") .. vim.keycode(key), "ni", false)
+    elseif drafts.recall(buf, step) then
+      local line = step < 0 and 1 or vim.fn.line("$") -- The next press goes on at once.
+      api.nvim_win_set_cursor(0, { line, #vim.fn.getline(line) })
+    end
+  end, { buffer = buf, desc = step < 0 and "earlier prompt" or "later prompt" })
+end
+
 ---@return integer buf
 function M.prompt_buffer()
   local send = chat("send")
@@ -74,6 +94,9 @@ function M.prompt_buffer()
   if new then
     vim.bo[buf].modifiable = true
     vim.keymap.set({ "n", "i" }, "<C-s>", send[2], { buffer = buf, desc = "send" })
+    map_recall(buf, "<Up>", -1)
+    map_recall(buf, "<Down>", 1)
+    drafts.keep(buf)
     require("reasonix.mentions").attach(buf)
   end
   return buf
@@ -148,11 +171,11 @@ function M.open()
     top = ui.split(transcript_buffer(), { split = "right", win = -1, width = width })
     local options = vim.wo[top][0]
     options.foldtext, options.foldenable, options.foldlevel, options.fillchars = "", true, 0, "fold: ,eob: "
-    options.winbar = "%{%v:lua.require'reasonix.chat'.title()%}"
+    options.winbar = "%{%v:lua.require'reasonix.winbars'.transcript()%}"
   end
   if not bottom then
     bottom = ui.split(M.prompt_buffer(), { split = "below", win = top, height = 4 })
-    vim.wo[bottom][0].winbar = "%{%v:lua.require'reasonix.chat'.hint()%}"
+    vim.wo[bottom][0].winbar = "%{%v:lua.require'reasonix.winbars'.prompt()%}"
     vim.wo[bottom][0].fillchars = "eob: "
   end
   pair({ top, bottom })

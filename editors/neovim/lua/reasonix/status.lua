@@ -41,7 +41,7 @@ function M.line()
   local parts = { status.problem and "config error" or status.model }
   if require("reasonix.questions").first() then
     table.insert(parts, "question")
-  elseif require("reasonix.review").latest() then
+  elseif require("reasonix.review").current() then
     table.insert(parts, "review")
   elseif next(running) then
     table.insert(parts, "working")

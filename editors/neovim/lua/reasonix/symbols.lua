@@ -73,7 +73,7 @@ function M.handle(params)
   end
   local items, seen, read = {}, {}, lines.reader()
   for _, answer in ipairs(answers) do
-    local at = buf and position_for(buf, params.position, answer.server)
+    local at = buf and position_for(buf, params.position, answer.server) or START.start
     for _, item in ipairs(reader(answer.result, { uri = params.uri, range = { start = at, ["end"] = at } })) do
       item.range = servers.range(item.uri, item.range, answer.server.offset_encoding, read)
       local start, known = item.range.start, uris.buffer(item.uri)

@@ -1,9 +1,11 @@
 --- A conversation's turns, and how they read as Markdown.
+local approvals = require("reasonix.approvals")
 local ui = require("reasonix.ui")
 local M = {}
 
 ---@class reasonix.Block: reasonix.Event
 ---@field result? reasonix.Event of a tool call
+---@field mark? string how that ended
 
 ---@class reasonix.Turn
 ---@field id? string
@@ -12,12 +14,20 @@ local M = {}
 ---@field blocks reasonix.Block[]
 ---@field ending? reasonix.Event
 ---@field approval? reasonix.Question
----@field proposal? reasonix.Proposal
+---@field proposals reasonix.Proposal[] that wait
+---@field sent? reasonix.Prompt if it was typed in this Neovim
+---@field recall? boolean its prompt came to nothing, and the prompt window was in use
 
 ---@class reasonix.Page
 ---@field lines string[]
 ---@field folds [integer, integer][]
 ---@field marks table<integer, string> highlight groups by line
+
+---@param prompt string
+---@return reasonix.Turn
+function M.turn(prompt)
+  return { prompt = prompt, blocks = {}, proposals = {} }
+end
 
 ---@param turn reasonix.Turn
 ---@param event reasonix.Event
@@ -25,7 +35,7 @@ function M.add(turn, event)
   local blocks, kind = turn.blocks, event.kind
   local last = blocks[#blocks]
   if kind == "done" or kind == "stopped" or kind == "error" then
-    turn.ending, turn.approval, turn.proposal = event, nil, nil
+    turn.ending, turn.approval, turn.proposals = event, nil, {}
   elseif (kind == "text" or kind == "reasoning") and last and last.kind == kind then
     last.text = (last.text or "") .. (event.text or "")
   elseif kind == "replace" then
@@ -42,11 +52,28 @@ function M.add(turn, event)
       return block.callId == event.callId
     end)
     if call then
-      call.result = event
+      call.result, call.mark = event, event.isError and "✗" or "✓"
     end
   elseif kind == "text" or kind == "reasoning" or kind == "tool" or kind == "notice" then
     table.insert(blocks, event)
   end
+end
+
+--- A turn from the history. Older ones don't say how each tool call ended.
+---@param past table
+---@return reasonix.Turn
+function M.stored(past)
+  local turn = M.turn(past.prompt)
+  for _, event in ipairs(past.events) do
+    M.add(turn, event)
+  end
+  for _, block in ipairs(turn.blocks) do
+    if block.kind == "tool" and (not block.result or block.result.isError == nil) then
+      block.mark = "·"
+    end
+  end
+  M.add(turn, { kind = past.outcome, text = past.error, model = past.model, usage = past.usage })
+  return turn
 end
 
 --- The lines of Markdown, with any code fence that it leaves open closed.
@@ -69,10 +96,9 @@ end
 ---@return string
 local function tool_heading(call)
   local ok, args = pcall(vim.json.decode, call.arguments or "")
-  local subject = ok and type(args) == "table" and (args.command or args.pattern or args.path)
+  local subject = ok and type(args) == "table" and (args.command or args.pattern or args.path or args.source_path)
   local short = type(subject) == "string" and vim.fn.strcharpart(subject, 0, 60) or ""
-  local mark = not call.result and "…" or call.result.isError and "✗" or "✓"
-  return ui.one_line(("▸ %s %s %s"):format(mark, call.name, short))
+  return ui.one_line(("▸ %s %s %s"):format(call.mark or "…", call.name, short))
 end
 
 ---@param page reasonix.Page
@@ -108,21 +134,24 @@ local function add_block(page, block, finished)
   end
 end
 
---- The keys that give an approval's answers.
-M.approval_keys = { Allow = "ga", ["Run anyway"] = "ga", ["Save and run"] = "gs", Deny = "gr" }
-
 ---@param page reasonix.Page
 ---@param turn reasonix.Turn
 local function add_ending(page, turn)
   local ending, approval = turn.ending, turn.approval
   if approval then
-    local choices = vim.tbl_map(function(option)
-      return (M.approval_keys[option] or "") .. " " .. option
-    end, approval.fields[1].options)
-    paragraph(page, vim.list_extend({ ui.one_line(approval.title) .. "?" }, ui.fenced(approval.message)), "WarningMsg")
-    paragraph(page, { table.concat(choices, " · ") }, "WarningMsg")
-  elseif turn.proposal then
-    paragraph(page, { ui.one_line(("Change %s? ga Accept · gr Reject"):format(turn.proposal.name)) }, "WarningMsg")
+    local choices = vim.tbl_map(function(choice)
+      return ui.one_line((choice.key or "") .. " " .. choice.label)
+    end, approvals.choices(approval))
+    paragraph(
+      page,
+      vim.list_extend({ ui.one_line(approval.title) .. "?" }, ui.fenced(approvals.text(approval))),
+      "WarningMsg"
+    )
+    paragraph(page, #choices > 2 and choices or { table.concat(choices, " · ") }, "WarningMsg")
+  elseif turn.proposals[1] then
+    local more = #turn.proposals > 1 and (" (%d more)"):format(#turn.proposals - 1) or ""
+    local question = ("Change %s? ga Accept · gr Reject%s"):format(turn.proposals[1].name, more)
+    paragraph(page, { ui.one_line(question) }, "WarningMsg")
   elseif not ending then
     paragraph(page, { "…" }, "Comment")
   elseif ending.kind == "error" then
@@ -147,6 +176,9 @@ function M.page(turns)
       add_block(page, block, index < #turn.blocks or turn.ending ~= nil)
     end
     add_ending(page, turn)
+    if turn.recall then
+      paragraph(page, { "<Up> brings the prompt back." }, "Comment")
+    end
   end
   table.remove(page.lines)
   return page

@@ -25,6 +25,10 @@
 ---@field uri string
 ---@field name string
 ---@field diff? string
+---@field create? boolean
+---@field change? string
+---@field original? string
+---@field proposed? string
 
 ---@class reasonix.Field
 ---@field key string
@@ -42,7 +46,7 @@
 ---@field plugin? string
 ---@field optional? boolean
 ---@field turnId? string
----@field approval? { unsaved: string[] }
+---@field approval? { unsaved: string[], detail: string }
 
 ---@class reasonix.Button
 ---@field actionId string

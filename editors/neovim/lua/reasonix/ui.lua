@@ -1,5 +1,6 @@
 --- Messages, scratch buffers and windows. Outside text is made harmless here.
 local api = vim.api
+local focus = require("reasonix.focus")
 local M = {}
 
 ---@param text? string
@@ -35,7 +36,7 @@ end
 ---@param text string
 ---@param level? integer
 function M.notify(text, level)
-  vim.notify("Reasonix: " .. M.one_line(text), level or vim.log.levels.INFO)
+  require("reasonix.messages").show("Reasonix: " .. M.one_line(text), level or vim.log.levels.INFO)
 end
 
 ---@param text string
@@ -43,7 +44,7 @@ function M.warn(text)
   M.notify(text, vim.log.levels.WARN)
 end
 
---- Lets the user pick an item. Nothing happens if they don't.
+--- Lets the user pick from a list that came from the server, if they are still waiting for it.
 ---@generic T
 ---@param prompt string
 ---@param items T[]
@@ -53,12 +54,17 @@ function M.pick(prompt, items, label, picked)
   local function format_item(item)
     return M.one_line(label(item))
   end
-  vim.ui.select(items, { prompt = prompt, kind = "reasonix", format_item = format_item }, function(item)
-    vim.cmd.redraw() -- The built-in list would wait for Enter.
-    if item then
-      picked(item)
-    end
+  local opened = focus.take(function()
+    vim.ui.select(items, { prompt = prompt, kind = "reasonix", format_item = format_item }, function(item)
+      vim.cmd.redraw() -- The built-in list would wait for Enter.
+      if item then
+        picked(item)
+      end
+    end)
   end)
+  if not opened then
+    M.notify("the list came too late to open by itself; ask for it again")
+  end
 end
 
 ---@param usage { totalTokens: integer, cost?: table<string, number> }
@@ -183,17 +189,28 @@ function M.fill(buf, lines)
   vim.bo[buf].modifiable = false
 end
 
---- Shows read-only text in a split, and enters it.
+--- Shows read-only text in a split, without entering it.
 ---@param name string
 ---@param lines string[]
 ---@param filetype? string
+---@return integer win
 function M.view(name, lines, filetype)
   local buf = M.buffer(name, filetype or "reasonix-view")
   M.fill(buf, lines)
   local height = math.max(3, math.min(#lines + 1, math.floor(vim.o.lines / 2)))
-  api.nvim_set_current_win(
-    M.window(name) or M.split(buf, { split = "below", win = M.code_window() or -1, height = height })
-  )
+  return M.window(name) or M.split(buf, { split = "below", win = M.code_window() or -1, height = height })
+end
+
+--- Shows read-only text that came from the server, and enters it if the user is waiting for it.
+---@param name string
+---@param lines string[]
+function M.view_reply(name, lines)
+  focus.arrange(function()
+    local win = M.view(name, lines)
+    focus.take(function()
+      api.nvim_set_current_win(win)
+    end)
+  end)
 end
 
 --- The window with the code that the user was last in.

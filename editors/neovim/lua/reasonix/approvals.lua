@@ -1,0 +1,58 @@
+--- A tool call's approval: the keys that answer it, and its text.
+local M = {}
+
+M.SAVE = "Save and run"
+
+--- Every key that may answer an approval.
+M.KEYS = { "ga", "gr", "gs", "g!", "g1", "g2", "g3" }
+
+local usual = { Allow = "ga", [M.SAVE] = "ga", ["Run anyway"] = "g!", Deny = "gr" }
+
+---@alias reasonix.Choice { key?: string, label: string, value: string }
+
+--- The key for yes never runs a command on files that lack accepted edits.
+---@param question reasonix.Question
+---@return reasonix.Choice[]
+function M.choices(question)
+  local spare = vim.iter({ "g1", "g2", "g3" })
+  return vim.tbl_map(function(option)
+    return { key = usual[option] or spare:next(), label = option, value = option }
+  end, question.fields[1].options)
+end
+
+---@param question reasonix.Question
+---@param key string
+---@return string? value
+function M.answer_for(question, key)
+  local choice = vim.iter(M.choices(question)):find(function(other)
+    return other.key == key or key == "gs" and other.value == M.SAVE
+  end)
+  return choice and choice.value
+end
+
+-- Characters that are drawn as nothing or as a space, or that reorder their neighbours.
+-- stylua: ignore
+local invisible = {
+  { 0, 8 }, { 0xb, 0x1f }, { 0x7f, 0xa0 }, { 0xad, 0xad }, { 0x34f, 0x34f }, { 0x61c, 0x61c }, { 0x115f, 0x1160 },
+  { 0x1680, 0x1680 }, { 0x17b4, 0x17b5 }, { 0x180b, 0x180f }, { 0x2000, 0x200f }, { 0x2028, 0x202f },
+  { 0x205f, 0x206f }, { 0x2800, 0x2800 }, { 0x3000, 0x3000 }, { 0x3164, 0x3164 }, { 0xfe00, 0xfe0f },
+  { 0xfeff, 0xfeff }, { 0xffa0, 0xffa0 }, { 0xfff0, 0xffff }, { 0x1bca0, 0x1bca3 }, { 0x1d173, 0x1d17a },
+  { 0xe0000, 0xe0fff },
+}
+
+--- The exact command in its own lines, with a mark for each character that can't be seen.
+---@param question reasonix.Question
+---@return string
+function M.text(question)
+  local marked = question.approval.detail:gsub("[%z\1-\31\127\194-\244][\128-\191]*", function(character)
+    local code = #character == 1 and character:byte() or vim.fn.char2nr(character)
+    for _, range in ipairs(invisible) do
+      if code >= range[1] and code <= range[2] then
+        return ("<U+%04X>"):format(code)
+      end
+    end
+  end)
+  return (marked:gsub("[ \t]%f[\n%z]", { [" "] = "<U+0020>", ["\t"] = "<U+0009>" }))
+end
+
+return M

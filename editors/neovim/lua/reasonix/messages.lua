@@ -1,0 +1,60 @@
+--- Messages to the user. One that the command line can't hold is also shown in a corner for a while.
+local api = vim.api
+local focus = require("reasonix.focus")
+local M = {}
+
+local READING_MS, MS_PER_CHARACTER, MAX_MS = 3000, 40, 20000
+
+local corner ---@type integer? window
+
+---@param win? integer
+local function close(win)
+  focus.arrange(function()
+    if win and api.nvim_win_is_valid(win) then
+      api.nvim_win_close(win, true)
+    end
+  end)
+end
+
+---@param text string
+local function show_in_corner(text)
+  close(corner)
+  local buf, length = api.nvim_create_buf(false, true), vim.fn.strdisplaywidth(text)
+  vim.bo[buf].bufhidden, vim.bo[buf].modeline = "wipe", false
+  api.nvim_buf_set_lines(buf, 0, -1, false, { text })
+  local win = api.nvim_open_win(buf, false, {
+    relative = "editor",
+    anchor = "SE",
+    row = vim.o.lines - vim.o.cmdheight - 1,
+    col = vim.o.columns,
+    width = math.max(1, math.min(length, vim.o.columns - 2, 78)),
+    height = 1,
+    style = "minimal",
+    border = "single",
+    focusable = false,
+    noautocmd = true,
+  })
+  vim.wo[win].wrap, vim.wo[win].linebreak = true, true
+  api.nvim_win_set_height(win, math.min(api.nvim_win_text_height(win, {}).all, math.ceil(vim.o.lines / 2)))
+  corner = win
+  vim.defer_fn(function()
+    close(win)
+  end, math.min(READING_MS + MS_PER_CHARACTER * length, MAX_MS))
+end
+
+---@param text string one line
+---@param level integer
+function M.show(text, level)
+  focus.print(function()
+    local neovims_own = debug.getinfo(vim.notify, "S").source:find("vim[/\\]_") ~= nil
+    local unreadable = vim.fn.strdisplaywidth(text) > vim.v.echospace or api.nvim_get_mode().mode ~= "n"
+    vim.notify(text, level)
+    if neovims_own and unreadable then
+      focus.arrange(function()
+        show_in_corner(text)
+      end)
+    end
+  end)
+end
+
+return M

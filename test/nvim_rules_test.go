@@ -1,0 +1,208 @@
+package test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
+)
+
+// inChat opens the chat, with the cursor in its prompt.
+func (u *nvimUser) inChat() *nvimUser {
+	u.w.t.Helper()
+	u.command("Reasonix chat")
+	u.sees("INSERT")
+	return u
+}
+
+func TestNvimNothingThatArrivesTakesTheKeyboard(t *testing.T) {
+	for mode, keys := range map[string][2]string{"Normal": {"", "A word"}, "Insert": {"A wo", "rd"}} {
+		t.Run(mode, func(t *testing.T) {
+			w := newWorld(t).fimConfig(`trigger = "off"`)
+			p := w.plugin("asker")
+			w.write("a.txt", "mine\n"+numberedLines("far", 60)+"old\n")
+			u := w.inNvim("", "a.txt").connected()
+			release := w.stalls("```\n", "new\n```")
+			u.command("$Reasonix edit renew")
+			w.model.Wait(t, 1)
+			u.press(keys[0])
+			u.sees("mine" + strings.TrimPrefix(keys[0], "A"))
+			const where = "vim.inspect({ vim.fn.win_getid(), vim.fn.getcurpos(), vim.fn.mode(1) })"
+			before := u.lua(where)
+
+			release()
+			u.sees("+new")
+			process := p.Running()
+			go func() {
+				_, _ = process.Ask("input", extension.Form{Fields: []extension.FormField{{Key: "key", Kind: "input", Label: "Your key"}}})
+			}()
+			u.sees("question>")
+			must(t, process.Toast(strings.Repeat("long ", 40)+"indeed"))
+			u.sees("indeed")
+			lacks(t, u.screen(), "Press ENTER", "Your key")
+			equal(t, u.lua(where), before)
+			u.press(keys[1])
+			u.is("vim.fn.getline(1)", "mine word")
+			equal(t, u.told("indeed"), 1)
+		})
+	}
+}
+
+func TestNvimAWithdrawnQuestionKeepsWhatIsBeingTyped(t *testing.T) {
+	w := newWorld(t)
+	p := w.plugin("asker")
+	w.write("a.txt", "mine\n")
+	u := w.inNvim("", "a.txt").connected()
+	must(t, p.Running().Publish("f", "form", obj{"fields": []obj{{"key": "name", "kind": "input", "label": "Name"}}}))
+	u.sees("question>")
+	u.press(":Reasonix answer", "Enter", "a")
+	u.sees("Name: a")
+	p.Running().Exit(1)
+	u.is("require('reasonix.questions').first()", "nil")
+	u.press("dd", "Enter")
+	u.until("the message", func() bool { return u.told("the question was withdrawn") == 1 })
+	u.holds("a.txt", "mine")
+}
+
+func TestNvimACodeActionMayAskAtOnce(t *testing.T) {
+	w := newWorld(t)
+	w.write("a.txt", "old\n")
+	u := w.inNvim("", "a.txt").connected()
+	w.says("```\nnew\n```")
+	u.press("0v$gra")
+	u.sees("5: Edit by instruction")
+	u.press("5", "Enter")
+	u.is("vim.fn.getcmdtype()", "@")
+	u.press("renew it", "Enter")
+	u.sees("+new")
+	has(t, w.sent(), "renew it")
+}
+
+func TestNvimADoublePressAnswersOnce(t *testing.T) {
+	w := newWorld(t)
+	// The second press comes the moment that the second approval is drawn.
+	u := w.inNvim(`vim.api.nvim_create_autocmd('User', { pattern = 'ReasonixStatus', callback = function()
+  local question = require('reasonix.questions').first()
+  if question and question.approval.detail:find('second') then
+    vim.api.nvim_input('ga')
+    return true
+  end
+end })`).inChat()
+	w.model.Script(mockmodel.Reply{ToolCalls: []mockmodel.ToolCall{chatBash("touch first"), chatBash("cat <<E > second\né\u200b \nE")}})
+	w.says("All done.")
+	u.press("go", "C-s")
+	u.sees("touch first", "ga Allow")
+	u.decides("ga")
+	u.sees("é<U+200B><U+0020>")
+	u.decides("gr")
+	u.sees("All done.")
+	equal(t, []bool{w.onDisk("first"), w.onDisk("second")}, []bool{true, false})
+}
+
+func TestNvimASecondPressDoesNotLandInTheFile(t *testing.T) {
+	w := newWorld(t)
+	w.write("a.txt", "old\nend\n")
+	u := w.inNvim(`vim.api.nvim_create_autocmd('WinClosed', { once = true, callback = function() vim.api.nvim_input('grj') end })`, "a.txt").connected()
+	w.says("```\nnew\n```")
+	u.command("1Reasonix edit renew")
+	u.sees("+new")
+	u.command("Reasonix diff")
+	u.sees("@@")
+	u.decides("gr")
+	u.is("vim.fn.bufname() .. vim.fn.line('.')", "a.txt2")
+	u.holds("a.txt", "old\nend")
+	u.is("vim.fn.maparg('gr', 'n')", "")
+}
+
+func TestNvimAFailureGivesBackWhatWasTyped(t *testing.T) {
+	w := newWorld(t)
+	w.write("a.txt", "one\ntwo\n")
+	u := w.inNvim("", "a.txt").connected()
+	refusal := mockmodel.Reply{Status: 401, Body: `{"error":{"message":"nope"}}`}
+	w.model.Script(refusal)
+	u.command("2Reasonix edit a long instruction")
+	u.sees("nope")
+	u.command("2Reasonix edit")
+	u.sees("What should change? a long instruction")
+	u.press("C-c")
+	u.is("vim.fn.mode()", "n")
+
+	w.model.Script(refusal)
+	u.command("2Reasonix ask")
+	u.sees("With a.txt:2-2", "INSERT")
+	u.press("first", "C-s")
+	u.sees("Failed:", "With a.txt:2-2")
+	u.holds("reasonix://prompt", "first")
+
+	gate := make(chan struct{})
+	refusal.Hold = gate
+	w.model.Script(refusal)
+	u.press("Enter", "isecond")
+	u.holds("reasonix://prompt", "second")
+	close(gate)
+	u.sees("<Up> brings the prompt back")
+	has(t, w.lastPrompt(), "first", "two")
+	u.holds("reasonix://prompt", "second")
+	u.press("Up")
+	u.holds("reasonix://prompt", "first")
+	u.press("Down")
+	u.holds("reasonix://prompt", "second")
+}
+
+func TestNvimStopGivesBackAQueuedPrompt(t *testing.T) {
+	w := newWorld(t)
+	u := w.inNvim("").inChat()
+	w.stalls("half", "never")
+	u.press("first", "C-s", "isecond", "C-s") // before the conversation has an id
+	u.sees("half")
+	u.is("#require('reasonix.chat').turns()", "2")
+	u.press("C-c")
+	u.holds("reasonix://prompt", "second")
+	w.modelCalls(1)
+}
+
+func TestNvimKeepsAPromptWithNoServerAndAcrossARestart(t *testing.T) {
+	w := newWorld(t)
+	u := w.inNvim("vim.lsp.config('reasonix', { cmd = { 'no-such-ls' } })").inChat()
+	u.press("one", "Enter", "two", "C-s")
+	u.until("the second try", func() bool { return u.told("was not found") == 2 })
+	u.holds("reasonix://prompt", "one\ntwo")
+	u.restart().inChat().holds("reasonix://prompt", "one\ntwo")
+	left, err := filepath.Glob(filepath.Join(w.dir, "home", ".local", "state", "nvim", "reasonix", "*"))
+	must(t, err)
+	equal(t, len(left), 0)
+}
+
+func TestNvimRecallsPrompts(t *testing.T) {
+	w := newWorld(t)
+	u := w.inNvim("").inChat()
+	w.says("Answer A.")
+	w.says("Answer B.")
+	u.press("first", "C-s", "itwo", "Enter", "lines", "C-s")
+	u.sees("Answer A.", "Answer B.")
+	for _, step := range [][2]string{{"Up", "two\nlines"}, {"Up", "first"}, {"Up", "first"}, {"Down", "two\nlines"}} {
+		if u.lua("vim.fn.mode()") == "n" {
+			u.press("idraft")
+		}
+		u.press(step[0])
+		u.holds("reasonix://prompt", step[1])
+	}
+	u.press("Up", "!", "C-s") // Inside a prompt, Up is a movement.
+	w.model.Wait(t, 3)
+	has(t, w.lastPrompt(), "two!\nlines")
+	u.holds("reasonix://prompt", "draft")
+}
+
+func TestNvimANewChatStaysApart(t *testing.T) {
+	w := newWorld(t)
+	u := w.inNvim("").inChat()
+	w.stalls("half", "never")
+	u.press("the last topic", "C-s")
+	u.sees("half")
+	w.says("Fresh answer.")
+	u.press("gnnewer", "C-s")
+	u.sees("Fresh answer.")
+	lacks(t, w.sent()+u.screen(), "the last topic")
+}
