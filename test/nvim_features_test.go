@@ -196,3 +196,32 @@ func TestNvimFixesAnotherServersError(t *testing.T) {
 	u.command("Reasonix accept")
 	u.holds("a.go", "package m\n\nvar n int = 1")
 }
+
+func TestNvimAsksNothingAboutAwkwardFiles(t *testing.T) {
+	w := newWorld(t)
+	w.write("swapped.txt", "text\n")
+	w.write("latin.txt", "caf\xe9\n")
+	u := w.inNvim("vim.o.confirm = true vim.o.updatecount = 200 vim.o.directory = '.'", "a.txt").connected()
+	w.write(".swapped.txt.swp", "left by a crash")
+	equal(t, u.files("load", "swapped.txt", "latin.txt"), "{}")
+	u.change("swapped.txt", "changed")
+	u.lua("vim.fn.setbufvar('swapped.txt', '&readonly', 1)")
+	has(t, u.files("save", "swapped.txt"), "readonly")
+
+	at := obj{"line": 0, "character": 4}
+	insert := func(text string) string {
+		return u.requests("workspace/applyEdit", obj{"edit": obj{"documentChanges": []obj{{
+			"textDocument": obj{"uri": w.uri("latin.txt"), "version": 1},
+			"edits":        []obj{{"range": obj{"start": at, "end": at}, "newText": text}},
+		}}}})
+	}
+	has(t, insert(" →"), `"applied":false`, "latin1")
+	has(t, insert(" crème"), `"applied":true`)
+	equal(t, u.files("save", "latin.txt"), "{}")
+	equal(t, w.read("latin.txt"), "caf\xe9 cr\xe8me\n")
+
+	w.write("a.txt", "made by a command\n")
+	equal(t, u.files("reload", "a.txt"), "{}")
+	u.holds("a.txt", "made by a command")
+	lacks(t, u.screen(), "Press ENTER")
+}

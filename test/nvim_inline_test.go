@@ -48,3 +48,14 @@ func TestNvimGoesToAChangeThatIsOffScreen(t *testing.T) {
 	u.seesNo("+new")
 	u.is("vim.fn.winnr('$') .. vim.fn.getline('$')", "1old")
 }
+
+func TestNvimShowsLinesAddedAtTheTop(t *testing.T) {
+	w := newWorld(t)
+	w.write("a.txt", "one\ntwo\n")
+	u := w.inNvim("", "a.txt").connected()
+	w.says("```\nzero\none\ntwo\n```")
+	u.command("Reasonix edit count from zero")
+	u.sees("+zero")
+	u.decides("ga")
+	u.holds("a.txt", "zero\none\ntwo")
+}

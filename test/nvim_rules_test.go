@@ -206,3 +206,34 @@ func TestNvimANewChatStaysApart(t *testing.T) {
 	u.sees("Fresh answer.")
 	lacks(t, w.sent()+u.screen(), "the last topic")
 }
+
+func TestNvimAKeyShowsAnApprovalThatIsOffScreen(t *testing.T) {
+	w := newWorld(t)
+	u := w.inNvim("").inChat()
+	gate := make(chan struct{})
+	w.model.Script(mockmodel.Reply{Text: []string{numberedLines("talk", 60)}, HoldAfter: gate, ToolCalls: []mockmodel.ToolCall{chatBash("touch ran")}})
+	u.press("go", "C-s")
+	u.sees("talk")
+	u.press("C-w", "k", "gg")
+	u.sees("## You")
+	close(gate)
+	u.sees("ga yes")
+	u.decides("ga")
+	u.sees("touch ran", "ga Allow")
+	equal(t, w.onDisk("ran"), false)
+	u.decides("ga")
+	u.until("the command to run", func() bool { return w.onDisk("ran") })
+}
+
+func TestNvimWaitsForTheCommandLineWindow(t *testing.T) {
+	w := newWorld(t)
+	u := w.inNvim("")
+	gate := make(chan struct{})
+	w.model.Script(mockmodel.Reply{Hold: gate, ToolCalls: []mockmodel.ToolCall{chatWrite("b.txt", "made\n")}})
+	u.press(":Reasonix ask go", "Enter", "q:")
+	u.sees("[Command Line]")
+	close(gate)
+	u.sees("review>")
+	u.command("quit")
+	u.sees("+made", "Change b.txt?")
+}

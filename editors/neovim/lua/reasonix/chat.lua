@@ -119,6 +119,9 @@ end
 function M.decide(key)
   local turn = M.active() or { proposals = {} }
   controls.press((turn.approval or turn.proposals[1]) and "chat" or nil, function()
+    if sidebar.reveal_decision() then -- A key decides only on what the user can see.
+      return
+    end
     local value = turn.approval and approvals.answer_for(turn.approval, key)
     if value then
       require("reasonix.questions").settle(turn.approval.questionId, { value = value })

@@ -60,6 +60,9 @@ end
 ---@param hint? string
 local function draw_hunk(drawing, hunk, hint)
   local buf, first = drawing.buf, #drawing.marks + 1
+  if hunk.row + hunk.removed == 0 then -- Lines above the first would be off screen, so they replace it.
+    hunk = { row = 0, removed = 1, added = vim.list_extend(hunk.added, api.nvim_buf_get_lines(buf, 0, 1, false)) }
+  end
   ---@param row integer
   ---@param options vim.api.keyset.set_extmark
   local function mark(row, options)
@@ -78,10 +81,9 @@ local function draw_hunk(drawing, hunk, hint)
     vim.list_extend(rows, added_rows(line, vim.bo[buf].tabstop, width))
   end
   vim.list_extend(rows, { hint and { { hint, "Comment" } } })
-  local after = hunk.row + hunk.removed - 1
-  mark(math.max(after, 0), { virt_lines = rows, virt_lines_above = after < 0 })
+  mark(hunk.row + hunk.removed - 1, { virt_lines = rows })
   table.insert(drawing.starts, drawing.marks[first])
-  drawing.last, drawing.tail = drawing.marks[#drawing.marks], after < 0 and math.huge or #rows
+  drawing.last, drawing.tail = drawing.marks[#drawing.marks], #rows
 end
 
 ---@param id string

@@ -102,9 +102,6 @@ function M.jump(step)
   vim.cmd(("hide buffer %d"):format(target.buf))
   api.nvim_win_set_cursor(win, { target.line, 0 })
   vim.cmd("normal! ^zv")
-  if target.line == 1 then
-    vim.fn.winrestview({ topfill = vim.fn.winheight(0) }) -- Lines added above the first are off screen.
-  end
 end
 
 --- What the keys of a diff, of a buffer with a change, and of the <Plug> maps do.

@@ -138,6 +138,17 @@ function M.draw(new, restart)
   end
 end
 
+--- Scrolls to the approval or proposal that waits, if it is off screen.
+---@return boolean scrolled
+function M.reveal_decision()
+  local win, line = ui.window("chat"), page.decision
+  if not win or not line or line >= vim.fn.line("w0", win) and line <= vim.fn.line("w$", win) then
+    return false
+  end
+  api.nvim_win_set_cursor(win, { line, 0 })
+  return true
+end
+
 --- Empties the transcript, and so drops its folds.
 function M.clear()
   ui.fill(transcript_buffer(), {})

@@ -22,6 +22,7 @@ local M = {}
 ---@field lines string[]
 ---@field folds [integer, integer][]
 ---@field marks table<integer, string> highlight groups by line
+---@field decision? integer the last line of the approval or proposal that waits
 
 ---@param prompt string
 ---@return reasonix.Turn
@@ -176,6 +177,7 @@ function M.page(turns)
       add_block(page, block, index < #turn.blocks or turn.ending ~= nil)
     end
     add_ending(page, turn)
+    page.decision = page.decision or (turn.approval or turn.proposals[1]) and #page.lines - 1
     if turn.recall then
       paragraph(page, { "<Up> brings the prompt back." }, "Comment")
     end
