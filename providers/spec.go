@@ -37,9 +37,11 @@ type Spec struct {
 // Price is what a million tokens cost.
 type Price struct {
 	CacheHit float64 `toml:"cache_hit"`
-	Input    float64 `toml:"input"`
-	Output   float64 `toml:"output"`
-	Currency string  `toml:"currency"`
+	// CacheWrite is for input that is written to the cache; 0 means 1.25 times Input.
+	CacheWrite float64 `toml:"cache_write"`
+	Input      float64 `toml:"input"`
+	Output     float64 `toml:"output"`
+	Currency   string  `toml:"currency"`
 }
 
 // PriceOf returns the price of a model, if the spec gives one.

@@ -33,7 +33,7 @@ const starterConfig = `# Settings for reasonix-ls. Saved changes apply without a
 
 #[[providers]]
 #name = "acme"
-#kind = "openai" # or "anthropic"
+#kind = "openai" # or "responses" or "anthropic"
 #base_url = "https://llm.example/v1"
 #models = ["big", "small"]
 #api_key_env = "ACME_API_KEY"

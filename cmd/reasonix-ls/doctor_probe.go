@@ -32,12 +32,15 @@ func probe(ctx context.Context, spec providers.Spec, key providers.Key) (found s
 	switch {
 	case errors.Is(err, providers.ErrNoList):
 		return "not contacted; " + err.Error(), nil
-	case refused && refusal.Status != http.StatusUnauthorized && refusal.Status < http.StatusInternalServerError:
+	case refused && refusal.Cause != providers.CauseKeyRefused && refusal.Cause != providers.CauseNoKey && refusal.Status < http.StatusInternalServerError:
 		return fmt.Sprintf("answers, but lists no model (HTTP %d)", refusal.Status), nil
 	case err != nil:
 		return "", err
 	}
-	unlisted := slices.DeleteFunc(slices.Clone(spec.Models), func(model string) bool { return slices.Contains(listed, model) })
+	unlisted := slices.DeleteFunc(slices.Clone(spec.Models), func(model string) bool {
+		_, found := providers.Find(listed, model)
+		return found
+	})
 	if len(unlisted) > 0 {
 		return "answers, but does not list " + strings.Join(unlisted, ", "), nil
 	}

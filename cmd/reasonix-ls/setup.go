@@ -14,6 +14,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/providers"
 	"github.com/reasonix-ls/reasonix-ls/providers/anthropic"
 	"github.com/reasonix-ls/reasonix-ls/providers/openai"
+	"github.com/reasonix-ls/reasonix-ls/providers/responses"
 )
 
 // flags are those that every command takes.
@@ -42,7 +43,7 @@ func (f *flags) setup(quietLevel string) (app.Setup, error) {
 }
 
 func backends() providers.Registry {
-	return providers.Registry{"openai": openai.New, "anthropic": anthropic.New}
+	return providers.Registry{"openai": openai.New, "responses": responses.New, "anthropic": anthropic.New}
 }
 
 func (f *flags) logger(quietLevel string) (*zap.Logger, error) {

@@ -22,8 +22,9 @@ const (
 )
 
 var (
-	errTimeout  = errors.New("it timed out")
-	errTooLarge = fmt.Errorf("the data is larger than the %d MiB that a plugin can be sent", extension.MaxFrameBytes>>20)
+	errTimeout = errors.New("it timed out")
+	// ErrTooLarge is the failure of a payload that no sidecar can take.
+	ErrTooLarge = fmt.Errorf("the data is larger than the %d MiB that a plugin can be sent", extension.MaxFrameBytes>>20)
 )
 
 // lostError is a call's failure because the run went down. The supervisor has
@@ -52,7 +53,7 @@ func (r *run) call(ctx context.Context, limit time.Duration, method string, para
 // the time that the user takes to answer the sidecar's questions.
 func (r *run) callRaw(ctx context.Context, limit time.Duration, method string, params []byte) ([]byte, error) {
 	if len(params) > extension.MaxFrameBytes-envelopeRoom {
-		return nil, errTooLarge
+		return nil, ErrTooLarge
 	}
 	defer r.work.track(ctx)()
 	timed, stop := r.withLimit(ctx, limit)

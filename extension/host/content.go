@@ -33,7 +33,7 @@ func encodePayload(v any) (*payload, error) {
 	case err != nil:
 		return nil, err
 	case len(data) > extension.MaxFrameBytes:
-		return nil, errTooLarge
+		return nil, ErrTooLarge
 	case len(data) <= maxInline:
 		return &payload{data: data}, nil
 	}

@@ -2,7 +2,6 @@ package complete
 
 import (
 	"errors"
-	"net/http"
 	"sync"
 	"time"
 
@@ -74,11 +73,13 @@ func (e *Engine) failed(err error, invoked bool) {
 		h.problem = problem
 		e.Host.Changed()
 	}
-	refusal, _ := errors.AsType[*providers.Error](err)
-	if h.throttled++; refusal == nil || refusal.Status != http.StatusTooManyRequests {
+	cause := providers.CauseOf(err)
+	h.throttled++
+	if cause != providers.CauseRateLimit {
 		h.throttled = 0
 	}
-	lasting := refusal != nil && (refusal.Billing || refusal.Status == http.StatusUnauthorized || refusal.Status == http.StatusPaymentRequired)
+	_, answered := errors.AsType[*providers.Error](err)
+	lasting := answered && (cause == providers.CauseBilling || cause == providers.CauseKeyRefused || cause == providers.CauseNoKey)
 	if !lasting && h.throttled < throttleLimit && !errors.Is(err, inference.ErrBudget) {
 		if invoked {
 			e.Host.Tell(host.Notice{Title: "No completion: " + problem, Severity: extension.SeverityWarn})

@@ -60,9 +60,9 @@ func (k *Keys) For(spec providers.Spec) providers.KeyFunc {
 		key, err := k.find(ctx, spec)
 		switch {
 		case err != nil:
-			return providers.Key{}, fmt.Errorf("no API key for provider %q: %w", spec.Name, err)
+			return providers.Key{}, providers.WithCause(providers.CauseNoKey, fmt.Errorf("no API key for provider %q: %w", spec.Name, err))
 		case key.Value == "" && needsKey(spec):
-			return providers.Key{}, k.missing(spec)
+			return providers.Key{}, providers.WithCause(providers.CauseNoKey, k.missing(spec))
 		}
 		redact.Remember(key.Value)
 		return key, nil
@@ -117,10 +117,9 @@ func needsKey(spec providers.Spec) bool {
 
 func (k *Keys) missing(spec providers.Spec) error {
 	if spec.APIKeyEnv == "" {
-		return fmt.Errorf("no API key for provider %q: set its api_key_env or api_key_command in %s, or run the setKey command",
-			spec.Name, k.paths.File)
+		return fmt.Errorf("no API key for provider %q: set its api_key_env or api_key_command in %s", spec.Name, k.paths.File)
 	}
-	return fmt.Errorf("no API key for provider %q: set the environment variable %s and restart the editor, or run the setKey command; "+
+	return fmt.Errorf("no API key for provider %q: set the environment variable %s and restart the editor; "+
 		"for another model, run `reasonix-ls doctor --init` and add a provider to %s", spec.Name, spec.APIKeyEnv, k.paths.File)
 }
 

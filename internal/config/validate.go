@@ -19,7 +19,7 @@ const maxDebounceMS = 60_000
 var triggers = []string{TriggerOff, TriggerManual, TriggerAuto}
 
 var (
-	kinds              = []string{"openai", "anthropic"}
+	kinds              = []string{"openai", "responses", "anthropic"}
 	thinkingModes      = []string{"enabled", "disabled", "adaptive"}
 	reasoningProtocols = []string{"auto", "deepseek", "openai", "none"}
 )
@@ -110,6 +110,6 @@ func validURL(address string) bool {
 	return err == nil && u.Hostname() != "" && (u.Scheme == "http" || u.Scheme == "https")
 }
 
-func validPrice(p providers.Price) bool { return min(p.CacheHit, p.Input, p.Output) >= 0 }
+func validPrice(p providers.Price) bool { return min(p.CacheHit, p.CacheWrite, p.Input, p.Output) >= 0 }
 
 func notInName(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }

@@ -32,7 +32,7 @@ func budgetOf(set config.Budget) Budget {
 // will use isn't known beforehand, so the one that crosses a limit still runs.
 func (s *Service) checkBudget(set config.Budget, model *Model) error {
 	budget, price := budgetOf(set), model.price
-	paid := budget.Daily > 0 && max(price.CacheHit, price.Input, price.Output) > 0
+	paid := budget.Daily > 0 && max(price.CacheHit, price.CacheWrite, price.Input, price.Output) > 0
 	if !paid && budget.DailyTokens == 0 {
 		return nil
 	}

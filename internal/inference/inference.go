@@ -6,9 +6,7 @@ package inference
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -18,22 +16,27 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/adapt"
 )
 
 // Service makes model calls. It is safe for concurrent use.
 type Service struct {
+	// Warn tells the user that a model lacks a capability. It is set before the first call.
+	Warn func(text string)
+
 	config   *config.Store
 	keys     *config.Keys
 	registry providers.Registry
 	meter    meter
 	ledger   ledger
+	learned  learnedByRef
 	last     atomic.Pointer[Sent]
 }
 
 // New returns a service for the back ends in registry and for sidecar models.
 // Each day's usage is kept under dataDir.
 func New(store *config.Store, keys *config.Keys, registry providers.Registry, dataDir string) *Service {
-	return &Service{config: store, keys: keys, registry: registry, ledger: ledger{dir: filepath.Join(dataDir, "usage")}}
+	return &Service{Warn: func(string) {}, config: store, keys: keys, registry: registry, ledger: ledger{dir: filepath.Join(dataDir, "usage")}}
 }
 
 // Call is one request to a model.
@@ -42,11 +45,18 @@ type Call struct {
 	Model   string // a ref; empty for the default
 	URI     string // the document that it is about, if any
 	Request extension.Request
+	// Routed, if set, is told which model will answer, and may refuse the call.
+	Routed func(*Model) error
 	// Approve, if set, sees the request after the hooks. It may refuse it, or
 	// take something out.
 	Approve func(*Model, *extension.Request) error
 	// OnChunk, if set, gets each piece of text and reasoning, and each tool call, as it comes.
 	OnChunk func(extension.Chunk)
+	// TextCalls takes an answer that is one tool call written as text as that call.
+	// The caller must then heed [Result.CallFromText].
+	TextCalls bool
+	// OnRetry, if set, is called as each wait for a busy server begins.
+	OnRetry func(providers.Retry)
 	// Enough, if set, sees the text so far, and may end the stream as a success.
 	Enough func(text string) bool
 }
@@ -58,6 +68,33 @@ type Result struct {
 	Sent     extension.Request // after every hook
 	Replaced bool              // a sidecar changed the answer after it was streamed
 	Used     Totals
+	// CallFromText says that the model wrote its call as text. It may have been quoting a file.
+	CallFromText bool
+	// ResemblesCall says that the text holds something like a call, which was not taken as one.
+	ResemblesCall bool
+}
+
+// CutOff reports whether the answer ended at the output limit.
+func (r *Result) CutOff() bool {
+	return r.Usage != nil && r.Usage.FinishReason == extension.FinishLength
+}
+
+// WhyEmpty says why an answer has neither text nor calls, or returns "" if it has some.
+func (r *Result) WhyEmpty() string {
+	reasoned := r.Reasoning != "" || r.Used.ReasoningTokens > 0
+	switch {
+	case strings.TrimSpace(r.Text) != "" || len(r.Calls) > 0:
+		return ""
+	case r.Replaced:
+		return "a plugin emptied the model's answer"
+	case reasoned && r.CutOff():
+		return "the model used up its output limit on reasoning"
+	case reasoned:
+		return "the model reasoned, but gave no answer"
+	case r.CutOff():
+		return "the model reached its output limit before it had written any text"
+	}
+	return "the model's answer was empty"
 }
 
 // CheckPrompt refuses a prompt or an instruction that is too large to take.
@@ -77,22 +114,30 @@ func (s *Service) Run(ctx context.Context, g *host.Generation, call Call) (*Resu
 	}
 	result := &Result{Model: model.Ref, Sent: request}
 	s.last.Store(&Sent{time.Now(), call.Purpose, model.Ref, request})
-	answer, err := stream(ctx, model, call, request)
+	answer, err := s.stream(ctx, model, call, request)
 	result.ProviderResponsePayload = answer.response()
 	// A cancelled call may be billed for its prompt though no answer had begun.
 	if err == nil || answer.begun() || ctx.Err() != nil {
-		result.Used = priced(measure(request, answer, err == nil && !answer.enough), model.price)
+		result.Used = priced(measure(request, answer, err == nil && !answer.enough), answer.cacheWrites, model.price)
+		result.Usage = reported(result.Used, result.Usage)
 		s.meter.add(call.Purpose, result.Used)
 		s.ledger.add(time.Now(), result.Used)
 	}
-	if refusal, ok := errors.AsType[*providers.Error](err); ok && refusal.Status == http.StatusUnauthorized {
+	if err == nil && call.TextCalls && !model.learned.memory.Changes().Has(adapt.NoTools) {
+		result.takeTextCall(request.Tools)
+	}
+	if !result.CallFromText {
+		answer.release()
+	}
+	if providers.CauseOf(err) == providers.CauseKeyRefused {
 		s.keys.Forget(model.Provider)
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if err != nil {
-		return nil, err
+		model.noteWindow(err)
+		return nil, providerError{err, model.Provider}
 	}
 	outcome, err := host.ProviderResponse.Fire(ctx, g, &result.ProviderResponsePayload)
 	if err != nil {
@@ -100,32 +145,6 @@ func (s *Service) Run(ctx context.Context, g *host.Generation, call Call) (*Resu
 	}
 	result.Replaced = outcome.Replaced
 	return result, nil
-}
-
-func stream(ctx context.Context, model *Model, call Call, request extension.Request) (*assembly, error) {
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
-	answer := &assembly{}
-	err := model.provider.Stream(ctx, providers.Call{Model: model.name, Purpose: call.Purpose, Request: request},
-		func(chunk extension.Chunk) {
-			if answer.enough && chunk.Type != extension.ChunkUsage || !answer.add(chunk) {
-				return
-			}
-			if call.OnChunk != nil {
-				call.OnChunk(chunk)
-			}
-			if call.Enough != nil && chunk.Type == extension.ChunkText && call.Enough(answer.text.String()) {
-				answer.enough = true
-				hangUp()
-			}
-		})
-	if answer.enough {
-		return answer, nil
-	}
-	if err == nil {
-		err = providers.CheckAnswer(0, len(answer.rest.Calls)) // The host limits only the bytes of a sidecar's.
-	}
-	return answer, err
 }
 
 // prepare runs the hooks that come before a call, and finds its model.
@@ -136,7 +155,7 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 	}
 	cfg, err := s.config.Current()
 	if err != nil {
-		return fail(fmt.Errorf("no model is called while the configuration is broken: %w", err))
+		return fail(providers.WithCause(CauseConfig, fmt.Errorf("no model is called while the configuration is broken: %w", err)))
 	}
 	routing := extension.InferenceRequestPayload{Purpose: call.Purpose, Model: call.Model, URI: call.URI, Request: call.Request}
 	if routing.Model == "" {
@@ -158,10 +177,15 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 		}
 	}
 	if unknown != nil {
-		return fail(unknown)
+		return fail(providers.WithCause(providers.CauseUnknownModel, unknown))
 	}
 	if err := s.checkBudget(cfg.Budget, model); err != nil {
 		return fail(err)
+	}
+	if call.Routed != nil {
+		if err := call.Routed(model); err != nil {
+			return fail(err)
+		}
 	}
 	final := extension.ProviderRequestPayload{Request: routing.Request}
 	if _, err := host.ProviderRequest.Fire(ctx, g, &final); err != nil {
@@ -175,49 +199,4 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 		}
 	}
 	return model, final.Request, ctx.Err()
-}
-
-// assembly joins a stream's chunks into one answer.
-type assembly struct {
-	text, reasoning strings.Builder
-	callBytes       int  // of whole tool calls
-	argumentBytes   int  // of tool arguments as they streamed
-	enough          bool // the caller ended the stream
-	rest            extension.ProviderResponsePayload
-}
-
-// add reports whether the chunk has something to show.
-func (a *assembly) add(chunk extension.Chunk) bool {
-	switch chunk.Type {
-	case extension.ChunkText:
-		a.text.WriteString(chunk.Text)
-		return chunk.Text != ""
-	case extension.ChunkReasoning:
-		a.reasoning.WriteString(chunk.Text)
-		if chunk.Signature != "" {
-			a.rest.Signature = chunk.Signature
-		}
-		return chunk.Text != ""
-	case extension.ChunkToolCall:
-		a.rest.Calls = append(a.rest.Calls, *chunk.ToolCall)
-		a.callBytes += len(chunk.ToolCall.Name) + len(chunk.ToolCall.Arguments)
-		return true
-	case extension.ChunkToolCallArgsDelta:
-		a.argumentBytes = max(a.argumentBytes, chunk.ArgChars)
-	case extension.ChunkUsage:
-		a.rest.Usage = chunk.Usage
-	}
-	return false
-}
-
-func (a *assembly) size() int {
-	return a.text.Len() + a.reasoning.Len() + max(a.callBytes, a.argumentBytes)
-}
-
-func (a *assembly) begun() bool { return a.size() > 0 || a.rest.Usage != nil }
-
-func (a *assembly) response() extension.ProviderResponsePayload {
-	response := a.rest
-	response.Text, response.Reasoning = a.text.String(), a.reasoning.String()
-	return response
 }

@@ -11,6 +11,9 @@ import (
 // bytesPerToken is a rule of thumb for English and code.
 const bytesPerToken = 4
 
+// cacheWriteFactor is what Anthropic and OpenAI charge for a cache write, in prices of input.
+const cacheWriteFactor = 1.25
+
 // measure returns the tokens of one call. What the model's server did not get
 // to report is estimated, so that it still counts towards the budget.
 func measure(request extension.Request, answer *assembly, whole bool) Totals {
@@ -44,10 +47,23 @@ func requestSize(request extension.Request) (size int) {
 	return size
 }
 
-// priced adds the cost of used at p, which is for a million tokens.
-func priced(used Totals, p providers.Price) Totals {
+// reported returns what plugins are told of a call's use. It is what the budget counts.
+func reported(used Totals, counted *extension.Usage) *extension.Usage {
+	usage := *cmp.Or(counted, &extension.Usage{})
+	if used.Estimated > 0 {
+		usage.PromptTokens, usage.CompletionTokens, usage.TotalTokens = used.PromptTokens, used.CompletionTokens, used.TotalTokens
+	}
+	return &usage
+}
+
+// priced adds the cost of used at p, which is for a million tokens. cacheWrites are
+// among the prompt's tokens that missed the cache.
+func priced(used Totals, cacheWrites int, p providers.Price) Totals {
 	missed := max(0, used.PromptTokens-used.CacheHitTokens)
-	if cost := float64(used.CacheHitTokens)*p.CacheHit + float64(missed)*p.Input + float64(used.CompletionTokens)*p.Output; cost > 0 {
+	written := min(cacheWrites, missed)
+	cost := float64(used.CacheHitTokens)*p.CacheHit + float64(written)*cmp.Or(p.CacheWrite, cacheWriteFactor*p.Input) +
+		float64(missed-written)*p.Input + float64(used.CompletionTokens)*p.Output
+	if cost > 0 {
 		used.Cost = map[string]float64{currencyName(p.Currency): cost / 1e6}
 	}
 	return used

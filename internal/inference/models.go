@@ -13,13 +13,14 @@ import (
 type Model struct {
 	Ref           string
 	Provider      string // its provider's name, or "plugin"
-	ContextWindow int    // in tokens; 0 if unknown
+	ContextWindow int    // in tokens, as the config or the plugin gives it; see Window
 	Fills         bool   // it completes by fill-in-the-middle, not by a chat prompt
 
 	name     string // in a call to provider
 	provider providers.Provider
 	price    providers.Price
 	key      providers.KeyFunc // nil for a sidecar's model
+	learned  *learned
 }
 
 // Model resolves a ref. An empty one means the default model.
@@ -31,7 +32,7 @@ func (s *Service) Model(g *host.Generation, ref string) (*Model, error) {
 			return nil, err
 		}
 		price := providers.Price{CacheHit: d.CacheHitPerMillion, Input: d.InputPerMillion, Output: d.OutputPerMillion, Currency: d.PricingCurrency}
-		return &Model{d.Ref, "plugin", d.ContextWindow, false, d.Ref, sidecar.New(g), price, nil}, nil
+		return &Model{d.Ref, "plugin", d.ContextWindow, false, d.Ref, sidecar.New(g), price, nil, s.learned.of(d.Ref, providers.Spec{})}, nil
 	}
 	spec, name, err := cfg.Resolve(ref)
 	if err != nil {
@@ -43,7 +44,8 @@ func (s *Service) Model(g *host.Generation, ref string) (*Model, error) {
 		return nil, err
 	}
 	price, _ := spec.PriceOf(name)
-	return &Model{spec.Name + "/" + name, spec.Name, spec.ContextWindow, spec.Fills(), name, provider, price, key}, nil
+	ref = spec.Name + "/" + name
+	return &Model{ref, spec.Name, spec.ContextWindow, spec.Fills(), name, provider, price, key, s.learned.of(ref, spec)}, nil
 }
 
 // Refs lists the configured models, then those of the running sidecars.

@@ -8,13 +8,15 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/providers"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/seal"
 )
 
 // decoder reads one response.
 type decoder struct {
 	*httpcall.Answer
-	signer string
+	signer seal.Signer
 
 	blocks    []*received
 	calls     int
@@ -25,7 +27,7 @@ type decoder struct {
 
 // received is a block as far as it has come.
 type received struct {
-	part
+	seal.Part
 	index     int
 	opening   block
 	arguments []byte
@@ -43,11 +45,11 @@ func (d *decoder) Take(name, data string) (last bool, err error) {
 		return false, d.Fail(data)
 	}
 	if err != nil {
-		return false, d.Fail("the response is not in the Messages format; check kind and base_url. It began: " + data)
+		return false, d.Misformed("in the Messages format", data)
 	}
 	d.counts.update(e.Message.Usage)
 	d.counts.update(e.Usage)
-	d.Usage = d.counts.usage()
+	d.Usage, d.CacheWrites = d.counts.usage(), d.counts.cacheWrite
 	d.stop = cmp.Or(e.Delta.StopReason, e.StopReason, d.stop)
 	size := 0
 	switch e.Type {
@@ -71,7 +73,7 @@ func (d *decoder) Take(name, data string) (last bool, err error) {
 
 // open starts a block, and returns its size.
 func (d *decoder) open(index int, b block) int {
-	r := &received{part: part{Type: b.Type, Signature: b.Signature, Data: b.Data}, index: index, opening: b}
+	r := &received{Part: seal.Part{Type: b.Type, Signature: b.Signature, Data: b.Data}, index: index, opening: b}
 	d.blocks = append(d.blocks, r)
 	if b.Type == "tool_use" {
 		d.calls++
@@ -102,7 +104,9 @@ func (d *decoder) write(b *received, thinking, text string) int {
 
 func (d *decoder) End() error {
 	switch d.stop {
-	case "refusal", "schema_enforcement_failed", "pause_turn":
+	case "refusal":
+		return d.FailWith(providers.CauseFiltered, "the server stopped the answer (refusal)")
+	case "schema_enforcement_failed", "pause_turn":
 		return d.Fail("the server stopped the answer (" + d.stop + ")")
 	}
 	var calls []extension.ToolCall
@@ -120,10 +124,9 @@ func (d *decoder) signature() string {
 	if !slices.ContainsFunc(d.blocks, func(b *received) bool { return b.opening.isThinking() }) {
 		return ""
 	}
-	s := seal{Signer: d.signer, Digest: digest(d.reasoning.String())}
+	var parts []seal.Part
 	for _, b := range d.blocks {
-		s.Parts = append(s.Parts, b.part)
+		parts = append(parts, b.Part)
 	}
-	data, _ := json.Marshal(s, httpcall.Lenient()) // strings and numbers always encode
-	return string(data)
+	return d.signer.Seal(d.reasoning.String(), parts...)
 }

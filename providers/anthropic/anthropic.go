@@ -13,7 +13,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
-	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/seal"
 )
 
 type provider struct {
@@ -36,13 +36,11 @@ func New(spec providers.Spec, key providers.KeyFunc) (providers.Provider, error)
 }
 
 func (p *provider) Stream(ctx context.Context, call providers.Call, emit func(extension.Chunk)) error {
-	call.Request = shape.AsChat(call)
-	decode := func(a *httpcall.Answer) httpcall.Decoder { return &decoder{Answer: a, signer: p.signer(call.Model)} }
+	decode := func(a *httpcall.Answer) httpcall.Decoder {
+		return &decoder{Answer: a, signer: seal.By(p.Spec, call.Model)}
+	}
 	return p.Post(ctx, httpcall.Format{Encode: p.encode, Decode: decode}, call, emit)
 }
-
-// signer names who can verify the thinking blocks of a model.
-func (p *provider) signer(model string) string { return p.Spec.Name + "/" + model }
 
 func (p *provider) authorize(header http.Header, key string) {
 	header.Set("Anthropic-Version", cmp.Or(header.Get("Anthropic-Version"), "2023-06-01"))

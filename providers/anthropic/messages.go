@@ -7,6 +7,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/seal"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
 )
 
@@ -36,8 +37,8 @@ func (b block) isThinking() bool { return b.Type == "thinking" || b.Type == "red
 // conversation splits off the opening system messages, and merges the rest into
 // turns that alternate. A later system message stays in place as user text, so
 // that the cached prefix and the signatures before it hold.
-func (p *provider) conversation(call providers.Call, omit shape.Omit) (system []block, turns []turn) {
-	history := shape.Paired(call.Request.Messages)
+func (p *provider) conversation(call providers.Call) (system []block, turns []turn) {
+	history := call.Request.Messages
 	for len(history) > 1 && history[0].Role == extension.RoleSystem {
 		system, history = append(system, text(history[0].Content)...), history[1:]
 	}
@@ -46,7 +47,7 @@ func (p *provider) conversation(call providers.Call, omit shape.Omit) (system []
 		next := turn{Role: extension.RoleUser}
 		switch m.Role {
 		case extension.RoleAssistant:
-			next = turn{m.Role, p.assistant(m, call.Model, omit)}
+			next = turn{m.Role, p.assistant(m, call.Model)}
 		case extension.RoleTool:
 			next.Content = []block{{Type: "tool_result", ToolUseID: callID(m.ToolCallID), Content: m.Content}}
 		default:
@@ -61,18 +62,25 @@ func (p *provider) conversation(call providers.Call, omit shape.Omit) (system []
 	return system, turns
 }
 
-func (p *provider) assistant(m *extension.Message, model string, omit shape.Omit) []block {
-	if strings.TrimSpace(m.Content) == "" && len(m.ToolCalls) == 0 {
-		return nil // thinking alone is not a turn
-	}
-	if blocks := restore(m, p.signer(model)); blocks != nil && !omit.Signatures {
-		return blocks
-	}
-	var blocks []block
-	if p.deepSeek { // it wants every turn's reasoning back, signed or not
+// assistant turns an earlier answer back into the blocks that the model sent.
+func (p *provider) assistant(m *extension.Message, model string) (blocks []block) {
+	pieces, sealed := seal.By(p.Spec, model).Restore(m)
+	if p.deepSeek && !sealed { // It wants every turn's reasoning back, signed or not.
 		blocks = append(blocks, block{Type: "thinking", Thinking: &m.ReasoningContent})
 	}
-	return append(append(blocks, text(m.Content)...), toolUses(m.ToolCalls)...)
+	for _, piece := range pieces {
+		switch piece.Type {
+		case "thinking":
+			blocks = append(blocks, block{Type: piece.Type, Thinking: &piece.Text, Signature: piece.Signature})
+		case "redacted_thinking":
+			blocks = append(blocks, block{Type: piece.Type, Data: piece.Data})
+		case seal.Text:
+			blocks = append(blocks, text(piece.Text)...)
+		case seal.ToolUse:
+			blocks = append(blocks, block{Type: piece.Type, ID: callID(piece.Call.ID), Name: piece.Call.Name, Input: jsontext.Value(shape.Arguments(piece.Call))})
+		}
+	}
+	return blocks
 }
 
 // text makes no block of blank text, which the API refuses.
@@ -90,17 +98,6 @@ func images(urls []string) (blocks []block) {
 			source = object{"type": "base64", "media_type": kind, "data": data}
 		}
 		blocks = append(blocks, block{Type: "image", Source: source})
-	}
-	return blocks
-}
-
-func toolUses(calls []extension.ToolCall) (blocks []block) {
-	for _, call := range calls {
-		input := jsontext.Value(call.Arguments)
-		if !input.IsValid() || input.Kind() != '{' {
-			input = jsontext.Value("{}") // or the server refuses this and every later request
-		}
-		blocks = append(blocks, block{Type: "tool_use", ID: callID(call.ID), Name: call.Name, Input: input})
 	}
 	return blocks
 }

@@ -3,15 +3,14 @@ package anthropic
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/adapt"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
 )
 
@@ -22,22 +21,26 @@ const (
 
 type object = map[string]any
 
-// budgeted matches the Claude models up to 4.5, which lack adaptive thinking.
-var budgeted = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`claude-(3|[a-z]+-4([-.][0-5]\b|-\d{8}|@|$))`)
-})
-
 // encode builds the request's body. No temperature is sent: current models refuse it.
-func (p *provider) encode(call providers.Call, omit shape.Omit) object {
-	system, turns := p.conversation(call, omit)
-	markEnd(system)
-	if call.Purpose == extension.PurposeChat && len(turns) > 0 {
-		markEnd(turns[len(turns)-1].Content) // writing costs extra, and only a chat reads it back
+func (p *provider) encode(call providers.Call, changes adapt.Changes) object {
+	system, turns := p.conversation(call)
+	if !changes.Has(adapt.NoCacheMarks) {
+		markEnd(system)
+		if call.Purpose == extension.PurposeChat && len(turns) > 0 {
+			markEnd(turns[len(turns)-1].Content) // writing costs extra, and only a chat reads it back
+		}
 	}
-	limit := p.limit(call.Request.MaxTokens)
+	limit := cmp.Or(shape.Limit(p.Spec, call, changes), defaultLimit)
+	if changes.Has(adapt.LowerLimit) {
+		limit = min(limit, adapt.LowLimit)
+	}
 	body := object{"max_tokens": limit}
-	if !omit.Reasoning && p.Spec.ReasoningProtocol != "none" {
-		p.askThinking(body, call, limit, turns)
+	switch {
+	case p.Spec.ReasoningProtocol == "none":
+	case !shape.Reasons(p.Spec, call):
+		askNoThinking(body, changes)
+	case (p.Spec.Thinking != "" || p.Spec.Effort != "") && !changes.Has(adapt.NoThinking): // Otherwise the model's default holds.
+		p.askThinking(body, call.Model, changes, limit, turns)
 	}
 	maps.Copy(body, p.Spec.ExtraBody)
 	body["model"], body["messages"], body["stream"] = call.Model, turns, true
@@ -45,29 +48,28 @@ func (p *provider) encode(call providers.Call, omit shape.Omit) object {
 		body["system"] = system
 	}
 	delete(body, "tools")
-	if len(call.Request.Tools) > 0 && !omit.Tools {
+	if len(call.Request.Tools) > 0 {
 		body["tools"] = tools(call.Request.Tools)
 	}
 	return body
 }
 
-func (p *provider) limit(tokens int) int {
-	if most := p.Spec.MaxOutputTokens; most > 0 && (tokens <= 0 || most < tokens) {
-		return most
+func askNoThinking(body object, changes adapt.Changes) {
+	switch {
+	case changes.Has(adapt.OffUnsaid):
+	case changes.Has(adapt.OffAsLowEffort):
+		body["output_config"] = object{"effort": "low"}
+	case changes.Has(adapt.OffBetweenTools):
+		body["thinking"] = object{"type": "between_tools"}
+	default:
+		body["thinking"] = object{"type": "disabled"}
 	}
-	return cmp.Or(max(tokens, 0), defaultLimit)
 }
 
-// askThinking leaves a chat to the model's default unless the spec asks for more.
-func (p *provider) askThinking(body object, call providers.Call, limit int, turns []turn) {
-	claude := strings.Contains(call.Model, "claude-")
-	adaptive := claude && !budgeted().MatchString(call.Model) || !claude && p.Spec.Thinking == "adaptive"
+// askThinking starts from adaptive thinking for Claude, and from a budget for other models.
+func (p *provider) askThinking(body object, model string, changes adapt.Changes, limit int, turns []turn) {
+	adaptive := (strings.Contains(model, "claude-") || p.Spec.Thinking == "adaptive") != changes.Has(adapt.OtherThinkingType)
 	switch {
-	case !shape.Reasons(p.Spec, call):
-		body["thinking"] = object{"type": "disabled"}
-		return
-	case p.Spec.Thinking == "" && p.Spec.Effort == "":
-		return
 	case p.deepSeek:
 		body["thinking"] = object{"type": "enabled"}
 	case adaptive:
@@ -77,7 +79,7 @@ func (p *provider) askThinking(body object, call providers.Call, limit int, turn
 	default:
 		body["thinking"] = object{"type": "enabled", "budget_tokens": max(limit/2, minBudget)}
 	}
-	if p.Spec.Effort != "" && (p.deepSeek || adaptive) {
+	if p.Spec.Effort != "" && (p.deepSeek || adaptive) && !changes.Has(adapt.NoEffort) {
 		body["output_config"] = object{"effort": p.Spec.Effort}
 	}
 }

@@ -2,23 +2,28 @@ package openai
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/providers"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/seal"
 )
 
 // decoder reads one response.
 type decoder struct {
 	*httpcall.Answer
+	signer   seal.Signer
 	verbatim bool // the text is code, in which a <think> tag means nothing
 
-	think   thinkSplitter
-	calls   toolCalls
-	details []jsontext.Value // OpenRouter's reasoning_details
-	finish  string
+	think      thinkSplitter
+	calls      toolCalls
+	reasoning  strings.Builder
+	details    []detail
+	thinkChunk *seal.Part // set if reasoning came as a part of the content
+	finish     string
 }
 
 func (d *decoder) Complete() bool { return d.finish != "" }
@@ -29,13 +34,13 @@ func (d *decoder) Take(_, data string) (last bool, err error) {
 	}
 	var e event
 	if json.Unmarshal([]byte(data), &e, httpcall.Lenient()) != nil {
-		return false, d.Fail("the response is not a chat completion; check base_url. It began: " + data)
+		return false, d.Misformed("a chat completion", data)
 	}
 	if e.Error != nil || e.Object == "error" {
 		return false, d.Fail(data)
 	}
 	if e.Usage != nil {
-		d.Usage = e.Usage.counts()
+		d.Usage, d.CacheWrites = e.Usage.counts(), e.Usage.PromptDetails.Written
 	}
 	for i := range e.Choices {
 		choice := &e.Choices[i]
@@ -56,38 +61,46 @@ func (d *decoder) Take(_, data string) (last bool, err error) {
 
 // add takes one delta, or the text of a completion.
 func (d *decoder) add(piece *delta, completion string) error {
-	reasoning := cmp.Or(piece.ReasoningContent, piece.Reasoning)
-	d.Send(extension.ChunkReasoning, reasoning)
-	if d.verbatim {
-		d.Send(extension.ChunkText, cmp.Or(completion, piece.Content))
-	} else {
-		d.think.write(cmp.Or(piece.Content, piece.Refusal), d.Send)
+	size, detailed := 0, ""
+	for _, entry := range piece.ReasoningDetails {
+		size, detailed = size+entry.size(), detailed+entry.Text+entry.Summary
 	}
-	size := len(reasoning) + len(completion) + len(piece.Content) + len(piece.Refusal)
 	d.details = append(d.details, piece.ReasoningDetails...)
-	for _, detail := range piece.ReasoningDetails {
-		size += len(detail)
+	if piece.Content.thinks {
+		d.thinkChunk = cmp.Or(d.thinkChunk, &seal.Part{Type: partThinkChunk})
+		d.thinkChunk.Signature = cmp.Or(piece.Content.signature, d.thinkChunk.Signature)
+	}
+	reasoning := cmp.Or(piece.ReasoningContent, piece.Reasoning, piece.Content.thinking, detailed)
+	text := cmp.Or(completion, piece.Content.text, piece.Refusal)
+	d.send(extension.ChunkReasoning, reasoning)
+	if d.verbatim {
+		d.send(extension.ChunkText, text)
+	} else {
+		d.think.write(text, d.send)
 	}
 	for _, call := range piece.ToolCalls {
 		d.calls.add(call)
-		if err := d.Grow(len(call.ID)+len(call.Function.Name)+len(call.Function.Arguments), len(d.calls)); err != nil {
+		if err := d.Grow(len(call.ID)+len(call.Function.Name)+len(call.Function.Arguments)+len(call.Extra.Google.Signature), len(d.calls)); err != nil {
 			return err
 		}
 	}
-	return d.Grow(size, len(d.calls))
+	return d.Grow(size+len(reasoning)+len(text), len(d.calls))
+}
+
+func (d *decoder) send(kind, text string) {
+	if kind == extension.ChunkReasoning {
+		d.reasoning.WriteString(text)
+	}
+	d.Send(kind, text)
 }
 
 func (d *decoder) End() error {
 	switch d.finish {
 	case "insufficient_system_resource":
-		return d.FailBusy("the server ran out of capacity (insufficient_system_resource)")
+		return d.FailWith(providers.CauseServerFault, "the server ran out of capacity (insufficient_system_resource)")
 	case "aborted", "abort", "error", "content_filter":
 		return d.Fail("the server stopped the answer (" + d.finish + ")")
 	}
-	d.think.flush(d.Send)
-	var signature []byte
-	if len(d.details) > 0 {
-		signature, _ = json.Marshal(d.details, httpcall.Lenient()) // they were just decoded
-	}
-	return d.Finish(string(signature), d.calls.whole(), d.finish == "length" || d.finish == "model_length" || d.finish == "max_tokens")
+	d.think.flush(d.send)
+	return d.Finish(d.signature(), d.calls.whole(d.signer), d.finish == "length" || d.finish == "model_length" || d.finish == "max_tokens")
 }

@@ -2,7 +2,9 @@ package openai
 
 import (
 	"cmp"
+	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
@@ -23,18 +25,61 @@ type event struct {
 }
 
 type delta struct {
-	Content          string           `json:"content"`
-	Refusal          string           `json:"refusal"`
-	ReasoningContent string           `json:"reasoning_content"`
-	Reasoning        string           `json:"reasoning"`
-	ReasoningDetails []jsontext.Value `json:"reasoning_details"`
-	ToolCalls        []toolDelta      `json:"tool_calls"`
+	Content          content     `json:"content"`
+	Refusal          string      `json:"refusal"`
+	ReasoningContent string      `json:"reasoning_content"`
+	Reasoning        string      `json:"reasoning"`
+	ReasoningDetails []detail    `json:"reasoning_details"`
+	ToolCalls        []toolDelta `json:"tool_calls"`
+}
+
+// content is a delta's text, or Mistral's list of text and thinking parts.
+type content struct {
+	text, thinking, signature string
+	thinks                    bool // it had a thinking part
+}
+
+func (c *content) UnmarshalJSONFrom(in *jsontext.Decoder) error {
+	if in.PeekKind() != '[' {
+		return json.UnmarshalDecode(in, &c.text)
+	}
+	var parts []struct {
+		Type      string  `json:"type"`
+		Text      string  `json:"text"`
+		Thinking  content `json:"thinking"`
+		Signature string  `json:"signature"`
+	}
+	err := json.UnmarshalDecode(in, &parts)
+	var text, thinking strings.Builder
+	for _, part := range parts {
+		text.WriteString(part.Text)
+		thinking.WriteString(part.Thinking.text)
+		c.thinks, c.signature = c.thinks || part.Type == "thinking", cmp.Or(part.Signature, c.signature)
+	}
+	c.text, c.thinking = text.String(), thinking.String()
+	return err
 }
 
 type toolDelta struct {
-	Index    *int     `json:"index"`
-	ID       string   `json:"id"`
-	Function function `json:"function"`
+	Index    *int   `json:"index"`
+	ID       string `json:"id"`
+	Function struct {
+		Name      string    `json:"name"`
+		Arguments arguments `json:"arguments"`
+	} `json:"function"`
+	Extra extraContent `json:"extra_content"`
+}
+
+// arguments is JSON text, which Mistral may also send as the object itself.
+type arguments string
+
+func (a *arguments) UnmarshalJSONFrom(in *jsontext.Decoder) error {
+	if in.PeekKind() != '{' {
+		return json.UnmarshalDecode(in, (*string)(a))
+	}
+	value, err := in.ReadValue()
+	*a = arguments(value)
+	return err
 }
 
 type usage struct {
@@ -43,7 +88,8 @@ type usage struct {
 	Total         int `json:"total_tokens"`
 	CacheHit      int `json:"prompt_cache_hit_tokens"`
 	PromptDetails struct {
-		Cached int `json:"cached_tokens"`
+		Cached  int `json:"cached_tokens"`
+		Written int `json:"cache_write_tokens"`
 	} `json:"prompt_tokens_details"`
 	CompletionDetails struct {
 		Reasoning int `json:"reasoning_tokens"`

@@ -9,6 +9,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/adapt"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
 )
@@ -70,11 +71,11 @@ func (p *provider) fill(ctx context.Context, call providers.Call, emit func(exte
 		}
 		return &decoder{Answer: a, verbatim: true}
 	}
-	return endpoint.Post(ctx, httpcall.Format{Encode: p.fillBody, Decode: decode, Lines: name == "ollama"}, call, emit)
+	return endpoint.Post(ctx, httpcall.Format{Encode: p.fillBody, Decode: decode, Fills: true, Lines: name == "ollama"}, call, emit)
 }
 
 // fillBody lets extra_body add members, but not change the prompt or its limit.
-func (p *provider) fillBody(call providers.Call, _ shape.Omit) object {
+func (p *provider) fillBody(call providers.Call, changes adapt.Changes) object {
 	f, gap := p.filler, shape.GapOf(call.Request.Messages)
 	limit := cmp.Or(max(call.Request.MaxTokens, 0), defaultFillLimit)
 	if most := p.Spec.MaxOutputTokens; most > 0 {
@@ -102,12 +103,16 @@ func (p *provider) fillBody(call providers.Call, _ shape.Omit) object {
 		limit = min(limit, deepSeekFillLimit)
 		fallthrough
 	default:
-		body["max_tokens"], body["stream_options"] = limit, object{"include_usage": true}
+		body["max_tokens"] = limit
+		askUsage(body, changes)
 		if f.template == nil {
 			body["prompt"], body["suffix"] = plainPrompt(&gap), gap.Suffix
 		} else {
 			f.template.apply(body, &gap)
 		}
+	}
+	if changes.Has(adapt.NoTemperature) {
+		return body
 	}
 	if t := call.Request.Temperature; t != nil {
 		sampling["temperature"] = *t

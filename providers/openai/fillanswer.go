@@ -39,7 +39,7 @@ type nativeDecoder struct {
 func (d *nativeDecoder) Take(_, data string) (last bool, err error) {
 	var e nativeEvent
 	if json.Unmarshal([]byte(data), &e, httpcall.Lenient()) != nil {
-		return false, d.Fail("the response is not a completion; check base_url and fim. It began: " + data)
+		return false, d.Misformed("a completion", data)
 	}
 	if e.Error != nil {
 		return false, d.Fail(data)

@@ -14,7 +14,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
-	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/seal"
 )
 
 const chatPath = "/chat/completions"
@@ -49,7 +49,8 @@ func (p *provider) Stream(ctx context.Context, call providers.Call, emit func(ex
 	if p.filler != nil && call.Purpose == extension.PurposeCompletion {
 		return p.fill(ctx, call, emit)
 	}
-	call.Request = shape.AsChat(call)
-	decode := func(a *httpcall.Answer) httpcall.Decoder { return &decoder{Answer: a} }
+	decode := func(a *httpcall.Answer) httpcall.Decoder {
+		return &decoder{Answer: a, signer: seal.By(p.Spec, call.Model)}
+	}
 	return p.Post(ctx, httpcall.Format{Encode: p.encode, Decode: decode}, call, emit)
 }

@@ -162,7 +162,7 @@ func TestFailuresAreExplainedAndNotRepeated(t *testing.T) {
 			if !ok || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), testKey) {
 				t.Fatalf("got %v, want %q", got.err, c.want)
 			}
-			if err.Billing != c.billing || err.Status != cmp.Or(c.reply.Status, 200) || got.calls != nil || len(m.Requests()) != 1 {
+			if (err.Cause == providers.CauseBilling) != c.billing || err.Status != cmp.Or(c.reply.Status, 200) || got.calls != nil || len(m.Requests()) != 1 {
 				t.Errorf("got %#v, calls %v, %d requests", err, got.calls, len(m.Requests()))
 			}
 		})
@@ -237,7 +237,7 @@ func TestRequestMembers(t *testing.T) {
 		spec                 spec
 		purpose, model, want string
 	}{
-		"plain":         {spec{}, "edit", "big", `{"max_tokens":99}`},
+		"plain":         {spec{}, "edit", "big", `{"max_tokens":99,"reasoning_effort":"none"}`},
 		"capped":        {spec{MaxOutputTokens: 7}, "chat", "big", `{"max_tokens":7}`},
 		"extra":         {spec{MaxOutputTokens: -1, ExtraBody: map[string]any{"top_k": 4, "model": "x", "tools": 1}}, "chat", "big", `{"top_k":4}`},
 		"local edit":    {spec{Effort: "high"}, "edit", "big", `{"max_tokens":99,"reasoning_effort":"none"}`},
@@ -294,15 +294,28 @@ func TestDeepSeekGetsReasoningBack(t *testing.T) {
 	}
 }
 
-func TestOpenRouterGetsDetailsBack(t *testing.T) {
-	const details = `[{"type":"reasoning.encrypted","data":"x"}]`
-	got, m := play(t, raw(d(`{"reasoning_details":`+details+`}`), "[DONE]"))
-	p, call := open(t, spec{BaseURL: m.URL}), chat()
-	p.dialect = openRouter
-	call.Request.Messages = []extension.Message{{Role: "assistant", ReasoningSignature: got.signature}}
-	run(p, call)
-	if body := string(m.Wait(t, 2)[1].Body); !strings.Contains(body, `"reasoning_details":`+details) {
-		t.Errorf("sent %s", body)
+func TestOpenRouterGetsDetailsBackJoinedAndOnlyIfUnchanged(t *testing.T) {
+	const pieces = `[{"type":"reasoning.text","text":"a","index":0},{"type":"reasoning.text","text":"b"},{"type":"reasoning.text","signature":"s"},{"type":"reasoning.encrypted","data":"x"}]`
+	const joined = `"reasoning_details":[{"type":"reasoning.text","text":"ab","signature":"s","index":0},{"type":"reasoning.encrypted","data":"x"}]`
+	got, m := play(t, raw(d(`{"reasoning_details":`+pieces+`}`), "[DONE]"))
+	for name, c := range map[string]struct {
+		reasoning, signature string
+		dialect              dialect
+		want                 bool
+	}{
+		"sealed":              {got.reasoning, got.signature, generic, true},
+		"masked by a guard":   {"a*", got.signature, openRouter, false},
+		"unsealed":            {"ab", pieces, openRouter, true},
+		"unsealed, elsewhere": {"ab", pieces, generic, false},
+	} {
+		p, call := open(t, spec{BaseURL: m.URL}), chat()
+		p.dialect = c.dialect
+		call.Request.Messages = []extension.Message{{Role: "assistant", Content: "hi", ReasoningContent: c.reasoning, ReasoningSignature: c.signature}}
+		run(p, call)
+		body := string(m.Requests()[len(m.Requests())-1].Body)
+		if strings.Contains(body, joined) != c.want || strings.Contains(body, "reasoning_details") != c.want {
+			t.Errorf("%s: sent %s", name, body)
+		}
 	}
 }
 

@@ -8,7 +8,9 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/adapt"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/seal"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
 )
 
@@ -25,12 +27,15 @@ type message struct {
 	ReasoningDetails jsontext.Value `json:"reasoning_details,omitzero"`
 	ToolCalls        []toolCall     `json:"tool_calls,omitzero"`
 	ToolCallID       string         `json:"tool_call_id,omitzero"`
+
+	parts []object // those that come before the text, if the content must be a list
 }
 
 type toolCall struct {
-	ID       string   `json:"id"`
-	Type     string   `json:"type"`
-	Function function `json:"function"`
+	ID       string       `json:"id"`
+	Type     string       `json:"type"`
+	Function function     `json:"function"`
+	Extra    extraContent `json:"extra_content,omitzero"`
 }
 
 type function struct {
@@ -44,13 +49,13 @@ type tool struct {
 }
 
 // encode builds the request's body.
-func (p *provider) encode(call providers.Call, omit shape.Omit) object {
-	request := &call.Request
-	body := map[string]any{"stream_options": map[string]bool{"include_usage": true}}
-	p.limit(body, request.MaxTokens)
-	if !omit.Reasoning {
-		p.askReasoning(body, call)
+func (p *provider) encode(call providers.Call, changes adapt.Changes) object {
+	request, body := &call.Request, object{}
+	askUsage(body, changes)
+	if tokens := shape.Limit(p.Spec, call, changes); tokens > 0 && p.Spec.MaxOutputTokens >= 0 {
+		body[p.limitName(changes)] = tokens
 	}
+	p.askReasoning(body, call, changes)
 	if request.Temperature != nil {
 		body["temperature"] = *request.Temperature
 	}
@@ -58,18 +63,26 @@ func (p *provider) encode(call providers.Call, omit shape.Omit) object {
 		body["response_format"] = typed{request.ResponseFormat.Type}
 	}
 	maps.Copy(body, p.Spec.ExtraBody)
-	body["model"], body["messages"], body["stream"] = call.Model, messages{p.dialect, shape.Paired(request.Messages)}, true
+	body["model"], body["messages"], body["stream"] = call.Model, messages{p.dialect, changes, seal.By(p.Spec, call.Model), request.Messages}, true
 	delete(body, "tools")
-	if len(request.Tools) > 0 && !omit.Tools {
+	if len(request.Tools) > 0 {
 		body["tools"] = tools(request.Tools)
 	}
 	return body
+}
+
+func askUsage(body object, changes adapt.Changes) {
+	if !changes.Has(adapt.NoStreamOptions) {
+		body["stream_options"] = object{"include_usage": true}
+	}
 }
 
 // messages encodes a history one message at a time, so that a long one is not
 // first copied whole.
 type messages struct {
 	dialect dialect
+	changes adapt.Changes
+	signer  seal.Signer
 	history []extension.Message
 }
 
@@ -81,8 +94,8 @@ func (m messages) MarshalJSONTo(out *jsontext.Encoder) error {
 	for i := range m.history {
 		m.convert(&to, &m.history[i])
 		var value any = &to
-		if len(m.history[i].Images) > 0 {
-			value = withImages{to, parts(&m.history[i])}
+		if to.parts != nil || len(m.history[i].Images) > 0 {
+			value = withParts{to, append(to.parts, parts(&m.history[i])...)}
 		}
 		if err := json.MarshalEncode(out, value); err != nil {
 			return err
@@ -97,26 +110,25 @@ func (m messages) convert(to *message, from *extension.Message) {
 		to.Name = from.Name
 	}
 	if from.Role == extension.RoleAssistant {
-		m.dialect.replay(to, from)
+		m.replay(to, from)
 	}
-	for _, call := range from.ToolCalls {
-		if !validJSON(call.Arguments) {
-			call.Arguments = "{}" // or the server refuses this and every later request
-		}
-		to.ToolCalls = append(to.ToolCalls, toolCall{call.ID, "function", function{call.Name, call.Arguments}})
+	for i, call := range from.ToolCalls {
+		to.ToolCalls = append(to.ToolCalls, toolCall{call.ID, "function", function{call.Name, shape.Arguments(call)}, m.signatureOf(call, i == 0)})
 	}
 }
 
-// withImages is a message whose content is a list of parts.
-type withImages struct {
+// withParts is a message whose content is a list of parts.
+type withParts struct {
 	message
-	Content []map[string]any `json:"content"`
+	Content []object `json:"content"`
 }
 
-func parts(m *extension.Message) []map[string]any {
-	parts := []map[string]any{{"type": "text", "text": m.Content}}
+func parts(m *extension.Message) (parts []object) {
+	if m.Content != "" {
+		parts = append(parts, object{"type": "text", "text": m.Content})
+	}
 	for _, image := range m.Images {
-		parts = append(parts, map[string]any{"type": "image_url", "image_url": map[string]string{"url": image}})
+		parts = append(parts, object{"type": "image_url", "image_url": map[string]string{"url": image}})
 	}
 	return parts
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/seal"
 )
 
 // toolCalls assembles calls from fragments. Servers variously leave out the
@@ -14,10 +15,14 @@ type toolCalls []*partialCall
 type partialCall struct {
 	index     *int
 	id, name  string
+	signature string
 	arguments []byte
 }
 
 func (t *toolCalls) add(d toolDelta) {
+	if d.ID == "null" { // Mistral's way to give none
+		d.ID = ""
+	}
 	call := t.continued(d)
 	if call == nil {
 		call = &partialCall{index: d.Index}
@@ -25,6 +30,7 @@ func (t *toolCalls) add(d toolDelta) {
 	}
 	call.id = cmp.Or(call.id, d.ID)
 	call.name = cmp.Or(call.name, d.Function.Name)
+	call.signature = cmp.Or(call.signature, d.Extra.Google.Signature)
 	call.arguments = append(call.arguments, d.Function.Arguments...)
 }
 
@@ -43,9 +49,13 @@ func (t *toolCalls) continued(d toolDelta) *partialCall {
 	return nil
 }
 
-func (t toolCalls) whole() (calls []extension.ToolCall) {
+func (t toolCalls) whole(signer seal.Signer) (calls []extension.ToolCall) {
 	for _, c := range t {
-		calls = append(calls, extension.ToolCall{ID: c.id, Name: c.name, Arguments: string(c.arguments)})
+		call := extension.ToolCall{ID: c.id, Name: c.name, Arguments: string(c.arguments)}
+		if c.signature != "" {
+			call.ThoughtSignature = signer.Seal("", seal.Part{Type: partGoogle, Signature: c.signature})
+		}
+		calls = append(calls, call)
 	}
 	return calls
 }

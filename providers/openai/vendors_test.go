@@ -9,22 +9,22 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 )
 
-// The refused specs show that the mock's rules bite.
+// A second request shows that the mock's rules bite, and that the refusal is understood.
 func TestVendorsAcceptAToolLoop(t *testing.T) {
 	for name, c := range map[string]struct {
-		vendor         mockmodel.Vendor
-		spec           spec
-		model, refusal string
-		requests       int
+		vendor   mockmodel.Vendor
+		spec     spec
+		model    string
+		requests int
 	}{
-		"deepseek":           {mockmodel.DeepSeek, spec{Name: "deepseek", Effort: "high"}, "deepseek-flash", "", 1},
-		"deepseek as other":  {mockmodel.DeepSeek, spec{}, "deepseek-flash", "reasoning_content", 1},
-		"o-series":           {mockmodel.OpenAI, spec{ReasoningProtocol: "openai"}, "o3", "", 1},
-		"o-series as other":  {mockmodel.OpenAI, spec{}, "o3", "max_completion_tokens", 1},
-		"gpt-5.4":            {mockmodel.OpenAI, spec{ReasoningProtocol: "openai", Effort: "high"}, "gpt-5.4", "", 1},
-		"gpt-5.6":            {mockmodel.OpenAI, spec{ReasoningProtocol: "openai"}, "gpt-5.6", "", 1},
-		"gpt-5.6 as other":   {mockmodel.OpenAI, spec{}, "gpt-5.6", "reasoning_effort", 1},
-		"plain ollama model": {mockmodel.Ollama, spec{Effort: "high"}, "smol", "", 3},
+		"deepseek":           {mockmodel.DeepSeek, spec{Name: "deepseek", Effort: "high"}, "deepseek-flash", 1},
+		"deepseek as other":  {mockmodel.DeepSeek, spec{}, "deepseek-flash", 2},
+		"o-series":           {mockmodel.OpenAI, spec{ReasoningProtocol: "openai"}, "o3", 1},
+		"o-series as other":  {mockmodel.OpenAI, spec{}, "o3", 2},
+		"gpt-5.4":            {mockmodel.OpenAI, spec{ReasoningProtocol: "openai", Effort: "high"}, "gpt-5.4", 2},
+		"gpt-5.6":            {mockmodel.OpenAI, spec{ReasoningProtocol: "openai"}, "gpt-5.6", 2},
+		"gpt-5.6 as other":   {mockmodel.OpenAI, spec{}, "gpt-5.6", 2},
+		"plain ollama model": {mockmodel.Ollama, spec{Effort: "high"}, "smol", 3},
 	} {
 		m, call := mockmodel.New(t), chat()
 		m.Enforce(c.vendor)
@@ -34,7 +34,7 @@ func TestVendorsAcceptAToolLoop(t *testing.T) {
 			extension.Message{Role: "assistant", ToolCalls: calls{{ID: "a", Name: "f", Arguments: `{"x`}, {ID: "b", Name: "f"}}},
 			extension.Message{Role: "tool", ToolCallID: "b"}, extension.Message{Role: "tool", ToolCallID: "stray"})
 		err := run(open(t, c.spec), call).err
-		if (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) || len(m.Requests()) != c.requests {
+		if err != nil || len(m.Requests()) != c.requests {
 			t.Errorf("%s: got %v after %d requests", name, err, len(m.Requests()))
 		}
 	}

@@ -9,6 +9,9 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/adapt"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
+	"github.com/reasonix-ls/reasonix-ls/providers/internal/seal"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
 )
 
@@ -18,5 +21,7 @@ func New(g *host.Generation) providers.Provider { return provider{g} }
 type provider struct{ gen *host.Generation }
 
 func (p provider) Stream(ctx context.Context, call providers.Call, emit func(extension.Chunk)) error {
-	return p.gen.Stream(ctx, call.Model, shape.AsChat(call), emit)
+	request := shape.AsChat(call)
+	request.Messages = adapt.Unsigned(shape.WellFormed(request.Messages), seal.Is)
+	return httpcall.WithCauseInWords(p.gen.Stream(ctx, call.Model, request, emit))
 }

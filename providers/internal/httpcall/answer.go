@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
+	"net/http"
 	"strings"
 	"sync"
 
@@ -33,11 +35,14 @@ type Decoder interface {
 // Answer passes one response on as chunks.
 type Answer struct {
 	Usage extension.Usage // as far as the server has counted
+	// CacheWrites is how many of its prompt tokens were written to the cache.
+	CacheWrites int
 
-	response *Response
-	emit     func(extension.Chunk)
-	size     int  // bytes that the answer holds
-	emitted  bool // the call can no longer be repeated
+	response     *Response
+	onCacheWrite func(int)
+	emit         func(extension.Chunk)
+	size         int  // bytes that the answer holds
+	emitted      bool // the call can no longer be repeated
 }
 
 func (a *Answer) read(ctx context.Context, format Format) error {
@@ -58,10 +63,10 @@ func (a *Answer) read(ctx context.Context, format Format) error {
 }
 
 func (a *Answer) readEvents(decoder Decoder, events Events) error {
-	cause := ""
+	var broken error
 	for e, err := range events {
 		if err != nil {
-			cause = ": " + err.Error()
+			broken = err
 			break
 		}
 		data := strings.TrimSpace(e.Data)
@@ -78,19 +83,27 @@ func (a *Answer) readEvents(decoder Decoder, events Events) error {
 	if decoder.Complete() {
 		return nil
 	}
-	return a.Fail("the answer was truncated: its stream ended early" + cause)
+	return a.truncated(broken)
 }
 
 func (a *Answer) readDocument(decoder Decoder) error {
 	data, err := a.response.Document()
 	if err != nil {
-		return a.Fail("the answer was truncated: " + err.Error())
+		return a.truncated(err)
 	}
 	last, err := decoder.Take("", string(data))
 	if err != nil || last || decoder.Complete() {
 		return err
 	}
 	return a.Fail(cmp.Or(string(data), "the response was empty"))
+}
+
+// truncated explains an answer that ended early, with or without an error in reading it.
+func (a *Answer) truncated(err error) error {
+	if errors.Is(err, errTooLarge) {
+		return a.Fail(err.Error())
+	}
+	return a.FailWith(providers.CauseInterrupted, "the answer was truncated: the connection ended early")
 }
 
 // Streamed reports whether the response is a stream and not one document.
@@ -132,25 +145,45 @@ func (a *Answer) Finish(signature string, calls []extension.ToolCall, cutOff boo
 		}
 		a.emit(extension.Chunk{Type: extension.ChunkToolCall, ToolCall: &call})
 	}
-	a.emit(extension.Chunk{Type: extension.ChunkUsage, Usage: &a.Usage})
+	a.emitUsage()
 	return nil
 }
 
-// Fail reports a failure inside the response, from an error document or plain words.
-func (a *Answer) Fail(body string) error { return a.fail(body, false) }
+func (a *Answer) emitUsage() {
+	if a.CacheWrites > 0 && a.onCacheWrite != nil {
+		a.onCacheWrite(a.CacheWrites)
+	}
+	a.emit(extension.Chunk{Type: extension.ChunkUsage, Usage: &a.Usage})
+}
 
-// FailBusy is [Answer.Fail] for a failure that is worth another try.
-func (a *Answer) FailBusy(body string) error { return a.fail(body, true) }
+// Fail reports a failure inside the response, from an error document or plain words.
+func (a *Answer) Fail(body string) error {
+	return a.fail(a.response.call.describe(http.StatusOK, body))
+}
+
+// FailWith reports a failure whose cause is known.
+func (a *Answer) FailWith(cause providers.Cause, message string) error {
+	call := a.response.call
+	return a.fail(&providers.Error{Provider: call.Provider, Status: http.StatusOK, Cause: cause, Message: call.clean(message)})
+}
+
+// Misformed reports data that is not what the format expects, such as "a chat completion".
+func (a *Answer) Misformed(expected, data string) error {
+	got := "It began: " + data
+	if isPage(data) {
+		got = "It is a web page"
+	}
+	return a.FailWith(providers.CauseWrongAddress, "the response is not "+expected+"; check base_url, kind and fim. "+got)
+}
 
 // fail still emits the tokens that the server counted, unless the call can be
 // repeated: there is one usage chunk at most.
-func (a *Answer) fail(body string, busy bool) error {
-	err, temporary := a.response.Failure(body)
-	if (busy || temporary) && !a.emitted {
+func (a *Answer) fail(err *providers.Error) error {
+	if isTemporary(err) && !a.emitted {
 		return Transient(err)
 	}
 	if a.Usage.TotalTokens > 0 {
-		a.emit(extension.Chunk{Type: extension.ChunkUsage, Usage: &a.Usage})
+		a.emitUsage()
 	}
 	return err
 }

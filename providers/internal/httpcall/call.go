@@ -7,13 +7,10 @@ package httpcall
 import (
 	"bytes"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"net/url"
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/providers"
@@ -38,7 +35,10 @@ type Call struct {
 	Body     []byte
 	Key      providers.Key
 	Retries  int
-	Idle     time.Duration // the longest wait for a byte
+	Idle     time.Duration         // the longest wait for a byte
+	OnRetry  func(providers.Retry) // optional
+	// Adapt, if set, may answer a refusal with another Body, which is sent at once.
+	Adapt func(*providers.Error) bool
 
 	get bool // for the list of models
 }
@@ -46,7 +46,7 @@ type Call struct {
 // Do sends the call and passes a successful response to read. It tries again
 // after a temporary failure, which includes an error from read marked [Transient].
 func (c *Call) Do(ctx context.Context, read func(*Response) error) error {
-	for attempt := 0; ; attempt++ {
+	for retries := 0; ; {
 		err := c.try(ctx, read)
 		if err == nil {
 			return nil
@@ -54,12 +54,20 @@ func (c *Call) Do(ctx context.Context, read func(*Response) error) error {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
+		if refusal, ok := errors.AsType[*providers.Error](err); ok && c.Adapt != nil && c.Adapt(refusal) {
+			continue
+		}
 		again, ok := errors.AsType[*transient](err)
-		if !ok || attempt >= c.Retries {
+		if !ok || retries >= c.Retries {
 			return err
 		}
+		wait := again.delay(retries)
+		retries++
+		if c.OnRetry != nil {
+			c.OnRetry(providers.Retry{Wait: wait, Err: again.error})
+		}
 		select {
-		case <-time.After(again.delay(attempt)):
+		case <-time.After(wait):
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -105,33 +113,6 @@ func (c *Call) try(ctx context.Context, read func(*Response) error) error {
 	timer.Reset(drainLimit)
 	_, _ = io.Copy(io.Discard, response.Body) // failing only costs the connection
 	return nil
-}
-
-func (c *Call) silent() error {
-	return fmt.Errorf("%s sent nothing for %s", c.Provider, c.Idle)
-}
-
-// unreachable explains a failure to get any response. It leaves out the URL,
-// whose query may hold a key.
-func (c *Call) unreachable(err error) error {
-	if inner, ok := errors.AsType[*url.Error](err); ok {
-		err = inner.Err
-	}
-	text := fmt.Sprintf("cannot reach %s: %s", c.Provider, c.clean(err.Error()))
-	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return errors.New(text + " (if the server has its own CA certificate, name that file in this provider's ca_file)")
-	}
-	op, ok := errors.AsType[*net.OpError](err)
-	if ok && op.Op == "proxyconnect" {
-		return errors.New(text + " (check HTTPS_PROXY and HTTP_PROXY, or set no_proxy for this provider)")
-	}
-	if ok && op.Op == "dial" {
-		return errors.New(text + " (check base_url, and that the server is running)")
-	}
-	if ok || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return Transient(errors.New(text))
-	}
-	return errors.New(text)
 }
 
 // idleReader fires timer when one Read takes longer than limit. Keep-alive

@@ -8,12 +8,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/providers"
-	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
 )
 
 // Endpoint is the address of one provider's API, and how to sign in to it.
@@ -26,16 +21,6 @@ type Endpoint struct {
 	// Authorize adds the key, which may be empty, to a request's header.
 	Authorize func(header http.Header, key string)
 	Idle      time.Duration // the longest wait for a byte; 0 is IdleLimit
-}
-
-// Format is one API's JSON.
-type Format struct {
-	// Encode returns the body of a request.
-	Encode func(providers.Call, shape.Omit) map[string]any
-	// Decode returns the decoder for one response.
-	Decode func(*Answer) Decoder
-	// Lines says that a stream has one document on each line, not server-sent events.
-	Lines bool
 }
 
 // ParseURL reads the address that a spec gives.
@@ -52,26 +37,6 @@ func Bearer(header http.Header, key string) {
 	if key != "" {
 		header.Set("Authorization", "Bearer "+key)
 	}
-}
-
-// Post makes one model call in a format, as [providers.Provider] describes.
-func (e *Endpoint) Post(ctx context.Context, format Format, call providers.Call, emit func(extension.Chunk)) error {
-	post, err := e.call(ctx)
-	if err != nil {
-		return err
-	}
-	post.Retries = retriesFor(call.Purpose)
-	return shape.Negotiate(func(omit shape.Omit) error {
-		// Equal calls give equal bytes, which prefix caches need.
-		post.Body, err = json.Marshal(format.Encode(call, omit), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-		if err != nil {
-			return fmt.Errorf("cannot encode the request for %s: %w", e.Spec.Name, err)
-		}
-		return post.Do(ctx, func(response *Response) error {
-			answer := &Answer{response: response, emit: emit}
-			return answer.read(ctx, format)
-		})
-	})
 }
 
 func (e *Endpoint) call(ctx context.Context) (*Call, error) {

@@ -2,17 +2,12 @@ package httpcall
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
@@ -33,19 +28,21 @@ func (c *Call) refusal(response *http.Response, body *idleReader) error {
 	body.limit = min(body.limit, errorBodyWait)
 	data, _ := io.ReadAll(io.LimitReader(body, maxErrorBody)) // the status is enough to go on
 	status := response.StatusCode
-	err, _ := c.describe(status, string(data))
+	err := c.describe(status, string(data))
 	err.Message = cmp.Or(err.Message, http.StatusText(status))
-	err.Hint = cmp.Or(err.Hint, c.hint(response))
+	if target, missing := response.Location(); status/100 == 3 && missing == nil {
+		err.Hint = "redirects are not followed; if you trust " + c.clean(target.Scheme+"://"+target.Host+target.Path) + ", set request_url to it"
+	}
 	if trace := response.Header.Get("X-Ds-Trace-Id"); trace != "" && status/100 == 5 {
 		err.Hint = "trace id " + c.clean(trace)
 	}
 	after, asked := retryAfter(response.Header)
 	if status == http.StatusPaymentRequired && asked {
-		err.Billing, err.Hint = false, "" // OpenRouter's temporary 402
+		err.Cause, err.Hint = providers.CauseRateLimit, "" // OpenRouter's temporary 402
 	}
 	advice := response.Header.Get("X-Should-Retry")
-	wanted := retryStatus(status) || advice == "true" || status == http.StatusPaymentRequired
-	if err.Billing || !wanted || advice == "false" {
+	wanted := isTemporary(err) || advice == "true" && err.Cause != providers.CauseBilling
+	if !wanted || advice == "false" {
 		return err
 	}
 	if asked && after > maxDelay {
@@ -55,58 +52,35 @@ func (c *Call) refusal(response *http.Response, body *idleReader) error {
 	return &transient{error: err, after: after, asked: asked}
 }
 
-func (c *Call) hint(response *http.Response) string {
-	switch status := response.StatusCode; {
-	case status == http.StatusUnauthorized && c.Key.Value != "":
-		return "check the key in " + c.Key.Source
-	case status == http.StatusUnauthorized:
-		return "no key was sent; set " + cmp.Or(c.Key.Source, "api_key_env for this provider")
-	case status == http.StatusNotFound:
-		return "check the model's name, and base_url, which often ends in /v1"
-	case status/100 == 3:
-		target, err := response.Location()
-		if err != nil {
-			return ""
-		}
-		return "redirects are not followed; if you trust " + c.clean(target.Scheme+"://"+target.Host+target.Path) + ", set request_url to it"
+// describe makes the error for a response's status and an error document, or plain words.
+func (c *Call) describe(status int, body string) *providers.Error {
+	document := readError(body)
+	err := &providers.Error{Provider: c.Provider, Status: status, Message: c.clean(document.message), Labels: c.clean(strings.Join(document.labels, " "))}
+	if status == http.StatusOK {
+		status = statusOf(document)
 	}
-	return ""
-}
-
-// describe reads an error document of any common shape, or else quotes body.
-// code is the HTTP status that the document names, or 0.
-func (c *Call) describe(status int, body string) (err *providers.Error, code int) {
-	var fields map[string]any
-	if json.Unmarshal([]byte(body), &fields, jsontext.AllowInvalidUTF8(true)) != nil {
-		fields = nil
-	}
-	if inner, ok := fields["error"].(map[string]any); ok {
-		fields = inner
-	}
-	text := func(name string) string {
-		s, _ := fields[name].(string)
-		return s
-	}
-	code, _ = strconv.Atoi(fmt.Sprint(fields["code"])) // often a word, or absent
-	switch text("type") {
-	case "overloaded_error", "api_error", "rate_limit_error", "timeout_error": // Anthropic gives no code
-		code = cmp.Or(code, http.StatusServiceUnavailable)
-	}
-	err = &providers.Error{
-		Provider: c.Provider,
-		Status:   status,
-		Message:  c.clean(cmp.Or(text("message"), text("error"), text("detail"), body)),
-		Billing: status == http.StatusPaymentRequired || code == http.StatusPaymentRequired ||
-			text("code") == "insufficient_quota" || text("type") == "insufficient_quota" ||
-			text("type") == "billing_error" || strings.Contains(text("message"), "credit balance is too low"),
-	}
-	if text("type") == "exceed_context_size_error" {
-		err.Hint = "start the server with a larger context, and set context_window to match"
-	}
-	if err.Billing {
+	words := strings.ToLower(err.Message + " " + err.Labels)
+	err.Cause = causeOf(status, words)
+	switch err.Cause {
+	case providers.CauseBilling:
 		err.Hint = "check the account's balance or quota"
+	case providers.CauseKeyRefused:
+		err.Hint = "check the key in " + c.Key.Source
+		if c.Key.Value == "" {
+			err.Cause, err.Hint = providers.CauseNoKey, "no key was sent; set "+cmp.Or(c.Key.Source, "api_key_env for this provider")
+		}
+	case providers.CauseUnknownModel, providers.CauseWrongAddress:
+		err.Hint = "check the model's name, and base_url, which often ends in /v1"
+	case providers.CauseTooLong:
+		err.Window = cmp.Or(document.window, windowIn(words))
+		if document.window > 0 {
+			err.Hint = "start the server with a larger context"
+		}
 	}
-	return err, code
+	if strings.Contains(words, "v1/responses") && !strings.Contains(c.URL, "/responses") {
+		err.Hint = `this model needs kind = "responses" in its provider's table`
+	}
+	return err
 }
 
 // clean makes a server's words safe to show: one short line, with no secret of the call.

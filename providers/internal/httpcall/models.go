@@ -1,6 +1,7 @@
 package httpcall
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strings"
@@ -10,8 +11,27 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
-// Models gets the list at /models. Every format gives it as data[].id.
-func (e *Endpoint) Models(ctx context.Context) (models []string, err error) {
+const maxModelPages = 50
+
+// modelPage is a page of any server's list. Each has its own name for the window.
+type modelPage struct {
+	Data []struct {
+		ID         string `json:"id"`
+		Anthropic  int    `json:"max_input_tokens"`
+		OpenRouter int    `json:"context_length"`
+		Mistral    int    `json:"max_context_length"`
+		VLLM       int    `json:"max_model_len"`
+		Groq       int    `json:"context_window"`
+		LlamaCpp   struct {
+			Window int `json:"n_ctx"` // n_ctx_train may be far more than the server allows
+		} `json:"meta"`
+	} `json:"data"`
+	HasMore bool   `json:"has_more"`
+	LastID  string `json:"last_id"`
+}
+
+// Models gets every page of the list at /models.
+func (e *Endpoint) Models(ctx context.Context) (models []providers.Listed, err error) {
 	c, err := e.call(ctx)
 	if err != nil {
 		return nil, err
@@ -21,20 +41,26 @@ func (e *Endpoint) Models(ctx context.Context) (models []string, err error) {
 		return nil, providers.ErrNoList
 	}
 	u.Path = strings.TrimSuffix(u.Path, e.Path) + "/models"
-	c.URL, c.get = u.String(), true
-	err = c.Do(ctx, func(response *Response) error {
-		var list struct {
-			Data []struct {
-				ID string `json:"id"`
-			} `json:"data"`
+	for range maxModelPages {
+		var page modelPage
+		c.URL, c.get = u.String(), true
+		err := c.Do(ctx, func(response *Response) error {
+			document, err := response.Document()
+			_ = json.Unmarshal(document, &page, Lenient()) // Anything else lists no more models.
+			return err
+		})
+		if err != nil {
+			return nil, err
 		}
-		document, err := response.Document()
-		if err == nil && json.Unmarshal(document, &list) == nil {
-			for _, model := range list.Data {
-				models = append(models, model.ID)
-			}
+		for _, m := range page.Data {
+			models = append(models, providers.Listed{ID: m.ID, Window: cmp.Or(m.VLLM, m.LlamaCpp.Window, m.Anthropic, m.OpenRouter, m.Mistral, m.Groq)})
 		}
-		return err
-	})
-	return models, err
+		query := u.Query()
+		if !page.HasMore || page.LastID == query.Get("after_id") {
+			break
+		}
+		query.Set("after_id", page.LastID)
+		u.RawQuery = query.Encode()
+	}
+	return models, nil
 }

@@ -10,8 +10,6 @@ import (
 	"strings"
 
 	"github.com/tmaxmax/go-sse"
-
-	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
 const maxEventSize = 16 << 20
@@ -38,16 +36,14 @@ func (r *Response) Events() Events {
 	return func(yield func(sse.Event, error) bool) {
 		sse.Read(r.body, &sse.ReadConfig{MaxEventSize: maxEventSize})(func(e sse.Event, err error) bool {
 			if errors.Is(err, bufio.ErrTooLong) {
-				err = tooLarge("an event")
+				err = errTooLarge
 			}
 			return yield(e, err)
 		})
 	}
 }
 
-func tooLarge(what string) error {
-	return fmt.Errorf("%s is larger than %d MiB", what, maxEventSize>>20)
-}
+var errTooLarge = fmt.Errorf("a piece of the response is larger than %d MiB", maxEventSize>>20)
 
 // Lines yields the lines of a stream that has one document on each.
 func (r *Response) Lines() Events {
@@ -69,15 +65,7 @@ func (r *Response) Lines() Events {
 func (r *Response) Document() ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r.body, maxEventSize+1))
 	if len(data) > maxEventSize {
-		return nil, tooLarge("the response")
+		return nil, errTooLarge
 	}
 	return data, err
-}
-
-// Failure makes the error for a failure inside the response, from an error
-// document or from plain words.
-// temporary says that the document names a status worth another try.
-func (r *Response) Failure(body string) (err *providers.Error, temporary bool) {
-	err, code := r.call.describe(http.StatusOK, body)
-	return err, !err.Billing && retryStatus(code)
 }

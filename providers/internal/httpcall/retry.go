@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
 const (
@@ -43,9 +44,8 @@ func (t *transient) delay(attempt int) time.Duration {
 	return delay + rand.N(delay/4)
 }
 
-func retryStatus(status int) bool {
-	return status == http.StatusRequestTimeout || status == http.StatusTooManyRequests ||
-		status/100 == 5 && status != http.StatusNotImplemented
+func isTemporary(err *providers.Error) bool {
+	return err.Cause == providers.CauseRateLimit || err.Cause == providers.CauseServerFault && err.Status != http.StatusNotImplemented
 }
 
 // retryAfter returns the wait that the server asks for, if it does.

@@ -4,20 +4,52 @@
 package shape
 
 import (
-	"errors"
-	"net/http"
 	"slices"
-	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/adapt"
 )
+
+// reasoningRoom is added to the output limit of a model that reasons though it was
+// asked not to. Its reasoning would otherwise use up a completion's whole limit.
+const reasoningRoom = 2048
 
 // Reasons reports whether a call may use reasoning. It is off outside chat, where
 // it would cost seconds and can use up a small token limit.
 func Reasons(spec providers.Spec, call providers.Call) bool {
 	return (call.Purpose == extension.PurposeChat || call.Purpose == extension.PurposeTool) &&
 		spec.Thinking != "disabled" && spec.Effort != "none"
+}
+
+// Effort returns the reasoning effort to ask for in OpenAI's two formats, or "".
+func Effort(spec providers.Spec, call providers.Call, changes adapt.Changes) string {
+	switch on := Reasons(spec, call); {
+	case on && !changes.Has(adapt.NoEffort):
+		return spec.Effort
+	case on, changes.Has(adapt.OffUnsaid):
+		return ""
+	case changes.Has(adapt.OffAsLowEffort):
+		return "low"
+	}
+	return "none"
+}
+
+// Limit returns the output limit in tokens, or 0 if the request has none.
+func Limit(spec providers.Spec, call providers.Call, changes adapt.Changes) int {
+	tokens := max(call.Request.MaxTokens, 0)
+	if tokens > 0 && changes.Has(adapt.OffAsLowEffort) && !Reasons(spec, call) {
+		tokens += reasoningRoom
+	}
+	if most := spec.MaxOutputTokens; most > 0 && (tokens == 0 || most < tokens) {
+		tokens = most
+	}
+	if changes.Has(adapt.LowerLimit) {
+		tokens = min(tokens, adapt.LowLimit)
+	}
+	return tokens
 }
 
 // Parameters returns a tool's schema. Servers refuse a tool that has none.
@@ -28,78 +60,48 @@ func Parameters(tool extension.ToolSchema) []byte {
 	return tool.Parameters
 }
 
-func inPairs(history []extension.Message) bool {
-	for i := 0; i < len(history); i++ {
-		if history[i].Role == extension.RoleTool {
-			return false
-		}
-		for _, call := range history[i].ToolCalls {
-			if i++; i == len(history) || history[i].Role != extension.RoleTool || history[i].ToolCallID != call.ID {
-				return false
+// Adapted returns request with those of changes that mean the same in every format.
+// Its history must be [WellFormed].
+func Adapted(request extension.Request, changes adapt.Changes) extension.Request {
+	if changes.Has(adapt.NoTemperature) {
+		request.Temperature = nil
+	}
+	if changes.Has(adapt.NoResponseFormat) {
+		request.ResponseFormat = nil
+	}
+	history := request.Messages
+	if changes.Has(adapt.NoSignatures) {
+		history = adapt.Unsigned(history, func(string) bool { return true })
+	}
+	if changes.Has(adapt.NoTools) {
+		request.Tools, history = nil, toolsAsText(history)
+	}
+	if changes.Has(adapt.ShortIDs) {
+		history = withShortIDs(history)
+	}
+	if changes.Has(adapt.NoSystemRole | adapt.NoNames) {
+		history = slices.Clone(history)
+		for i := range history {
+			if changes.Has(adapt.NoSystemRole) && history[i].Role == extension.RoleSystem {
+				history[i].Role = extension.RoleUser
+			}
+			if changes.Has(adapt.NoNames) {
+				history[i].Name = ""
 			}
 		}
 	}
-	return true
+	if changes.Has(adapt.AlternatingRoles) {
+		history = alternating(history)
+	}
+	request.Messages = history
+	return request
 }
 
-// Paired returns history with each tool call followed at once by one result, and
-// with no other results. Servers refuse anything else, so one interrupted turn
-// would break the rest of its conversation.
-func Paired(history []extension.Message) []extension.Message {
-	if inPairs(history) {
-		return history
+// Arguments returns those of an earlier call. Any but a JSON object would make a
+// server refuse this and every later request.
+func Arguments(call extension.ToolCall) string {
+	if value := jsontext.Value(call.Arguments); value.Kind() != '{' || !value.IsValid(jsontext.AllowInvalidUTF8(true)) {
+		return "{}"
 	}
-	out := make([]extension.Message, 0, len(history))
-	for i, m := range history {
-		if m.Role == extension.RoleTool {
-			continue
-		}
-		out = append(out, m)
-		for _, call := range m.ToolCalls {
-			out = append(out, resultOf(call.ID, history[i+1:]))
-		}
-	}
-	return out
-}
-
-// resultOf looks no further than the next assistant turn: some servers reuse ids.
-func resultOf(id string, later []extension.Message) extension.Message {
-	for _, m := range later {
-		if m.Role == extension.RoleAssistant {
-			break
-		}
-		if m.Role == extension.RoleTool && m.ToolCallID == id {
-			return m
-		}
-	}
-	return extension.Message{Role: extension.RoleTool, ToolCallID: id, Content: "The call was interrupted and has no result."}
-}
-
-// Omit names what a request leaves out because its server has refused it.
-type Omit struct{ Tools, Reasoning, Signatures bool }
-
-// Negotiate calls send, and again without each thing that a 400 refuses by name.
-// A 400 comes before any output, and each thing is left out once.
-func Negotiate(send func(Omit) error) error {
-	var omit Omit
-	for {
-		err := send(omit)
-		refusal, ok := errors.AsType[*providers.Error](err)
-		if !ok || refusal.Status != http.StatusBadRequest {
-			return err
-		}
-		says := func(phrases ...string) bool {
-			return slices.ContainsFunc(phrases, func(p string) bool { return strings.Contains(refusal.Message, p) })
-		}
-		switch {
-		case !omit.Tools && says("does not support tools"):
-			omit.Tools = true
-		case !omit.Reasoning && says("does not support thinking", "thinking.type"):
-			omit.Reasoning = true
-		case !omit.Signatures && says("signature", "cannot be modified") && says("thinking"):
-			omit.Signatures = true
-		default:
-			return err
-		}
-	}
+	return call.Arguments
 }

@@ -133,7 +133,7 @@ func anthropicFault(r Request, m members) string {
 		when(r.Header.Get("Anthropic-Version") == "", "anthropic-version is required"),
 		when(r.Model == "" || m.MaxTokens <= 0 || len(r.Messages) == 0, "model, messages and max_tokens are required"),
 		when(!old && (m.Temperature != nil || m.TopP != nil), "sampling parameters are not supported"),
-		when(m.Thinking.Type == "enabled" && !old || m.Thinking.Type == "adaptive" && old, "this model thinks another way"),
+		when(m.Thinking.Type == "enabled" && !old || m.Thinking.Type == "adaptive" && old, "thinking.type."+m.Thinking.Type+" is not supported for this model"),
 		when(m.Thinking.Type == "enabled" && (m.Thinking.Budget < 1024 || m.Thinking.Budget >= m.MaxTokens), "budget_tokens is out of range"),
 		when(strings.Count(string(r.Body), `"cache_control":`) > 4, "too many cache_control markers"))
 }

@@ -1,0 +1,84 @@
+package adapt
+
+import (
+	"crypto/sha256"
+	"slices"
+	"sync"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+)
+
+const maxRefusedSignatures = 4096
+
+// Memory is what has been learned of one model. It is safe for concurrent use,
+// and the zero value knows nothing.
+type Memory struct {
+	mu      sync.Mutex
+	changes Changes
+	refused map[[sha256.Size]byte]bool // hashes of signatures
+}
+
+// Changes returns those that the model's requests need.
+func (m *Memory) Changes() Changes {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.changes
+}
+
+// learn keeps the changes with which history was accepted, and returns those that are new.
+func (m *Memory) learn(changes Changes, history []extension.Message) Changes {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if changes.Has(NoSignatures) {
+		if m.refused == nil || len(m.refused) > maxRefusedSignatures {
+			m.refused = map[[sha256.Size]byte]bool{}
+		}
+		Unsigned(history, func(signature string) bool {
+			m.refused[sha256.Sum256([]byte(signature))] = true
+			return false
+		})
+	}
+	fresh := changes &^ m.changes &^ NoSignatures
+	m.changes |= fresh
+	return fresh
+}
+
+// WithoutRefused returns history without the signatures that the server has refused.
+func (m *Memory) WithoutRefused(history []extension.Message) []extension.Message {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.refused) == 0 {
+		return history
+	}
+	return Unsigned(history, func(signature string) bool { return m.refused[sha256.Sum256([]byte(signature))] })
+}
+
+// Unsigned returns history without the signatures for which drop is true.
+// It copies what it changes.
+func Unsigned(history []extension.Message, drop func(signature string) bool) []extension.Message {
+	dropCall := func(call extension.ToolCall) bool { return call.ThoughtSignature != "" && drop(call.ThoughtSignature) }
+	var out []extension.Message
+	for i := range history {
+		m := &history[i]
+		own, calls := m.ReasoningSignature != "" && drop(m.ReasoningSignature), slices.ContainsFunc(m.ToolCalls, dropCall)
+		if !own && !calls {
+			continue
+		}
+		if out == nil {
+			out = slices.Clone(history)
+		}
+		if own {
+			out[i].ReasoningSignature = ""
+		}
+		out[i].ToolCalls = slices.Clone(m.ToolCalls)
+		for j, call := range m.ToolCalls {
+			if dropCall(call) {
+				out[i].ToolCalls[j].ThoughtSignature = ""
+			}
+		}
+	}
+	if out == nil {
+		return history
+	}
+	return out
+}

@@ -1,0 +1,70 @@
+package adapt
+
+import (
+	"regexp"
+	"sync"
+)
+
+// A rule answers the refusals that have certain words with one change.
+type rule struct {
+	words  *regexp.Regexp // in lower case
+	change Changes
+	after  Changes // must have been tried first
+	undoes Changes // has no use once this change is made
+	// template says that a chat template may raise this refusal, which
+	// llama.cpp reports as a fault of its own (HTTP 500).
+	template bool
+	loss     string // what to tell the user after the model's name, if a capability is lost
+}
+
+const (
+	refused     = `(not (be )?(support|enabled|allowed|permitted|available|accept)|n't support|unsupported|unrecognized|unknown (field|name|param)|extra_forbidden)`
+	tools       = `(\btools?\b|tool.choice|tool.(use|call)|function.call)`
+	reasoning   = `reasoning|think|effort|output_config`
+	roleOrder   = `alternat|unexpected role|message_order|consecutive|successive|system message must be|first message must`
+	useResponse = `set kind = "responses" for this provider`
+	noTools     = "runs no tools, so it can't read or change files"
+)
+
+// rules are tried in order. One that would leave the request as it was is passed over,
+// so the same words can stand for one change in an edit and another in a chat.
+var rules = sync.OnceValue(func() []rule {
+	words := regexp.MustCompile
+	return []rule{
+		{words: words(`stream_options|include_usage`), change: NoStreamOptions},
+		{words: words(`temperature`), change: NoTemperature},
+		{words: words(`response_format|text\.format|json_object|json mode`), change: NoResponseFormat},
+		{words: words(`cache_control`), change: NoCacheMarks},
+		{words: words(`max_\w*tokens.*` + refused + `|` + refused + `.*max_\w*tokens|use .?max_completion_tokens`), change: OtherLimitName},
+		{words: words(`max_\w*tokens`), change: LowerLimit},
+
+		{words: words(`missing.*thought.signature`), change: PlaceholderSignatures},
+		{words: words(`signature|encrypted.content|cannot be modified|reasoning_details|thinkchunk|required following item`), change: NoSignatures},
+		{words: words(`encrypted.content|\binclude\b`), change: NoEncryptedReasoning},
+		{words: words(`reasoning_content.*(passed back|missing|required)|missing.*reasoning_content`), change: AllReasoning},
+		{words: words(`reasoning_content|messages.*\breasoning\b|['"]reasoning['"]`), change: NoReasoning},
+
+		{words: words(`(call|use).?ids?\b|tool_(calls|use)\S*\.id\b`), change: ShortIDs},
+		{words: words(`(system (role|prompt|message)s?|developer instruction).*` + refused + `|` + refused + `.*\bsystem\b`), change: NoSystemRole, template: true},
+		{words: words(roleOrder), change: AlternatingRoles, template: true},
+		{words: words(`messages\S*\.name\b|property .name.`), change: NoNames},
+
+		{words: words(`tool.*reasoning_effort`), change: ToolsWithoutReasoning,
+			loss: "can't reason while it has tools on chat completions; to have both, " + useResponse},
+		{words: words(`reasoning_effort|/responses`), after: ToolsWithoutReasoning, undoes: ToolsWithoutReasoning, change: NoTools,
+			loss: "takes no tools on chat completions, so it can't read or change files; " + useResponse},
+
+		{words: words(`between_tools`), change: OffBetweenTools},
+		{words: words(`(` + reasoning + `).*(\bnone\b|disabl|between_tools|mandatory|\blow\b)|\bnone\b.*effort|only works in thinking`), change: OffAsLowEffort},
+		{words: words(reasoning), change: OffUnsaid},
+		{words: words(`adaptive|budget_tokens|type\.enabled`), change: OtherThinkingType},
+		{words: words(`summar`), change: NoSummary},
+		{words: words(`think`), change: NoThinking, loss: "does not take the thinking that is set for it, and answers in its own way"},
+		{words: words(reasoning), change: NoEffort, loss: "does not take the effort that is set for it, and answers in its own way"},
+		{words: words(reasoning), change: NoSummary},
+
+		{words: words(tools + `.*` + refused + `|` + refused + `.*` + tools + `|support tool use|tool.choice requires|--jinja`),
+			change: NoTools, template: true, loss: noTools},
+		{words: words(roleOrder), after: AlternatingRoles, change: NoTools, template: true, loss: noTools},
+	}
+})

@@ -1,0 +1,76 @@
+package adapt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+)
+
+// MaxSteps is how often one call may be changed and sent again.
+const MaxSteps = 8
+
+// Refusal is what a server said of a request.
+type Refusal struct {
+	Words string // its message and labels, less the model's name
+	Quote string // how to show it to the user
+	Fault bool   // it came as a fault of the server's own
+}
+
+// Search looks, within one call, for a request that the server accepts.
+type Search struct {
+	Changes Changes // for the next request
+
+	memory *Memory
+	steps  []step
+}
+
+type step struct {
+	rule    int
+	refusal Refusal
+	before  Changes
+}
+
+// Begin starts from what has been learned.
+func (m *Memory) Begin() *Search { return &Search{Changes: m.Changes(), memory: m} }
+
+// Next picks the changes that answer a refusal, and reports whether there are any.
+// isNew reports whether a set of changes gives a request that has not been sent yet.
+func (s *Search) Next(refusal Refusal, isNew func(Changes) bool) bool {
+	if len(s.steps) == MaxSteps {
+		return false
+	}
+	base := s.Changes
+	if n := len(s.steps); n > 0 && s.steps[n-1].refusal == refusal {
+		base = s.steps[n-1].before // The last change did not help, so it is taken back.
+	}
+	words := strings.ToLower(refusal.Words)
+	for i, r := range rules() {
+		tried := slices.ContainsFunc(s.steps, func(earlier step) bool { return earlier.rule == i })
+		if tried || base.Has(r.change) || s.Changes&r.after != r.after || refusal.Fault && !r.template || !r.words.MatchString(words) {
+			continue
+		}
+		next := (base | r.after | r.change) &^ r.undoes
+		if isNew(next) {
+			s.steps, s.Changes = append(s.steps, step{i, refusal, base}), next
+			return true
+		}
+	}
+	return false
+}
+
+// Accepted remembers the changes, now that the server has begun to answer history.
+// It returns what the model has lost by those that are new, each as the rest of a
+// sentence that starts with its name.
+func (s *Search) Accepted(history []extension.Message) (losses []string) {
+	if len(s.steps) == 0 {
+		return nil
+	}
+	fresh := s.memory.learn(s.Changes, history)
+	for _, taken := range slices.Backward(s.steps) {
+		if r := rules()[taken.rule]; fresh.Has(r.change) && r.loss != "" {
+			losses, fresh = append(losses, r.loss+". "+taken.refusal.Quote), fresh&^r.change
+		}
+	}
+	return losses
+}
