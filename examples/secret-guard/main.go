@@ -44,7 +44,7 @@ func guardFile(payload []byte) (*extension.InterceptResult, error) {
 	if name, sensitive := sensitiveFile(file.URI); sensitive {
 		return extension.Consume(name + " is a credentials file, so it was kept from the model"), nil
 	}
-	masked := mask(file.Text)
+	masked := rulesFor(file.URI).mask(file.Text)
 	if masked == file.Text {
 		return extension.Allow(), nil
 	}

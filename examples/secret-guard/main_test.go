@@ -35,7 +35,7 @@ func replaced[T any](t *testing.T, point string, payload, want T) {
 
 func TestWithholdsCredentialFiles(t *testing.T) {
 	for decision, uris := range map[extension.InterceptDecision][]string{
-		extension.InterceptDecisionConsume: {"file:///p/.env", "file:///p/%2Eenv.local", "file:///c%3A/p/Site.PEM", "file:///h/.ssh/work", "file:///h/.kube/config"},
+		extension.InterceptDecisionConsume: {"file:///p/.env", "file:///p/secrets.yml~", "file:///p/a.tfstate.backup", "file:///p/%2Eenv.local", "file:///c%3A/p/Site.PEM", "file:///h/.ssh/work", "file:///h/.kube/config"},
 		extension.InterceptDecisionAllow:   {"file:///p/.env.example", "file:///p/env.go", "file:///h/.ssh/id_rsa.pub", "file:///p/config", "untitled:Untitled-1"},
 	} {
 		for _, uri := range uris {

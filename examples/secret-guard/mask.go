@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -9,6 +10,9 @@ import (
 
 // redacted stands in for a secret. No rule matches it, so masking twice is safe.
 const redacted = "[REDACTED]"
+
+// maxValue is the longest secret that is looked for, in bytes.
+const maxValue = 8 << 10
 
 // span is the place of a secret in a text. It never holds a line break.
 type span struct{ start, end int }
@@ -19,48 +23,64 @@ type rule struct {
 	find    func(text string, start, end int) []span
 }
 
-// ruleIndex finds rules by the first three bytes of their keywords, so a text is
+// ruleSet finds rules by the first three bytes of their keywords, so a text is
 // read once, and nothing costly runs where no keyword is.
-type ruleIndex struct {
-	used  [1 << slotBits]bool
-	rules map[uint32][]rule
+type ruleSet struct {
+	groupAt [1 << slotBits]uint16 // 0 for none
+	groups  [][]rule
 }
 
-const slotBits = 14
+const slotBits = 15
 
 // slot hashes the three low bytes of window, ignoring the case of letters.
 func slot(window uint32) uint32 {
 	return (window<<8 | 0x20202000) * 0x9E3779B1 >> (32 - slotBits)
 }
 
-var index = sync.OnceValue(func() *ruleIndex {
-	ix := &ruleIndex{rules: map[uint32][]rule{}}
-	for _, r := range slices.Concat(tokenRules(), assignmentRules(), privateKeyRules()) {
-		s := slot(uint32(r.keyword[0])<<16 | uint32(r.keyword[1])<<8 | uint32(r.keyword[2]))
-		ix.used[s], ix.rules[s] = true, append(ix.rules[s], r)
+func newRuleSet(settings bool) *ruleSet {
+	set := &ruleSet{groups: [][]rule{nil}}
+	for _, r := range slices.Concat(tokenRules(), nameRules(settings), argumentRules(), privateKeyRules()) {
+		group := &set.groupAt[slot(uint32(r.keyword[0])<<16|uint32(r.keyword[1])<<8|uint32(r.keyword[2]))]
+		if *group == 0 {
+			*group, set.groups = uint16(len(set.groups)), append(set.groups, nil) //nolint:gosec // There are fewer groups than slots.
+		}
+		set.groups[*group] = append(set.groups[*group], r)
 	}
-	return ix
-})
+	return set
+}
 
-// next returns the first place from start on where a keyword may begin, and its slot.
-func (ix *ruleIndex) next(text string, start int) (at int, s uint32) {
+var (
+	anyText = sync.OnceValue(func() *ruleSet { return newRuleSet(false) })
+	// In a file of settings, a bare word is a literal and not a variable.
+	settingsText = sync.OnceValue(func() *ruleSet { return newRuleSet(true) })
+)
+
+// rulesFor returns the rules for the file of this name or URI.
+func rulesFor(file string) *ruleSet {
+	if slices.Contains([]string{".yml", ".yaml", ".ini", ".cfg", ".cnf", ".conf", ".properties"}, strings.ToLower(path.Ext(file))) {
+		return settingsText()
+	}
+	return anyText()
+}
+
+// next returns the first place from start on where a keyword may begin, and its rules.
+func (set *ruleSet) next(text string, start int) (at int, rules []rule) {
 	var window uint32
 	for i := start; i < len(text); i++ {
 		window = window<<8 | uint32(text[i])
-		if s := slot(window); ix.used[s] && i-2 >= start {
-			return i - 2, s
+		if group := set.groupAt[slot(window)]; group != 0 && i-2 >= start {
+			return i - 2, set.groups[group]
 		}
 	}
-	return -1, 0
+	return -1, nil
 }
 
-func findSecrets(text string) (found []span) {
-	ix := index()
-	for at, s := ix.next(text, 0); at >= 0; at, s = ix.next(text, at+1) {
+func (set *ruleSet) find(text string) (found []span) {
+	for at, rules := set.next(text, 0); at >= 0; at, rules = set.next(text, at+1) {
 		resume := at
-		for _, r := range ix.rules[s] {
+		for _, r := range rules {
 			end := at + len(r.keyword)
-			if end > len(text) || !strings.EqualFold(text[at:end], r.keyword) {
+			if end > len(text) || text[end-1]|0x20 != r.keyword[len(r.keyword)-1]|0x20 || !strings.EqualFold(text[at:end], r.keyword) {
 				continue
 			}
 			if spans := r.find(text, at, end); len(spans) > 0 {
@@ -75,9 +95,12 @@ func findSecrets(text string) (found []span) {
 	return found
 }
 
+// mask is [ruleSet.mask] for a text of any kind.
+func mask(text string) string { return anyText().mask(text) }
+
 // mask replaces the secrets in text. Every line break stays where it was.
-func mask(text string) string {
-	found := findSecrets(text)
+func (set *ruleSet) mask(text string) string {
+	found := set.find(text)
 	if len(found) == 0 {
 		return text
 	}
@@ -94,21 +117,4 @@ func mask(text string) string {
 	}
 	out.WriteString(text[copied:])
 	return out.String()
-}
-
-func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
-func isLower(b byte) bool  { return 'a' <= b && b <= 'z' }
-func isLetter(b byte) bool { return isLower(b | 0x20) }
-func isAlnum(b byte) bool  { return isLetter(b) || isDigit(b) }
-func isWord(b byte) bool   { return isAlnum(b) || b == '_' }
-func isBlank(b byte) bool  { return b == ' ' || b == '\t' }
-
-func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
-
-// skip returns the first place from at on whose byte is not in class.
-func skip(text string, at int, class func(byte) bool) int {
-	for at < len(text) && class(text[at]) {
-		at++
-	}
-	return at
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -44,7 +45,16 @@ func TestMask(t *testing.T) {
 		keyOpen + "\n" + row + "\n" + row + "\n",
 		row + "\n" + row + "\n«Ag==»\n" + keyEnd + "\n",
 
+		"password =\n  '«swordfish»'\nnext = 'x'",
+		"Server=db;Password=«swordfish»;Port=1",
+		`<password>«swordfish»</password><user>ops</user>`,
+
+		`connect(password=pw, host="Server01")`,
 		"token := lexer.Next()",
+		"password:\n13→  user1234\nsecret:\nsrc/a.py:13:Xy7kQ2",
+		"if not password:\n    \"\"\"Ask for one.\"\"\"\npassword:\n  type: string",
+		`fields = ["password", "email"]; pw = getenv("DB_PASSWORD"); password = input("Type it: ")`,
+		"secret *tls13.EarlySecret\nf.pass = &emptyPass\n--- PASS: TestA1/b\narn:aws:x:secret:name-1*",
 		`password = os.getenv("X")`,
 		`password = os.environ["DB_PASSWORD"]`,
 		"token = tokens[i+1]\nsecret = self.secret2\npassword = password2\ntoken = next_token",
@@ -73,9 +83,48 @@ func TestMask(t *testing.T) {
 	}
 }
 
+func TestABareWordIsALiteralInAFileOfSettings(t *testing.T) {
+	const text = "password: swordfish\nsecret: true\n"
+	if got := rulesFor("file:///a.yml").mask(text); got != "password: "+redacted+"\nsecret: true\n" {
+		t.Errorf("YAML became %q", got)
+	}
+	if got := rulesFor("file:///a.py").mask(text); got != text {
+		t.Errorf("Python became %q", got)
+	}
+}
+
+// The request is masked after its files were, and a line that changed again could not be edited.
+func TestMaskingAgainChangesNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for _, f := range readForms(t, "tuned") {
+		text, _ := f.draw(random)
+		if once := rulesFor(f.file).mask(text); mask(once) != once {
+			t.Errorf("%q became %q", once, mask(once))
+		}
+	}
+}
+
+// A margin or a selection can end anywhere.
+func TestAFormMayBeCutAnywhere(t *testing.T) {
+	for _, f := range readForms(t, "tuned") {
+		text, _ := f.draw(rand.New(rand.NewPCG(4, 4)))
+		for at := range len(text) {
+			for _, piece := range []string{text[:at], text[at:]} {
+				if got := rulesFor(f.file).mask(piece); strings.Count(got, "\n") != strings.Count(piece, "\n") {
+					t.Errorf("%q became %q", piece, got)
+				}
+			}
+		}
+	}
+}
+
 func FuzzMaskKeepsLineBreaks(f *testing.F) {
 	f.Add("password = \"a\\\r\nb\"\nTOKEN=" + noise + "\r")
 	f.Add(keyOpen + "\r\n" + keyRow + "\n" + keyEnd + "a://b:c@d Bearer " + apiKey)
+	for _, form := range readForms(f, "tuned") {
+		text, _ := form.draw(rand.New(rand.NewPCG(3, 3)))
+		f.Add(text)
+	}
 	breaks := func(text string) string {
 		return strings.Map(func(r rune) rune {
 			if r == '\r' || r == '\n' {
@@ -85,7 +134,7 @@ func FuzzMaskKeepsLineBreaks(f *testing.F) {
 		}, text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if got := mask(text); breaks(got) != breaks(text) {
+		if got := settingsText().mask(mask(text)); breaks(got) != breaks(text) {
 			t.Errorf("%q became %q", text, got)
 		}
 	})

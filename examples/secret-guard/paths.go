@@ -15,11 +15,14 @@ var (
 		"secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml", "kubeconfig",
 		"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
 		"*.pem", "*.key", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.kdbx",
-		"*.tfvars", "*.tfstate", "*.tfstate.backup",
+		"*.tfvars", "*.tfstate",
 		".ssh/*", ".gnupg/*", ".aws/*", ".kube/config", ".docker/config.json",
 	}
 	harmlessExtensions = []string{".example", ".sample", ".template", ".dist", ".pub"}
 )
+
+// backupEnding is what editors and people add to the name of a copy.
+var backupEnding = compile(`(?:~|\.(?:bak|backup|old|orig|save|sw[op]|\d+))+$`)
 
 // sensitiveFile returns the name of the file at uri, and whether files of that
 // name exist to hold credentials.
@@ -28,7 +31,7 @@ func sensitiveFile(uri string) (name string, sensitive bool) {
 		uri = parsed.Path
 	}
 	dir, name := path.Split(path.Clean(uri))
-	lower := strings.ToLower(name)
+	lower := backupEnding().ReplaceAllString(strings.ToLower(name), "")
 	if slices.Contains(harmlessExtensions, path.Ext(lower)) {
 		return name, false
 	}

@@ -1,6 +1,9 @@
 package main
 
-import "strings"
+import (
+	"encoding/base64"
+	"strings"
+)
 
 const (
 	keyLine    = 32  // the shortest run of base64 that counts as a full line of a key
@@ -11,7 +14,30 @@ const (
 // privateKeyRules find the body of a PEM, OpenSSH or PGP private key, line by
 // line, whether it is bare, quoted in code, or cut off at either end.
 func privateKeyRules() []rule {
-	return []rule{{"-----begin ", findKeyAfter}, {"-----end ", findKeyBefore}}
+	return []rule{
+		{"-----begin ", findKeyAfter}, {"-----end ", findKeyBefore},
+		{"LS0tLS1CRUdJTi", findEncodedKey}, {"private-lines:", findPuTTYKey},
+	}
+}
+
+// findEncodedKey finds a whole PEM key in base64, as Kubernetes keeps it.
+func findEncodedKey(text string, start, _ int) []span {
+	const markerSize = 52                                                                    // of the longest, in base64
+	head, _ := base64.StdEncoding.DecodeString(text[start:min(len(text), start+markerSize)]) // as far as it is valid
+	if !strings.Contains(string(head), "PRIVATE") {
+		return nil
+	}
+	return []span{{start, skip(text, start, isBase64)}}
+}
+
+func findPuTTYKey(text string, _, end int) (body []span) {
+	for at := lineEnd(text, end); ; {
+		start := skip(text, at, isSpace)
+		if at = skip(text, start, isBase64); at == start || at != lineEnd(text, at) {
+			return body
+		}
+		body = append(body, span{start, at})
+	}
 }
 
 // keyMarker reads the rest of a BEGIN or END marker, and returns where it ends.
