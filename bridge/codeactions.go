@@ -6,63 +6,47 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
 
+	"github.com/reasonix-ls/reasonix-ls/bridge/client"
+	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
-// action is a code action. Each runs a command, so that listing or resolving
-// one never does any work. None has a source.* kind: editors run those on save.
-type action struct {
-	title   string
-	kind    protocol.CodeActionKind
-	command string
-	args    any
-}
+// codeActions handles textDocument/codeAction.
+type codeActions struct{ session }
 
 type codeActionParams struct {
 	TextDocument documentID      `json:"textDocument"`
 	Range        workspace.Range `json:"range"`
-	Context      table[struct {
-		Diagnostics table[[]diagnostic]            `json:"diagnostics"`
+	Context      jsonx.Table[struct {
+		Diagnostics jsonx.Table[[]diagnostic]      `json:"diagnostics"`
 		Only        []string                       `json:"only"`
 		TriggerKind protocol.CodeActionTriggerKind `json:"triggerKind"`
 	}] `json:"context"`
 }
 
-func (s *server) codeActions(p codeActionParams) (job, error) {
-	doc := s.app.Workspace.Document(p.TextDocument.URI)
+func (c codeActions) list(p codeActionParams) (job[[]protocol.CodeAction], error) {
+	doc := c.app.Workspace.Document(p.TextDocument.URI)
 	if doc == nil {
 		return ready([]protocol.CodeAction{}), nil
 	}
-	s.trail.visit(doc.URI)
-	if s.client.helix && s.isBlockCursor(doc, p.Range) {
+	if c.client.BlockCursor && c.isOneCharacter(doc, p.Range) {
 		p.Range.End = p.Range.Start
 	}
-	// A rich client asks at every move of the cursor, and lights a bulb for any answer.
-	sparing := s.client.rich && p.Context.V.TriggerKind == protocol.CodeActionTriggerKindAutomatic
-	var actions, offers []action
-	if !sparing {
-		actions, offers = s.questionActions(doc.URI)
-		actions = append(actions, s.proposalActions(doc.URI)...)
+	menu := c.presenter.Menu(doc.URI, p.Context.V.TriggerKind == protocol.CodeActionTriggerKindAutomatic)
+	actions := append(menu.First, c.selectionActions(doc, p.Range, p.Context.V.Diagnostics.V, menu.Short)...)
+	if !menu.Short {
+		actions = append(actions, c.completionActions(doc, p.Range)...)
 	}
-	if s.chats.at(doc.URI) != nil {
-		actions = append(actions, s.chatActions(doc.URI)...)
-	}
-	actions = append(actions, s.selectionActions(doc, p.Range, p.Context.V.Diagnostics.V, sparing)...)
-	if !sparing {
-		actions = append(actions, s.completionActions(doc, p.Range)...)
-	}
-	actions = append(actions, s.pluginActions(doc, p.Range, sparing)...)
-	if !s.client.rich && s.chats.at(doc.URI) == nil {
-		actions = append(actions, s.chatActions(doc.URI)...)
-	}
-	list := toCodeActions(append(actions, offers...), p.Context.V.Only)
-	if s.client.helix { // It sorts by kind, which would put Accept and Allow below the rewrites.
+	list := toCodeActions(slices.Concat(actions, c.pluginActions(doc, p.Range, menu.Short), menu.Last), p.Context.V.Only)
+	if c.client.SortsActions { // Kinds would put Accept and Allow below the rewrites.
 		for i := range list {
 			list[i].Kind = nil
 		}
@@ -70,16 +54,32 @@ func (s *server) codeActions(p codeActionParams) (job, error) {
 	return ready(list), nil
 }
 
+func (c codeActions) isOneCharacter(doc *workspace.Document, r workspace.Range) bool {
+	start, end := doc.Offsets(r, c.client.Encoding)
+	if end-start > utf8.UTFMax {
+		return false
+	}
+	text := doc.Slice(start, end)
+	return text == "\r\n" || utf8.RuneCountInString(text) == 1
+}
+
+func (c codeActions) completionActions(doc *workspace.Document, at workspace.Range) []client.Action {
+	if c.client.InlineCompletion || c.app.Workspace.IsPrivate(doc.URI) || c.app.Completions.Status().Trigger != config.TriggerManual {
+		return nil
+	}
+	return []client.Action{client.Run("Complete here", wire.CmdComplete, wire.CompleteArgs{URI: doc.URI, Position: wire.Position(at.Start)})}
+}
+
 // pluginActions lists the cards' buttons, then the declared actions that have no button.
-func (s *server) pluginActions(doc *workspace.Document, at workspace.Range, buttonsOnly bool) (actions []action) {
+func (c codeActions) pluginActions(doc *workspace.Document, at workspace.Range, buttonsOnly bool) (actions []client.Action) {
 	var place map[string]string
-	if !s.app.Workspace.IsPrivate(doc.URI) {
+	if !c.app.Workspace.IsPrivate(doc.URI) {
 		place = map[string]string{
 			"uri": string(doc.URI), "startLine": strconv.Itoa(int(at.Start.Line)), "endLine": strconv.Itoa(int(at.End.Line)),
 		}
 	}
-	surfaces := s.surfaces.list()
-	for _, plugin := range s.app.Host.Current().Plugins() {
+	surfaces := c.app.Surfaces.List()
+	for _, plugin := range c.app.Host.Current().Plugins() {
 		name, labels := plugin.Plugin.Name, map[string][]string{}
 		var order []string
 		offer := func(a extension.UIActionDecl) {
@@ -91,13 +91,13 @@ func (s *server) pluginActions(doc *workspace.Document, at workspace.Range, butt
 				labels[a.ActionID] = append(known, cmp.Or(a.Label, a.ActionID))
 			}
 		}
-		var panels []action
+		var panels []client.Action
 		for _, card := range surfaces {
 			if card.Plugin == name && card.Card != nil {
 				for _, button := range card.Card.Actions {
 					offer(button)
 				}
-				panels = append(panels, action{title: name + ": Open the panel " + card.title(), command: cmdPanel, args: card.key()})
+				panels = append(panels, client.Run(name+": Open the panel "+card.CardTitle(), wire.CmdPanel, wire.PanelArgs{Plugin: name, SurfaceID: card.ID}))
 			}
 		}
 		for _, declared := range plugin.Actions {
@@ -106,8 +106,8 @@ func (s *server) pluginActions(doc *workspace.Document, at workspace.Range, butt
 			}
 		}
 		for _, id := range order {
-			actions = append(actions, action{title: name + ": " + strings.Join(labels[id], " / "), command: cmdAction,
-				args: actionRequest{Plugin: name, ActionID: id, Args: place}})
+			actions = append(actions, client.Run(name+": "+strings.Join(labels[id], " / "), wire.CmdAction,
+				wire.ActionArgs{Plugin: name, ActionID: id, Args: place}))
 		}
 		if !buttonsOnly {
 			actions = append(actions, panels...)
@@ -117,21 +117,22 @@ func (s *server) pluginActions(doc *workspace.Document, at workspace.Range, butt
 }
 
 // toCodeActions keeps the kinds in only, and numbers titles that would repeat.
-func toCodeActions(actions []action, only []string) []protocol.CodeAction {
+func toCodeActions(actions []client.Action, only []string) []protocol.CodeAction {
 	list, seen := []protocol.CodeAction{}, map[string]int{}
 	for _, a := range actions {
-		wanted := func(kind string) bool { return kind == "" || strings.HasPrefix(string(a.kind)+".", kind+".") }
+		wanted := func(kind string) bool { return kind == "" || strings.HasPrefix(string(a.Kind)+".", kind+".") }
 		if len(only) > 0 && !slices.ContainsFunc(only, wanted) {
 			continue
 		}
-		title := display.Line(a.title, 2*maxTitleLen)
-		if seen[title]++; seen[title] > 1 {
+		title := display.Line(a.Title, 2*display.MaxTitle)
+		seen[title]++
+		if seen[title] > 1 {
 			title = fmt.Sprintf("%s (%d)", title, seen[title])
 		}
-		args, _ := jsonx.Marshal(a.args)
-		item := protocol.CodeAction{Title: title, Command: protocol.Command{Title: title, Command: a.command, Arguments: []protocol.LSPAny{args}}}
-		if a.kind != "" {
-			item.Kind = &a.kind
+		args, _ := jsonx.Marshal(a.Args)
+		item := protocol.CodeAction{Title: title, Command: protocol.Command{Title: title, Command: a.Command, Arguments: []protocol.LSPAny{args}}}
+		if a.Kind != "" {
+			item.Kind = &a.Kind
 		}
 		list = append(list, item)
 	}

@@ -3,180 +3,103 @@ package bridge
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
 	"slices"
 
-	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/bridge/client"
+	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
+	"github.com/reasonix-ls/reasonix-ls/internal/app"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 )
 
-// The commands of workspace/executeCommand. Each takes one JSON object.
-const (
-	cmdAsk         = "reasonix-ls.ask"
-	cmdChat        = "reasonix-ls.chat"
-	cmdSend        = "reasonix-ls.send"
-	cmdHistory     = "reasonix-ls.history"
-	cmdStop        = "reasonix-ls.stop"
-	cmdAction      = "reasonix-ls.action"
-	cmdStatus      = "reasonix-ls.status"
-	cmdReload      = "reasonix-ls.reload"
-	cmdEdit        = "reasonix-ls.edit"
-	cmdAccept      = "reasonix-ls.accept"
-	cmdReject      = "reasonix-ls.reject"
-	cmdModel       = "reasonix-ls.model"
-	cmdSetKey      = "reasonix-ls.setKey"
-	cmdLastRequest = "reasonix-ls.lastRequest"
-	cmdCompletion  = "reasonix-ls.completion"
-	cmdComplete    = "reasonix-ls.complete"
-	cmdPanel       = "reasonix-ls.panel"
-	cmdAnswer      = "reasonix-ls.answer"
-	cmdSubmit      = "reasonix-ls.submit"
-)
-
-type command struct {
-	run  func(*server, json.RawMessage) (job, error)
-	args any // the zero value of its argument
+// commands handles workspace/executeCommand. A handler checks its argument on
+// the reader, and returns the rest of its work as a job.
+type commands struct {
+	session
+	table map[string]func(json.RawMessage) (job[any], error)
 }
 
-func commands() map[string]command {
-	return map[string]command{
-		cmdAsk:         taking((*server).askModel),
-		cmdChat:        taking((*server).chat),
-		cmdSend:        taking((*server).send),
-		cmdHistory:     taking((*server).history),
-		cmdStop:        taking((*server).stop),
-		cmdAction:      taking((*server).runAction),
-		cmdStatus:      taking((*server).statusCommand),
-		cmdReload:      taking((*server).reload),
-		cmdEdit:        taking((*server).edit),
-		cmdAccept:      taking((*server).accept),
-		cmdReject:      taking((*server).reject),
-		cmdModel:       taking((*server).chooseModel),
-		cmdSetKey:      taking((*server).setKey),
-		cmdLastRequest: taking((*server).lastRequest),
-		cmdCompletion:  taking((*server).setTrigger),
-		cmdComplete:    taking((*server).completeHere),
-		cmdPanel:       taking((*server).openPanel),
-		cmdAnswer:      taking((*server).answer),
-		cmdSubmit:      taking((*server).submit),
+func newCommands(s session) *commands {
+	c := &commands{session: s, table: map[string]func(json.RawMessage) (job[any], error){}}
+	handle(c, wire.CmdAsk, c.ask)
+	handle(c, wire.CmdChat, c.chat)
+	handle(c, wire.CmdSend, c.send)
+	handle(c, wire.CmdHistory, c.history)
+	handle(c, wire.CmdStop, c.stop)
+	handle(c, wire.CmdEdit, c.edit)
+	handle(c, wire.CmdAccept, c.accept)
+	handle(c, wire.CmdReject, c.reject)
+	handle(c, wire.CmdComplete, c.complete)
+	handle(c, wire.CmdAction, c.action)
+	handle(c, wire.CmdSubmit, c.submit)
+	handle(c, wire.CmdPanel, c.panel)
+	handle(c, wire.CmdAnswer, c.answer)
+	handle(c, wire.CmdStatus, c.status)
+	handle(c, wire.CmdReload, c.reload)
+	handle(c, wire.CmdModel, c.model)
+	handle(c, wire.CmdSetKey, c.setKey)
+	handle(c, wire.CmdCompletion, c.completion)
+	handle(c, wire.CmdLastRequest, c.lastRequest)
+	return c
+}
+
+func handle[A, R any](c *commands, name wire.Command[A, R], handler func(A) (job[R], error)) {
+	c.table[string(name)] = func(raw json.RawMessage) (job[any], error) {
+		var args A
+		if len(raw) > 0 {
+			if err := jsonx.UnmarshalTable(raw, &args); err != nil {
+				return nil, client.InvalidParams("the command takes one JSON object: %v", err)
+			}
+		}
+		return untyped(handler(args))
 	}
 }
 
-func commandNames() []string { return slices.Sorted(maps.Keys(commands())) }
-
-// noArgs is the argument of a command that takes none.
-type noArgs struct{}
-
-func taking[A any](run func(*server, A) (job, error)) command {
-	return command{args: *new(A), run: func(s *server, raw json.RawMessage) (job, error) {
-		var args table[A]
-		if len(raw) > 0 {
-			if err := args.UnmarshalJSON(raw); err != nil {
-				return nil, invalid("the command takes one JSON object: %v", err)
-			}
-		}
-		return run(s, args.V)
-	}}
-}
+func (c *commands) names() []string { return slices.Sorted(maps.Keys(c.table)) }
 
 type executeParams struct {
-	Command   string                   `json:"command"`
-	Arguments table[[]json.RawMessage] `json:"arguments"`
+	Command   string                         `json:"command"`
+	Arguments jsonx.Table[[]json.RawMessage] `json:"arguments"`
 }
 
-func (s *server) executeCommand(p executeParams) (job, error) {
-	cmd, ok := commands()[p.Command]
+func (c *commands) execute(p executeParams) (job[any], error) {
+	handler, ok := c.table[p.Command]
 	if !ok {
-		return nil, invalid("there is no command %q", p.Command)
+		return nil, client.InvalidParams("there is no command %q", p.Command)
 	}
 	var raw json.RawMessage
 	if len(p.Arguments.V) > 0 {
 		raw = p.Arguments.V[0]
 	}
-	work, err := cmd.run(s, raw)
 	var caller struct {
 		Wait bool `json:"wait"`
 	}
-	if _ = jsonx.Unmarshal(raw, &caller); s.client.rich || caller.Wait {
-		return work, err
+	_ = jsonx.Unmarshal(raw, &caller) // The handler reports an argument that is wrong.
+	report := func(err error) error {
+		if err != nil && !caller.Wait {
+			c.presenter.CommandFailed(err)
+		}
+		return err
 	}
-	// The error has no reader but the editor, and Helix shows nothing of it.
+	work, err := handler(raw)
 	if err != nil {
-		s.reportFailure(err)
-		return nil, err
+		return nil, report(err)
 	}
 	return func(ctx context.Context) (any, error) {
 		result, err := work(ctx)
-		s.reportFailure(err)
-		return result, err
+		return result, report(err)
 	}, nil
 }
 
-// reportFailure shows the error of work that no request is waiting for.
-func (s *server) reportFailure(err error) {
-	if err != nil && !errors.Is(err, context.Canceled) {
-		s.tell(extension.SeverityError, "reasonix-ls: "+err.Error())
+// started returns a job that starts an operation in the background, and answers at once.
+func started[T, R any](op *app.Operation[T], result R) job[R] {
+	return func(context.Context) (R, error) {
+		op.Start()
+		return result, nil
 	}
 }
 
-// waitable runs work in the request if wait is set. Otherwise it answers with
-// early at once, and a failure becomes a message.
-func (s *server) waitable(wait bool, early any, work job) job {
-	if wait {
-		return work
-	}
-	return func(context.Context) (any, error) {
-		s.background(func() {
-			s.reportFailure(s.safely(func() error { _, err := work(s.ctx); return err }))
-		})
-		return early, nil
-	}
-}
-
-type actionRequest struct {
-	Plugin   string            `json:"plugin"`
-	ActionID string            `json:"actionId"`
-	Args     map[string]string `json:"args,omitempty"`
-}
-
-type actionArgs struct {
-	Plugin   string                            `json:"plugin"`
-	ActionID string                            `json:"actionId"`
-	Args     table[map[string]json.RawMessage] `json:"args"`
-	Wait     bool                              `json:"wait"`
-}
-
-func (s *server) runAction(args actionArgs) (job, error) {
-	if args.Plugin == "" || args.ActionID == "" {
-		return nil, invalid("give a plugin and an actionId")
-	}
-	action := extension.UIActionPayload{Plugin: args.Plugin, ActionID: args.ActionID, Args: map[string]string{}}
-	for name, raw := range args.Args.V {
-		var text string
-		if jsonx.Unmarshal(raw, &text) != nil {
-			text = string(raw) // The wire carries only strings.
-		}
-		action.Args[name] = text
-	}
-	if err := s.turns.checkRoom(); err != nil {
-		return nil, err
-	}
-	t := s.newTurn()
-	return s.waitable(args.Wait, nil, t.run(func(ctx context.Context) (any, error) {
-		if !args.Wait {
-			defer s.beginProgress(args.Plugin+": "+args.ActionID, "", nil, t.stop).end()
-		}
-		return s.app.RunAction(ctx, action)
-	})), nil
-}
-
-func (s *server) reload(noArgs) (job, error) {
-	s.app.Completions.Resume()
-	return func(ctx context.Context) (any, error) {
-		if s.client.helix { // First, so that a plugin's fault has the last word.
-			s.tell(extension.SeverityInfo, "Reloading the config and the plugins")
-		}
-		return nil, s.app.Reload(ctx)
-	}, nil
+// noResult returns work as the job of a command that answers null.
+func noResult(work func(context.Context) error) job[wire.Null] {
+	return func(ctx context.Context) (wire.Null, error) { return nil, work(ctx) }
 }

@@ -4,13 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
 
+	"github.com/reasonix-ls/reasonix-ls/bridge/client"
+	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
+	"github.com/reasonix-ls/reasonix-ls/internal/background"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
@@ -27,29 +29,34 @@ const maxRequests = 4096
 
 // job is the part of a request that may take time. The part before it runs on
 // the reader, and so sees exactly the edits that came earlier on the wire.
-type job func(context.Context) (any, error)
+type job[R any] func(context.Context) (R, error)
 
-func ready(result any) job { return func(context.Context) (any, error) { return result, nil } }
+func ready[R any](result R) job[R] { return func(context.Context) (R, error) { return result, nil } }
+
+// untyped passes on what a handler returned.
+func untyped[R any](work job[R], err error) (job[any], error) {
+	return func(ctx context.Context) (any, error) { return work(ctx) }, err
+}
 
 // handle runs on the reader. Notifications are handled there, in order.
 func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (result any, err error) {
 	method := strings.Clone(req.Method())
 	if !req.IsCall() {
-		if err := s.safely(func() error { return s.notification(method, req.Params()) }); err != nil {
+		if err := s.client.Tasks.Recover(func() error { return s.notification(method, req.Params()) }); err != nil {
 			s.log.Warn("ignored a notification", zap.String("method", method), zap.Error(err))
 		}
 		return nil, nil // An error would close the connection.
 	}
-	err = s.safely(func() (err error) {
+	err = s.client.Tasks.Recover(func() (err error) {
 		defer s.unanswered.Add(-1)
 		if s.unanswered.Add(1) > maxRequests && method != protocol.MethodShutdown {
 			return fmt.Errorf("%d requests are unanswered; wait for one, or cancel some", maxRequests)
 		}
-		var work job
+		var work job[any]
 		if work, err = s.request(method, req.Params()); err != nil {
 			return err
 		}
-		running, cancel := context.WithCancel(s.ctx)
+		running, cancel := context.WithCancel(s.client.Ctx)
 		defer cancel()
 		id := requestKey(req.ID())
 		s.requests.Store(id, cancel)
@@ -71,7 +78,7 @@ func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (result any,
 
 func requestKey(id jsonrpc2.ID) string { return fmt.Sprintf("%q", id) }
 
-func (s *server) request(method string, params []byte) (job, error) {
+func (s *server) request(method string, params []byte) (job[any], error) {
 	switch phase(s.phase.Load()) {
 	case phaseShutDown:
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has shut down")
@@ -88,15 +95,15 @@ func (s *server) request(method string, params []byte) (job, error) {
 		s.phase.Store(int32(phaseShutDown))
 		return func(context.Context) (any, error) { s.teardown(); return nil, nil }, nil
 	case protocol.MethodTextDocumentInlineCompletion:
-		return decoded(params, s.inlineCompletion)
+		return decoded(params, s.completions.inline)
 	case protocol.MethodTextDocumentCompletion:
-		return decoded(params, s.popupCompletion)
-	case methodSuggest:
-		return decoded(params, s.suggest)
+		return decoded(params, s.completions.popup)
+	case string(wire.MsgSuggest):
+		return decoded(params, s.completions.suggest)
 	case protocol.MethodTextDocumentCodeAction:
-		return decoded(params, s.codeActions)
+		return decoded(params, codeActions{s.session}.list)
 	case protocol.MethodWorkspaceExecuteCommand:
-		return decoded(params, s.executeCommand)
+		return decoded(params, s.commands.execute)
 	}
 	return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "unknown method %q", method)
 }
@@ -121,22 +128,31 @@ func (s *server) notification(method string, params []byte) error {
 	case protocol.MethodWindowWorkDoneProgressCancel:
 		return applied(params, s.cancelProgress)
 	case protocol.MethodTextDocumentDidOpen:
-		return applied(params, s.didOpen)
+		return applied(params, documents{s.session}.didOpen)
 	case protocol.MethodTextDocumentDidChange:
-		return s.didChange(params)
+		return documents{s.session}.didChange(params)
 	case protocol.MethodTextDocumentDidSave:
-		return applied(params, s.didSave)
+		return applied(params, documents{s.session}.didSave)
 	case protocol.MethodTextDocumentDidClose:
-		return applied(params, s.didClose)
+		return applied(params, documents{s.session}.didClose)
 	case protocol.MethodWorkspaceDidChangeWatchedFiles:
-		return applied(params, s.didChangeWatchedFiles)
+		return applied(params, documents{s.session}.didChangeWatchedFiles)
 	case protocol.MethodWorkspaceDidChangeWorkspaceFolders:
-		return applied(params, s.didChangeFolders)
+		return applied(params, documents{s.session}.didChangeFolders)
 	case protocol.MethodWorkspaceDidChangeConfiguration:
-		return applied(params, s.didChangeConfiguration)
+		return applied(params, settings{s.session}.didChange)
 	}
 	s.log.Debug("unknown notification", zap.String("method", method))
 	return nil
+}
+
+type progressCancelParams struct {
+	Token any `json:"token"`
+}
+
+func (s *server) cancelProgress(p progressCancelParams) {
+	token, _ := p.Token.(string)
+	s.client.CancelProgress(token)
 }
 
 type cancelParams struct {
@@ -149,12 +165,12 @@ func (s *server) cancelRequest(p cancelParams) {
 	}
 }
 
-func decoded[P any](raw []byte, handler func(P) (job, error)) (job, error) {
+func decoded[P, R any](raw []byte, handler func(P) (job[R], error)) (job[any], error) {
 	var params P
 	if err := jsonx.Unmarshal(raw, &params); err != nil {
-		return nil, invalid("%v", err)
+		return nil, client.InvalidParams("%v", err)
 	}
-	return handler(params)
+	return untyped(handler(params))
 }
 
 func applied[P any](raw []byte, handler func(P)) error {
@@ -166,24 +182,12 @@ func applied[P any](raw []byte, handler func(P)) error {
 	return nil
 }
 
-func invalid(format string, args ...any) error {
-	return jsonrpc2.Errorf(jsonrpc2.InvalidParams, "invalid params: "+format, args...)
-}
-
-// safely turns a panic into an error.
-func (s *server) safely(work func() error) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			s.log.Error("panic", zap.Any("value", p), zap.ByteString("stack", debug.Stack()))
-			err = jsonrpc2.Errorf(jsonrpc2.InternalError, "internal error: %v", p)
-		}
-	}()
-	return work()
-}
-
 func wireError(err error) error {
 	if coded, ok := errors.AsType[*jsonrpc2.Error](err); ok && coded.Error() == err.Error() {
 		return coded
+	}
+	if errors.Is(err, background.ErrPanic) {
+		return jsonrpc2.NewError(jsonrpc2.InternalError, err.Error())
 	}
 	if errors.Is(err, context.Canceled) {
 		return jsonrpc2.NewError(codeCancelled, "the request was cancelled")

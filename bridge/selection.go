@@ -6,6 +6,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/reasonix-ls/reasonix-ls/bridge/client"
+	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -23,23 +25,25 @@ func (d diagnostic) String() string {
 	if markup, ok := message.(map[string]any); ok {
 		message = markup["value"]
 	}
-	return fmt.Sprintf("- line %d: %s", d.Range.Start.Line+1, display.Clip(joined(": ", d.Source, fmt.Sprint(message)), 2000))
+	return fmt.Sprintf("- line %d: %s", d.Range.Start.Line+1, display.Clip(display.Join(": ", d.Source, fmt.Sprint(message)), 2000))
 }
 
 // selectionActions lists what a model can do with a selection, or about the
 // diagnostics at the cursor.
-func (s *server) selectionActions(doc *workspace.Document, at workspace.Range, diagnostics []diagnostic, sparing bool) []action {
-	if s.app.Workspace.IsPrivate(doc.URI) {
+func (c codeActions) selectionActions(doc *workspace.Document, at workspace.Range, diagnostics []diagnostic, selectedOnly bool) []client.Action {
+	if c.app.Workspace.IsPrivate(doc.URI) {
 		return nil
 	}
-	ask := func(title, prompt string) action {
-		return action{title: title, command: cmdAsk, args: askArgs{Prompt: prompt, URI: doc.URI, Range: &at}}
+	ask := func(title, prompt string) client.Action {
+		return client.Run(title, wire.CmdAsk, wire.AskArgs{Prompt: prompt, URI: doc.URI, Range: wire.RangeOf(at)})
 	}
-	edit := func(title string, kind protocol.CodeActionKind, span workspace.Range, instruction string) action {
-		return action{title: title, kind: kind, command: cmdEdit, args: editArgs{Instruction: instruction, URI: doc.URI, Range: &span}}
+	edit := func(title string, kind protocol.CodeActionKind, span workspace.Range, instruction string) client.Action {
+		action := client.Run(title, wire.CmdEdit, wire.EditArgs{Instruction: instruction, URI: doc.URI, Range: wire.RangeOf(span)})
+		action.Kind = kind
+		return action
 	}
-	var actions []action
-	if len(diagnostics) > 0 && (!sparing || !at.Empty()) {
+	var actions []client.Action
+	if len(diagnostics) > 0 && (!selectedOnly || !at.Empty()) {
 		span, problems := fixable(at, diagnostics)
 		actions = append(actions, edit("Fix with the model", protocol.CodeActionKindQuickFix, span, "Fix these problems:\n"+problems))
 	} else if !at.Empty() {
@@ -59,18 +63,11 @@ func (s *server) selectionActions(doc *workspace.Document, at workspace.Range, d
 // fixable returns the whole lines of the selection and the diagnostics, and the
 // diagnostics as a list.
 func fixable(at workspace.Range, diagnostics []diagnostic) (workspace.Range, string) {
-	first, last := at.Start.Line, lastLine(at)
+	first, last := at.Start.Line, at.LastLine()
 	var problems []string
 	for _, d := range diagnostics[:min(len(diagnostics), maxDiagnostics)] {
-		first, last = min(first, d.Range.Start.Line), max(last, lastLine(d.Range))
+		first, last = min(first, d.Range.Start.Line), max(last, d.Range.LastLine())
 		problems = append(problems, d.String())
 	}
 	return workspace.Range{Start: workspace.Position{Line: first}, End: workspace.Position{Line: last + 1}}, strings.Join(problems, "\n")
-}
-
-func lastLine(r workspace.Range) uint32 {
-	if r.End.Character == 0 && r.End.Line > r.Start.Line {
-		return r.End.Line - 1
-	}
-	return r.End.Line
 }

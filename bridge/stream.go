@@ -15,13 +15,13 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
 const (
 	maxMessage = 64 << 20
-	glimpse    = 4 << 10 // kept from each end of a larger message
+	keptEnd    = 4 << 10 // kept from each end of a larger message
 )
 
 // stream frames LSP messages. Unlike the library's, it caps what it buffers and
@@ -95,12 +95,12 @@ func (s *stream) readHeader() (int64, error) {
 func (s *stream) skip(size int64) error {
 	reason := fmt.Sprintf("a message of %d MiB is over the limit of %d MiB and was refused", size>>20, maxMessage>>20)
 	s.server.log.Warn(reason)
-	s.server.background(func() { s.server.showMessage(extension.SeverityWarn, "reasonix-ls: "+reason) })
+	s.server.client.ShowNotice(ui.Warning("reasonix-ls: " + reason))
 	var ends bytes.Buffer
 	for _, part := range []struct {
 		to   io.Writer
 		size int64
-	}{{&ends, glimpse}, {io.Discard, size - 2*glimpse}, {&ends, glimpse}} {
+	}{{&ends, keptEnd}, {io.Discard, size - 2*keptEnd}, {&ends, keptEnd}} {
 		if _, err := io.CopyN(part.to, s.in, part.size); err != nil {
 			return err
 		}
@@ -115,8 +115,8 @@ func (s *stream) skip(size int64) error {
 	case !member(`"method"\s*:\s*("[^"]*")`, new(string)):
 	case member(`"id"\s*:\s*(-?\d+|"[^"]*")`, &id):
 		s.refuse(requestID(id), jsonrpc2.NewError(jsonrpc2.InvalidRequest, reason))
-	case member(`"uri"\s*:\s*("[^"]*")`, &document) && s.server.app != nil:
-		s.server.app.Workspace.LoseChange(document)
+	case member(`"uri"\s*:\s*("[^"]*")`, &document) && s.server.session.app != nil:
+		s.server.session.app.Workspace.LoseChange(document)
 	}
 	return nil
 }

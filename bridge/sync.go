@@ -14,6 +14,9 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
+// documents keeps the workspace in step with the editor's documents and folders.
+type documents struct{ session }
+
 // exactText is a JSON string that keeps its invalid bytes. Replacing them, as
 // decoders do, would shift the UTF-8 columns of the rest of their line.
 type exactText string
@@ -61,19 +64,16 @@ type didOpenParams struct {
 	} `json:"textDocument"`
 }
 
-func (s *server) didOpen(p didOpenParams) {
-	d := p.TextDocument
-	open := func() { s.app.Workspace.Open(d.URI, d.LanguageID, d.Version, string(d.Text)) }
-	if chat := s.chats.at(d.URI); chat != nil {
-		chat.opened(string(d.Text), open)
-	} else if d.URI != "" {
-		open()
+func (d documents) didOpen(p didOpenParams) {
+	if doc := p.TextDocument; doc.URI != "" {
+		text := string(doc.Text)
+		d.presenter.Opened(doc.URI, text, func() { d.app.Workspace.Open(doc.URI, doc.LanguageID, doc.Version, text) })
 	}
 }
 
 // didChange has its own types: the library reads a change with a bad range as a
 // replacement of the whole document.
-func (s *server) didChange(raw []byte) error {
+func (d documents) didChange(raw []byte) error {
 	var p struct {
 		TextDocument struct {
 			URI     uri.URI `json:"uri"`
@@ -95,31 +95,30 @@ func (s *server) didChange(raw []byte) error {
 			err = errors.Join(err, errors.New("a change lacks its text or an end of its range"))
 			break
 		}
-		if edits[i].Text = string(*change.Text); r != nil {
+		edits[i].Text = string(*change.Text)
+		if r != nil {
 			edits[i].Range = &workspace.Range{Start: *r.Start, End: *r.End}
 		}
 	}
 	if err != nil {
-		_ = applied(raw, func(p documentParams) { s.app.Workspace.LoseChange(p.TextDocument.URI) })
+		_ = applied(raw, func(p documentParams) { d.app.Workspace.LoseChange(p.TextDocument.URI) })
 		return err
 	}
-	return s.app.Workspace.Change(p.TextDocument.URI, p.TextDocument.Version, edits)
+	return d.app.Workspace.Change(p.TextDocument.URI, p.TextDocument.Version, edits)
 }
 
-func (s *server) didSave(p documentParams) {
+func (d documents) didSave(p documentParams) {
 	if u := p.TextDocument.URI; u != "" {
-		s.app.Workspace.Report(u, extension.ChangeSaved)
+		d.app.Workspace.Report(u, extension.ChangeSaved)
 	}
 }
 
-func (s *server) didClose(p documentParams) {
-	s.app.Workspace.Close(p.TextDocument.URI)
-	if chat := s.chats.at(p.TextDocument.URI); chat != nil {
-		chat.update(func() {}) // The disk lacks what only the buffer was given.
-	}
+func (d documents) didClose(p documentParams) {
+	d.app.Workspace.Close(p.TextDocument.URI)
+	d.presenter.Closed(p.TextDocument.URI)
 }
 
-func (s *server) didChangeWatchedFiles(p protocol.DidChangeWatchedFilesParams) {
+func (d documents) didChangeWatchedFiles(p protocol.DidChangeWatchedFilesParams) {
 	for _, event := range p.Changes {
 		change := extension.ChangeChanged
 		switch event.Type {
@@ -129,23 +128,23 @@ func (s *server) didChangeWatchedFiles(p protocol.DidChangeWatchedFilesParams) {
 			change = extension.ChangeDeleted
 		}
 		if !strings.Contains(string(event.URI), "/.git/") {
-			s.app.Workspace.Report(event.URI, change)
+			d.app.Workspace.Report(event.URI, change)
 		}
 	}
 }
 
 type foldersParams struct {
 	Event struct {
-		Added   table[[]folder] `json:"added"`
-		Removed table[[]folder] `json:"removed"`
+		Added   jsonx.Table[[]folder] `json:"added"`
+		Removed jsonx.Table[[]folder] `json:"removed"`
 	} `json:"event"`
 }
 
-func (s *server) didChangeFolders(p foldersParams) {
+func (d documents) didChangeFolders(p foldersParams) {
 	for _, f := range p.Event.Removed.V {
-		s.app.Workspace.RemoveRoot(workspace.PathOf(f.URI))
+		d.app.Workspace.RemoveRoot(workspace.PathOf(f.URI))
 	}
 	for _, f := range p.Event.Added.V {
-		s.app.Workspace.AddRoot(workspace.PathOf(f.URI))
+		d.app.Workspace.AddRoot(workspace.PathOf(f.URI))
 	}
 }

@@ -2,6 +2,7 @@ package test
 
 import (
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -12,11 +13,17 @@ func TestImportsPointDownTheMap(t *testing.T) {
 	t.Parallel()
 	dependOnSources()
 	const module = "github.com/reasonix-ls/reasonix-ls/"
-	layers := []string{"cmd", "bridge", "internal/chatfile", "internal/app", "internal/agent", "internal/tool", "internal/edit", "internal/complete",
-		"internal/inference", "internal/workspace", "internal/config", "providers", "extension/host", "extension/plugin", "extension",
-		"internal/proc", "internal/redact", "internal/display", "internal/jsonx"}
-	layerOf := func(path string) int {
-		return slices.IndexFunc(layers, func(layer string) bool { return strings.HasPrefix(path+"/", module+layer+"/") })
+	layers := []string{"cmd", "bridge", "bridge/rich", "bridge/plain", "bridge/client", "bridge/wire", "internal/app", "internal/agent",
+		"internal/tool", "internal/edit", "internal/complete", "internal/review", "internal/inference", "internal/workspace",
+		"internal/config", "providers", "extension/host", "extension/plugin", "internal/ui", "extension",
+		"internal/background", "internal/proc", "internal/redact", "internal/display", "internal/jsonx"}
+	layerOf := func(pkg string) int { // that of the nearest folder on the map
+		for dir := strings.TrimPrefix(pkg, module); dir != "."; dir = path.Dir(dir) {
+			if i := slices.Index(layers, dir); i >= 0 {
+				return i
+			}
+		}
+		return -1
 	}
 	list := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/reasonix-ls")
 	list.Dir = repo

@@ -11,10 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"go.lsp.dev/uri"
 
-	"github.com/reasonix-ls/reasonix-ls/extension/host"
-	"github.com/reasonix-ls/reasonix-ls/internal/agent"
 	"github.com/reasonix-ls/reasonix-ls/internal/app"
-	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -25,7 +22,7 @@ func newAsk(f *flags) *cobra.Command {
 		Use:   "ask [flags] PROMPT",
 		Short: "Ask one question in the terminal",
 		RunE: func(cmd *cobra.Command, words []string) error {
-			prompt := agent.Prompt{Text: strings.Join(words, " "), Model: model}
+			prompt := app.Prompt{Text: strings.Join(words, " "), Model: model, AppendOnly: true}
 			if strings.TrimSpace(prompt.Text) == "" {
 				return errors.New("give a prompt: reasonix-ls ask [--file PATH] PROMPT")
 			}
@@ -41,12 +38,12 @@ func newAsk(f *flags) *cobra.Command {
 	return cmd
 }
 
-func ask(ctx context.Context, setup app.Setup, prompt agent.Prompt, files []string) error {
+func ask(ctx context.Context, setup app.Setup, prompt app.Prompt, files []string) error {
 	root, err := os.Getwd()
 	if err != nil {
 		return err
 	}
-	a := app.Start(setup, app.Session{Frontend: terminal{}, Roots: []string{root}, Encoding: workspace.UTF8})
+	a := app.Start(setup, app.Session{Presenter: terminal{}, Roots: []string{root}, Encoding: workspace.UTF8})
 	defer a.Close()
 	for _, file := range files {
 		path, err := filepath.Abs(file)
@@ -59,62 +56,12 @@ func ask(ctx context.Context, setup app.Setup, prompt agent.Prompt, files []stri
 			return fmt.Errorf("%s can't be read: %w", file, err)
 		}
 		a.Workspace.Open(doc.URI, doc.LanguageID, 0, doc.String())
-		prompt.Attachments = append(prompt.Attachments, agent.Attachment{URI: doc.URI})
+		prompt.Attachments = append(prompt.Attachments, app.Attachment{URI: doc.URI})
 	}
-	prompt.ConversationID = a.Agent.Start()
-	return a.Guarded(ctx, func(g *host.Generation) error {
-		// Printed text can't be taken back, so it waits for any sidecar that may replace it.
-		out := &printer{live: !host.ProviderResponse.Heard(g)}
-		answer, err := a.Agent.Ask(ctx, g, prompt, out)
-		if err == nil && !out.live {
-			out.print(answer.Text)
-		}
-		out.endLine()
+	op, err := a.Ask(prompt)
+	if err != nil {
 		return err
-	})
-}
-
-// printer puts the answer on standard output, and the rest of a turn on standard error.
-type printer struct{ live, midLine bool }
-
-func (p *printer) Show(e agent.Event) {
-	switch e.Kind {
-	case agent.EventText:
-		if p.live {
-			p.print(e.Text)
-		}
-	case agent.EventTool, agent.EventNotice:
-		p.endLine()
-		fmt.Fprintln(os.Stderr, display.Line(e.Name+" "+e.Arguments+e.Text, 200))
 	}
+	_, err = op.Wait(ctx)
+	return err
 }
-
-func (p *printer) Approve(_ context.Context, a agent.Approval) agent.Verdict {
-	fmt.Fprintln(os.Stderr, display.Line(a.Tool, 200), "needs approval, which only an editor can give; it was refused")
-	return agent.Refuse
-}
-
-func (p *printer) print(text string) {
-	if text = display.Plain(text); text != "" {
-		p.midLine = !strings.HasSuffix(text, "\n")
-		fmt.Print(text)
-	}
-}
-
-func (p *printer) endLine() {
-	if p.midLine {
-		p.print("\n")
-	}
-}
-
-// terminal shows notifications on standard error. Nobody can answer a question.
-type terminal struct{}
-
-func (terminal) Notify(n host.Notice) {
-	line := strings.Trim(strings.Join([]string{n.Plugin, n.Title, n.Body}, ": "), ": ")
-	fmt.Fprintln(os.Stderr, display.Line(line, 4096))
-}
-
-func (terminal) Show(host.Surface)                                 {}
-func (terminal) Changed()                                          {}
-func (terminal) Ask(context.Context, host.Question) map[string]any { return nil }

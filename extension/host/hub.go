@@ -23,8 +23,7 @@ type Frontend interface {
 // Notice is a message for the user. Plugin is empty for the server's own.
 type Notice = extension.UINotifyPayload
 
-// Question is a form that someone is waiting on. Plugin is empty for the
-// server's own.
+// Question is a form that a sidecar is waiting on.
 type Question struct {
 	Plugin string
 	Form   extension.Form
@@ -81,9 +80,8 @@ func (l *lane) work() {
 	}
 }
 
-// Tell shows a notice that no sidecar may change or hide: a plugin's fault, a
-// block's reason, or the outcome of something that the user did.
-func (h *Host) Tell(n Notice) {
+// showNotice shows a notice that no sidecar may change or hide, such as a plugin's fault.
+func (h *Host) showNotice(n Notice) {
 	h.ui.screen.add(func() { h.opts.Frontend.Notify(n) })
 }
 
@@ -104,13 +102,11 @@ func (h *Host) Notify(n Notice) {
 			return
 		}
 		n.Plugin = sender
-		h.Tell(cleanNotice(n))
+		h.showNotice(cleanNotice(n))
 	})
 }
 
-// Changed has [Frontend.Changed] called soon, once for any number of changes.
-func (h *Host) Changed() { h.ui.changed() }
-
+// changed has [Frontend.Changed] called soon, once for any number of changes.
 func (u *hub) changed() {
 	if u.outdated.Swap(true) {
 		return

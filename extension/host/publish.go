@@ -69,7 +69,7 @@ func (r *run) publishNotice(p uiParams) (bool, error) {
 	}
 	notice := cleanNotice(Notice{Plugin: r.name, Title: n.Title, Body: n.Body, Severity: n.Severity})
 	if r.notifying.Load() > 0 {
-		r.gen.host.Tell(notice) // Otherwise two sidecars could answer each other for ever.
+		r.gen.host.showNotice(notice) // Otherwise two sidecars could answer each other for ever.
 	} else {
 		r.gen.host.Notify(notice)
 	}

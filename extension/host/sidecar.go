@@ -245,7 +245,7 @@ func (s *sidecar) down(cause error) error {
 func (s *sidecar) report(severity, format string, args ...any) {
 	text := redact.Text(fmt.Sprintf(format, args...))
 	s.log.Warn("plugin fault", zap.String("detail", text))
-	s.gen.host.Tell(Notice{Title: text, Severity: severity})
+	s.gen.host.showNotice(Notice{Title: text, Severity: severity})
 }
 
 // warnOnce reports the first fault of each kind, and logs the rest at debug level.

@@ -13,8 +13,9 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
-	"github.com/reasonix-ls/reasonix-ls/internal/edit"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -32,7 +33,7 @@ type Agent struct {
 	Config    *config.Store
 	Host      *host.Host
 	History   history.Store
-	Edits     *edit.Service // nil where there is no editor to write through
+	Reviews   *review.Service // nil where there is no editor to write through
 	// Untrusted turns off tools and rules files.
 	Untrusted bool
 	// RunAction runs a plugin's action and tells the user of its outcome.
@@ -60,46 +61,13 @@ type Prompt struct {
 	Near uri.URI
 }
 
-// Kinds of [Event].
-const (
-	EventText       = "text"      // Text continues the answer
-	EventReasoning  = "reasoning" // Text continues the model's reasoning
-	EventReplace    = "replace"   // Text takes the place of the text since the last tool event
-	EventTool       = "tool"
-	EventToolResult = "toolResult"
-	EventNotice     = "notice"
-)
-
-// Event is something that the user sees during a turn.
-type Event struct {
-	Kind      string `json:"kind"`
-	Text      string `json:"text,omitzero"`
-	CallID    string `json:"callId,omitzero"`
-	Name      string `json:"name,omitzero"`
-	Arguments string `json:"arguments,omitzero"`
-	IsError   bool   `json:"isError,omitzero"`
-}
-
-// Approval asks the user whether a tool may run.
-type Approval struct {
-	CallID, Tool string
-	Detail       string    // the exact command, or the arguments
-	Unsaved      []uri.URI // accepted edits that a command would not see
-}
-
-// Verdict is the user's answer to an [Approval].
-type Verdict int
-
-// Anything but a clear yes is a refusal.
-const (
-	Refuse Verdict = iota
-	Allow
-)
-
 // User is whoever a turn is for. Its methods are never called at the same time.
 type User interface {
-	Show(Event)
-	Approve(context.Context, Approval) Verdict
+	Show(ui.Event)
+	// Warn shows a message that no sidecar can hide.
+	Warn(text string)
+	// Approve asks whether a tool may run. Anything but a clear yes is false.
+	Approve(context.Context, ui.Approval) bool
 }
 
 // Answer ends a turn.

@@ -10,9 +10,14 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
 const (
@@ -25,7 +30,7 @@ const (
 type call struct {
 	*dialogue
 	extension.ToolCall
-	readOnly bool
+	effect tool.Effect
 }
 
 func validArguments(arguments string) bool { return jsonx.IsObject([]byte(arguments)) }
@@ -37,23 +42,23 @@ func (d *dialogue) callTool(ctx context.Context, asked extension.ToolCall) strin
 	}
 	c := &call{dialogue: d, ToolCall: asked}
 	c.Arguments = cmp.Or(strings.TrimSpace(c.Arguments), "{}")
-	d.tell(ctx, "tool_dispatch", "")
-	d.user.Show(Event{Kind: EventTool, CallID: c.ID, Name: c.Name, Arguments: c.Arguments})
+	d.emit(ctx, "tool_dispatch", "")
+	d.user.Show(ui.Event{Kind: ui.EventTool, CallID: c.ID, Name: c.Name, Arguments: c.Arguments, Subject: tool.Subject(c.Arguments)})
 	result, failed := c.carryOut(ctx)
-	d.tell(ctx, "tool_result", "")
-	d.user.Show(Event{Kind: EventToolResult, CallID: c.ID, Name: c.Name, Text: display.Clip(result, maxShownBytes), IsError: failed})
+	d.emit(ctx, "tool_result", "")
+	d.user.Show(ui.Event{Kind: ui.EventToolResult, CallID: c.ID, Name: c.Name, Text: display.Clip(result, maxShownBytes), IsError: failed})
 	return result
 }
 
-func (c *call) find() (builtTool, error) {
-	i := slices.IndexFunc(c.tools, func(t builtTool) bool { return t.schema.Name == c.Name })
+func (c *call) find() (tool.Tool, error) {
+	i := slices.IndexFunc(c.tools, func(t tool.Tool) bool { return t.Spec().Schema.Name == c.Name })
 	switch {
 	case c.Untrusted:
-		return builtTool{}, errors.New("no tool runs in an untrusted workspace")
+		return nil, errors.New("no tool runs in an untrusted workspace")
 	case i < 0:
-		return builtTool{}, fmt.Errorf("there is no tool %.80q", c.Name)
+		return nil, fmt.Errorf("there is no tool %.80q", c.Name)
 	case !validArguments(c.Arguments):
-		return builtTool{}, errors.New("the arguments are not a JSON object")
+		return nil, errors.New("the arguments are not a JSON object")
 	}
 	return c.tools[i], nil
 }
@@ -71,8 +76,7 @@ func (c *call) carryOut(ctx context.Context) (result string, failed bool) {
 	if err != nil {
 		return c.failure(ctx, err), true
 	}
-	c.readOnly = found.readOnly
-	output, err := found.run(ctx, c)
+	output, err := c.planAndRun(ctx, found)
 	if _, refused := errors.AsType[refusal](err); refused {
 		return c.failure(ctx, err), true
 	}
@@ -88,6 +92,37 @@ func (c *call) carryOut(ctx context.Context) (result string, failed bool) {
 	return after.Result, after.IsError
 }
 
+// planAndRun is the one way in which a tool runs: it plans, it is authorised, and it runs.
+func (c *call) planAndRun(ctx context.Context, t tool.Tool) (string, error) {
+	cfg, _ := c.Config.Current()
+	c.effect = t.Spec().Effect
+	policy := tool.Policy(cfg.Permissions, c.effect)
+	plan, err := t.Plan(ctx, c.env(cfg), []byte(c.Arguments))
+	if err != nil && policy == config.Deny { // The model should not mend a call that is denied anyway.
+		return "", cmp.Or(c.authorize(ctx, denied), err)
+	}
+	if err != nil {
+		return "", err
+	}
+	var applied review.Applied
+	if plan.Change != nil {
+		applied, err = c.permitChange(ctx, policy, plan.Change)
+	} else {
+		err = c.permit(ctx, policy, plan.Detail)
+	}
+	if err != nil {
+		return "", err
+	}
+	return plan.Run(ctx, applied)
+}
+
+func (d *dialogue) env(cfg *config.Config) tool.Env {
+	return tool.Env{Workspace: d.Workspace, Gen: d.gen, Root: d.root, Seen: d.seen, Sent: d.sent, KeyVariables: cfg.KeyVariables(),
+		Delegate: func(ctx context.Context, agent plugin.Template, task string) (string, error) {
+			return d.delegate(ctx, agent, task, false)
+		}}
+}
+
 // failure words an error for the model, and shows the user any sidecar's block.
 func (c *call) failure(ctx context.Context, err error) string {
 	blocked, byPlugin := errors.AsType[*host.Blocked](err)
@@ -96,7 +131,7 @@ func (c *call) failure(ctx context.Context, err error) string {
 	case ctx.Err() != nil:
 		return stoppedResult
 	case byPlugin:
-		c.warn(c.Name + ": " + err.Error())
+		c.user.Warn(c.Name + ": " + err.Error())
 		return "blocked: " + cmp.Or(blocked.Reason, "by the plugin "+blocked.Plugin)
 	case byPolicy && refused.ruled:
 		return "blocked: " + err.Error()

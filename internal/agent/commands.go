@@ -12,6 +12,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
 // Command is something that the user can type at the start of a prompt.
@@ -132,6 +133,6 @@ func (a *Agent) act(ctx context.Context, action extension.UIActionPayload, user 
 	if !result.Accepted {
 		return nil, fmt.Errorf("%s: %s", action.Plugin, cmp.Or(result.Message, "the action was not accepted"))
 	}
-	user.Show(Event{Kind: EventNotice, Text: action.Plugin + ": " + cmp.Or(result.Message, "done")})
+	user.Show(ui.Event{Kind: ui.EventNotice, Text: action.Plugin + ": " + cmp.Or(result.Message, "done")})
 	return &Answer{Text: result.Message}, nil
 }

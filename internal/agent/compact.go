@@ -10,6 +10,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
 const (
@@ -41,8 +42,8 @@ func (d *dialogue) estimate() int {
 	for _, m := range d.messages {
 		size += sizeOf(m)
 	}
-	for _, t := range d.tools {
-		size += len(t.schema.Description) + len(t.schema.Parameters)
+	for _, schema := range schemasOf(d.tools) {
+		size += len(schema.Description) + len(schema.Parameters)
 	}
 	return max(size/bytesPerToken, d.tokens+d.unsent/bytesPerToken)
 }
@@ -59,15 +60,16 @@ func (d *dialogue) compact(ctx context.Context, window int) bool {
 	rules := rulesMessage(d.rules).Content
 	folded := slices.DeleteFunc(slices.Concat(d.messages[:d.start], d.messages[d.start+1:kept]),
 		func(m extension.Message) bool { return m.Content == rules })
-	if d.overflowing || !slices.ContainsFunc(folded, func(m extension.Message) bool { return m.Role == extension.RoleAssistant }) {
+	if d.compactFailed || !slices.ContainsFunc(folded, func(m extension.Message) bool { return m.Role == extension.RoleAssistant }) {
 		return false
 	}
-	d.tell(ctx, "compaction_started", "")
-	defer d.tell(ctx, "compaction_done", "")
+	d.emit(ctx, "compaction_started", "")
+	defer d.emit(ctx, "compaction_done", "")
 	summary, err := d.summarise(ctx, folded, window)
 	if err != nil {
-		if d.overflowing = true; ctx.Err() == nil {
-			d.warn("The conversation was not compacted: " + err.Error())
+		d.compactFailed = true
+		if ctx.Err() == nil {
+			d.user.Warn("The conversation was not compacted: " + err.Error())
 		}
 		return false
 	}
@@ -76,9 +78,9 @@ func (d *dialogue) compact(ctx context.Context, window int) bool {
 		head = slices.Insert(head, 0, rulesMessage(d.rules))
 	}
 	d.messages, d.start = slices.Concat(head, d.messages[d.start:d.start+1], d.messages[kept:]), len(head)
-	d.compacted, d.listed, d.tokens, d.unsent = true, nil, 0, 0
-	d.show(ctx, EventNotice, "Earlier messages were summarised to fit the model's window.")
-	d.tell(ctx, "context_maintenance", "")
+	d.compacted, d.tokens, d.unsent = true, 0, 0
+	d.show(ctx, ui.EventNotice, "Earlier messages were summarised to fit the model's window.")
+	d.emit(ctx, "context_maintenance", "")
 	return true
 }
 
@@ -103,7 +105,7 @@ func (d *dialogue) summarise(ctx context.Context, folded []extension.Message, wi
 		return "", err
 	}
 	d.usage = d.usage.Plus(result.Used)
-	d.tell(ctx, "usage", "")
+	d.emit(ctx, "usage", "")
 	if strings.TrimSpace(result.Text) == "" || result.Usage != nil && result.Usage.FinishReason == extension.FinishLength {
 		return "", errors.New("the model's summary was empty or cut off")
 	}

@@ -22,12 +22,10 @@ import (
 )
 
 const (
-	maxMentions     = 32
-	maxAttached     = 8 << 20 // bytes, of all of a prompt's files
-	maxRulesBytes   = 128 << 10
-	maxChangedLines = 200 // of one file, in the note of what the user changed
-	unshown         = "(not shown; read the file again)"
-	attachmentLead  = "\n\nFile "
+	maxMentions    = 32
+	maxAttached    = 8 << 20 // bytes, of all of a prompt's files
+	maxRulesBytes  = 128 << 10
+	attachmentLead = "\n\nFile "
 )
 
 // subject is the document that the turn is about, if any. It holds for later
@@ -87,7 +85,7 @@ func (t *turn) attachments(ctx context.Context) (string, error) {
 			return "", ctx.Err()
 		}
 		if text.WriteString(block); err != nil {
-			t.warn(err.Error())
+			t.user.Warn(err.Error())
 		}
 	}
 	return text.String(), nil
@@ -130,7 +128,7 @@ func (t *turn) attach(ctx context.Context, at Attachment, origin workspace.Origi
 		return "", err
 	}
 	if file.OutOfSync {
-		t.warn("A change to " + file.Name + " did not reach the server, so the model may see older text; close and reopen it")
+		t.user.Warn("A change to " + file.Name + " did not reach the server, so the model may see older text; close and reopen it")
 	}
 	span, title := file.All(), display.Line(file.Name, 1024)
 	if at.Range != nil {
@@ -148,7 +146,7 @@ func (t *turn) attach(ctx context.Context, at Attachment, origin workspace.Origi
 	if len(excerpt.Shown) > room {
 		return "", fmt.Errorf("%s does not fit: a prompt's files may have %d MiB in all", file.Name, maxAttached>>20)
 	}
-	t.saw(file.Document)
+	t.seen.Read(file.Document)
 	return attachmentLead + title + ":\n" + display.Fenced(file.LanguageID, excerpt.Shown), nil
 }
 
@@ -180,7 +178,7 @@ func (t *turn) loadRules(ctx context.Context) string {
 			return strings.TrimSpace(workspace.LF(excerpt.Shown))
 		}
 		if ctx.Err() == nil {
-			t.warn("The project's rules are left out: " + err.Error())
+			t.user.Warn("The project's rules are left out: " + err.Error())
 		}
 	}
 	return ""
@@ -197,36 +195,18 @@ func rulesMessage(rules string) extension.Message {
 // They count as shown only once the turn is stored.
 func (t *turn) userChanges(ctx context.Context) string {
 	var note strings.Builder
-	for _, u := range slices.Sorted(maps.Keys(t.written)) {
+	for _, u := range slices.Sorted(maps.Keys(t.seen.Written)) {
 		file, err := t.Workspace.Admit(ctx, u, workspace.ByServer)
 		if err != nil || file.Root != t.root {
 			continue
 		}
-		if lines := t.changedLines(ctx, t.written[u], file, extension.PurposeChat); lines != "" {
+		if lines := tool.ChangedLines(ctx, t.gen, t.seen.Written[u], file, extension.PurposeChat); lines != "" {
 			fmt.Fprintf(&note, "%s%s, which the user has changed since your last edit, now has:\n%s", attachmentLead, display.Line(file.Name, 1024), lines)
-			if lines != unshown {
-				t.saw(file.Document)
+			if lines != tool.NotShown {
+				t.seen.Read(file.Document)
 			}
 		}
-		t.written[u] = file.Detached()
+		t.seen.Written[u] = file.Detached()
 	}
 	return note.String()
-}
-
-// changedLines returns, numbered and through the loader, the lines of file from
-// the first to the last that differs from before.
-func (t *turn) changedLines(ctx context.Context, before *workspace.Document, file *workspace.File, purpose string) string {
-	hunks := workspace.DiffLines(workspace.SplitLines(before.String()), workspace.SplitLines(file.String()))
-	if len(hunks) == 0 {
-		return ""
-	}
-	span := workspace.LineSpan{First: max(0, hunks[0].ReplStart-1), End: hunks[len(hunks)-1].ReplEnd + 1}
-	if span.End-span.First > maxChangedLines || file.LineStart(span.End)-file.LineStart(span.First) > maxResultBytes/8 {
-		return unshown
-	}
-	excerpt, err := file.Load(ctx, t.gen, purpose, span)
-	if err != nil {
-		return unshown
-	}
-	return tool.Numbered(span.First, excerpt.Shown)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
-	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 )
 
 const (
@@ -24,24 +24,24 @@ const (
 type conversation struct {
 	id    string
 	users int           // guarded by conversations.mu
-	turn  chan struct{} // a lock, which guards the rest
+	lock  chan struct{} // full while a turn runs; guards the rest
 
 	log      *history.Log
 	resumed  bool // it was stored before this process used it
 	begun    bool // session.start has fired
 	messages []extension.Message
-	listed   []extension.Message // as in dialogue, from the last stored turn
 	root     string
 	rules    string
-	tokens   int                             // of the latest request and its answer
-	subject  uri.URI                         // the document that was last attached
-	seen     map[uri.URI]uint64              // a hash of each file as the model last read it
-	written  map[uri.URI]*workspace.Document // each file as the model's last edit left it
+	tokens   int     // of the latest request and its answer
+	subject  uri.URI // the document that was last attached
+	seen     *tool.Seen
 }
 
 func (c *conversation) adopt(t history.Turn) {
-	if c.messages = append(c.messages, t.Messages...); t.Context != nil {
-		c.messages, c.listed = slices.Clone(t.Context), nil
+	if t.Context != nil {
+		c.messages = slices.Clone(t.Context)
+	} else {
+		c.messages = append(c.messages, t.Messages...)
 	}
 	if t.Rules != nil {
 		c.rules = *t.Rules
@@ -64,19 +64,35 @@ func (a *Agent) Start() string {
 	return id
 }
 
+func (all *conversations) isUnstored(id string) bool {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	return slices.Contains(all.unstored, id)
+}
+
+// Turns returns a conversation's stored turns. One that was started and has had no turn has none.
+func (a *Agent) Turns(id string) ([]history.Turn, error) {
+	unstored := a.conversations.isUnstored(id)
+	turns, err := a.History.Read(id)
+	if unstored && errors.Is(err, history.ErrNotFound) {
+		return nil, nil
+	}
+	return turns, err
+}
+
 // take returns a conversation, up to date and locked against every window.
 func (a *Agent) take(ctx context.Context, id string) (c *conversation, release func(), err error) {
 	if c, err = a.use(id); err != nil {
 		return nil, nil, err
 	}
 	select {
-	case c.turn <- struct{}{}:
+	case c.lock <- struct{}{}:
 	case <-ctx.Done():
 		a.unuse(c)
 		return nil, nil, ctx.Err()
 	}
 	leave := func() {
-		<-c.turn
+		<-c.lock
 		a.unuse(c)
 	}
 	fresh, err := c.log.Lock(ctx)
@@ -103,12 +119,16 @@ func (a *Agent) use(id string) (*conversation, error) {
 	defer all.mu.Unlock()
 	c := all.remove(id)
 	if c == nil {
-		c = &conversation{id: id, turn: make(chan struct{}, 1), seen: map[uri.URI]uint64{}, written: map[uri.URI]*workspace.Document{}}
+		c = &conversation{id: id, lock: make(chan struct{}, 1), seen: tool.NewSeen()}
 		var err error
-		if c.log, err = a.History.Open(id); errors.Is(err, history.ErrNotFound) && slices.Contains(all.unstored, id) {
+		c.log, err = a.History.Open(id)
+		switch {
+		case errors.Is(err, history.ErrNotFound) && slices.Contains(all.unstored, id):
 			c.log = a.History.Create(id)
-		} else if c.resumed = true; err != nil {
+		case err != nil:
 			return nil, describe(id, err)
+		default:
+			c.resumed = true
 		}
 	}
 	c.users++
@@ -140,7 +160,8 @@ func (a *Agent) unuse(c *conversation) {
 	})
 }
 
-func (all *conversations) stored(id string) {
+// forgetUnstored is called when a conversation is stored or deleted.
+func (all *conversations) forgetUnstored(id string) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	all.unstored = slices.DeleteFunc(all.unstored, func(other string) bool { return other == id })
@@ -180,10 +201,12 @@ func (a *Agent) Rotate(ctx context.Context, g *host.Generation, oldID string) er
 }
 
 // Delete removes a conversation for good.
-func (a *Agent) Delete(ctx context.Context, _ *host.Generation, id string) error {
-	if err := a.History.Delete(ctx, id); err != nil {
+func (a *Agent) Delete(ctx context.Context, id string) error {
+	err := a.History.Delete(ctx, id)
+	if err != nil && (!errors.Is(err, history.ErrNotFound) || !a.conversations.isUnstored(id)) {
 		return describe(id, err)
 	}
+	a.conversations.forgetUnstored(id)
 	a.drop(id)
 	return nil
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
 // maxSteps is how many model calls one prompt may lead to.
@@ -21,12 +23,11 @@ const maxSteps = 50
 type dialogue struct {
 	*turn
 	system, rules, model string
-	tools                []builtTool
+	tools                []tool.Tool
 	sessionID            string // empty for the conversation's own
 	quiet                bool   // its text is a tool's result, not the answer
 
 	messages []extension.Message // all that the model is shown, but for the system prompt
-	listed   []extension.Message // the system prompt, then a prefix of messages
 	added    []extension.Message
 	start    int               // the index of the prompt in messages
 	sent     extension.Request // the latest, after every hook
@@ -35,7 +36,7 @@ type dialogue struct {
 
 	asked, worked bool // a request went out; a tool was called
 	compacted     bool
-	overflowing   bool // compaction was abandoned, and is not tried again
+	compactFailed bool // compaction is not tried again
 }
 
 func (d *dialogue) add(m extension.Message) {
@@ -53,8 +54,8 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 	if _, err := host.AgentBeforeStart.Fire(ctx, d.gen, &start); err != nil {
 		return "", err
 	}
-	d.tell(ctx, "turn_phase", "working")
-	d.tell(ctx, "user_message", prompt)
+	d.emit(ctx, "turn_phase", "working")
+	d.emit(ctx, "user_message", prompt)
 	d.start = len(d.messages)
 	d.add(userMessage(prompt))
 	for range maxSteps {
@@ -70,7 +71,7 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 		if len(result.Calls) == 0 {
 			return result.Text, nil
 		}
-		d.tell(ctx, "turn_phase", "checking")
+		d.emit(ctx, "turn_phase", "checking")
 		d.worked = true
 		stored := d.messages[len(d.messages)-1].ToolCalls
 		for i, call := range result.Calls { // Each gets a result, even after a stop.
@@ -79,22 +80,17 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 		if ctx.Err() != nil {
 			return "", ctx.Err()
 		}
-		d.tell(ctx, "turn_phase", "working")
+		d.emit(ctx, "turn_phase", "working")
 	}
 	return "", fmt.Errorf("the turn reached its limit of %d steps; what was done is kept, so ask the model to go on", maxSteps)
 }
 
-// withSystem returns the messages behind the system prompt. It extends the list
-// of the request before, so a long history is not copied for each step.
+// withSystem returns a copy of the messages, behind the system prompt.
 func (d *dialogue) withSystem() []extension.Message {
 	if d.system == "" {
 		return slices.Clone(d.messages)
 	}
-	if len(d.listed) == 0 || d.listed[0].Content != d.system {
-		d.listed = []extension.Message{{Role: extension.RoleSystem, Content: d.system}}
-	}
-	d.listed = append(d.listed, d.messages[len(d.listed)-1:]...)
-	return slices.Clip(d.listed)
+	return slices.Concat([]extension.Message{{Role: extension.RoleSystem, Content: d.system}}, d.messages)
 }
 
 // step makes one model call and adds its answer.
@@ -108,7 +104,7 @@ func (d *dialogue) step(ctx context.Context) (*inference.Result, error) {
 		Request: extension.Request{Messages: prepared.Messages, Tools: schemasOf(d.tools)},
 		Approve: func(*inference.Model, *extension.Request) error {
 			d.asked = true
-			d.tell(ctx, "stream_attempt", "")
+			d.emit(ctx, "stream_attempt", "")
 			return nil
 		},
 		OnChunk: func(chunk extension.Chunk) {
@@ -116,9 +112,9 @@ func (d *dialogue) step(ctx context.Context) (*inference.Result, error) {
 				partial.WriteString(chunk.Text)
 			}
 			if chunk.Type == extension.ChunkToolCall {
-				d.tell(ctx, "tool_dispatch", "")
+				d.emit(ctx, "tool_dispatch", "")
 			} else if !d.quiet {
-				d.show(ctx, chunk.Type, chunk.Text)
+				d.show(ctx, ui.EventKind(chunk.Type), chunk.Text)
 			}
 		},
 	}
@@ -139,18 +135,19 @@ func (d *dialogue) record(ctx context.Context, result *inference.Result, streame
 	d.add(extension.Message{Role: extension.RoleAssistant, Content: result.Text,
 		ReasoningContent: result.Reasoning, ReasoningSignature: result.Signature, ToolCalls: storable(result.Calls)})
 	d.tokens, d.unsent = 0, 0
-	d.tell(ctx, "usage", "")
+	d.emit(ctx, "usage", "")
 	final, shown := extension.FrontendEventPayload{Kind: "message", Text: result.Text}, true
 	if final.Text != "" {
 		final, shown = d.frontend(ctx, final)
 	}
 	if shown && final.Text != streamed && !d.quiet {
-		d.user.Show(Event{Kind: EventReplace, Text: final.Text})
+		d.user.Show(ui.Event{Kind: ui.EventReplace, Text: final.Text})
 	}
-	d.tell(ctx, "stream_attempt", "")
+	d.emit(ctx, "stream_attempt", "")
 	if u := result.Usage; u != nil {
-		if d.tokens = u.PromptTokens + u.CompletionTokens; u.FinishReason == extension.FinishLength {
-			d.show(ctx, EventNotice, "The answer was cut off at the model's output limit.")
+		d.tokens = u.PromptTokens + u.CompletionTokens
+		if u.FinishReason == extension.FinishLength {
+			d.show(ctx, ui.EventNotice, "The answer was cut off at the model's output limit.")
 		}
 	}
 }

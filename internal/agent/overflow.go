@@ -30,7 +30,6 @@ func (d *dialogue) dropRefusedResults(err error) {
 	if _, blocked := errors.AsType[*host.Blocked](err); !blocked && !overflowed(err) {
 		return
 	}
-	d.listed = nil
 	for _, list := range [][]extension.Message{d.messages, d.added} {
 		for i := len(list) - 1; i >= 0 && list[i].Role == extension.RoleTool; i-- {
 			list[i].Content = "error: this result was dropped, as the request that held it was blocked or too long"

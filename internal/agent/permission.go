@@ -8,6 +8,8 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
 // decision is the server's own ruling on a call.
@@ -31,7 +33,7 @@ var errDeclined = refusal{errors.New("the user refused this"), true}
 
 // authorize fires permission.decision, and returns a [refusal] unless the call may go ahead.
 func (c *call) authorize(ctx context.Context, own decision) error {
-	payload := extension.PermissionPayload{Name: c.Name, Arguments: c.Arguments, ReadOnly: c.readOnly, HostDecision: "deny"}
+	payload := extension.PermissionPayload{Name: c.Name, Arguments: c.Arguments, ReadOnly: c.effect == tool.Reads, HostDecision: "deny"}
 	if own == allowed {
 		payload.HostDecision = "allow"
 	}
@@ -42,45 +44,45 @@ func (c *call) authorize(ctx context.Context, own decision) error {
 	case own == declined:
 		return errDeclined
 	case outcome.Verdict == extension.PermissionRefuse:
-		c.warn(fmt.Sprintf("%s: %v", c.Name, &host.Blocked{Plugin: outcome.Judge, Point: extension.PointPermissionDecision, Reason: outcome.Reason}))
+		c.user.Warn(fmt.Sprintf("%s: %v", c.Name, &host.Blocked{Plugin: outcome.Judge, Point: extension.PointPermissionDecision, Reason: outcome.Reason}))
 		return refusal{errors.New("denied by the plugin " + outcome.Judge), true}
 	case own == denied && outcome.Verdict != extension.PermissionGrant:
 		return refusal{errors.New("denied by the user's permissions"), true}
 	case own == denied:
-		c.warn(fmt.Sprintf("Plugin %s allowed %s, which your permissions deny", outcome.Judge, c.Name))
+		c.user.Warn(fmt.Sprintf("Plugin %s allowed %s, which your permissions deny", outcome.Judge, c.Name))
 	}
-	c.tell(ctx, "tool_started", "")
+	c.emit(ctx, "tool_started", "")
 	return nil
 }
 
-// permit applies a policy, asking the user where it says so. A tool that reads
-// the disk also asks while accepted edits are unsaved.
-func (c *call) permit(ctx context.Context, policy, detail string, readsDisk bool) error {
+// permit applies a policy, asking the user where it says so. A command
+// also asks while accepted edits are unsaved.
+func (c *call) permit(ctx context.Context, policy, detail string) error {
 	if policy != config.Deny {
-		return c.authorize(ctx, c.consult(ctx, policy == config.Ask, detail, readsDisk))
+		return c.authorize(ctx, c.consult(ctx, policy == config.Ask, detail))
 	}
 	if err := c.authorize(ctx, denied); err != nil {
 		return err
 	}
-	if c.consult(ctx, false, detail, readsDisk) == declined {
+	if c.consult(ctx, false, detail) == declined {
 		return errDeclined
 	}
 	return nil
 }
 
-func (c *call) consult(ctx context.Context, always bool, detail string, readsDisk bool) decision {
+func (c *call) consult(ctx context.Context, always bool, detail string) decision {
 	for {
-		approval := Approval{CallID: c.ID, Tool: c.Name, Detail: detail}
-		if readsDisk {
+		approval := ui.Approval{TurnID: c.prompt.TurnID, CallID: c.ID, Tool: c.Name, Detail: detail}
+		if c.effect == tool.Runs {
 			approval.Unsaved = c.Workspace.UnsavedEdits()
 		}
 		if !always && len(approval.Unsaved) == 0 {
 			return allowed
 		}
-		c.tell(ctx, "approval_request", "")
-		verdict, saved := c.approve(ctx, approval)
-		c.tell(ctx, "prompt_answered", "")
-		if verdict == Allow {
+		c.emit(ctx, "approval_request", "")
+		approved, saved := c.approve(ctx, approval)
+		c.emit(ctx, "prompt_answered", "")
+		if approved {
 			return allowed
 		}
 		if !saved {
@@ -90,7 +92,7 @@ func (c *call) consult(ctx context.Context, always bool, detail string, readsDis
 }
 
 // approve asks the user, and withdraws the question if they save its files instead.
-func (c *call) approve(ctx context.Context, approval Approval) (verdict Verdict, saved bool) {
+func (c *call) approve(ctx context.Context, approval ui.Approval) (approved, saved bool) {
 	asking, withdraw := context.WithCancel(ctx)
 	watched := make(chan bool)
 	go func() {
@@ -100,7 +102,7 @@ func (c *call) approve(ctx context.Context, approval Approval) (verdict Verdict,
 		}
 		watched <- saved
 	}()
-	verdict = c.user.Approve(asking, approval)
+	approved = c.user.Approve(asking, approval)
 	withdraw()
-	return verdict, <-watched
+	return approved, <-watched
 }

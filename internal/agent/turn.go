@@ -4,17 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"time"
-
-	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
-	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
 // turn is one prompt and all that follows from it.
@@ -23,13 +21,12 @@ type turn struct {
 	gen    *host.Generation
 	conv   *conversation
 	prompt Prompt
-	seen   map[uri.URI]uint64 // as in conversation
+	seen   *tool.Seen // the conversation's, as this turn leaves it
 	user   User
 	root   string // the one workspace folder that it works in
 
-	model   string // the ref that last answered
-	usage   inference.Totals
-	written map[uri.URI]*workspace.Document // the conversation's, as this turn leaves it
+	model string // the ref that last answered
+	usage inference.Totals
 }
 
 // Ask runs one turn under the guards of g, and returns once it is stored.
@@ -50,11 +47,11 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User
 		return nil, err
 	}
 	defer release()
-	t := &turn{Agent: a, gen: g, conv: conv, prompt: p, user: user, written: maps.Clone(conv.written)}
-	t.root, t.seen = t.chooseRoot(), maps.Clone(conv.seen)
-	t.tell(ctx, "turn_status", "")
-	t.tell(ctx, "turn_started", "")
-	defer t.tell(context.WithoutCancel(ctx), "turn_done", "")
+	t := &turn{Agent: a, gen: g, conv: conv, prompt: p, user: user, seen: conv.seen.Clone()}
+	t.root = t.chooseRoot()
+	t.emit(ctx, "turn_status", "")
+	t.emit(ctx, "turn_started", "")
+	defer t.emit(context.WithoutCancel(ctx), "turn_done", "")
 	t.begin(ctx)
 	text, err := t.run(ctx, system, command)
 	if err != nil {
@@ -71,9 +68,10 @@ func (t *turn) begin(ctx context.Context) {
 	if t.conv.begun {
 		return
 	}
-	if t.conv.begun = true; t.conv.resumed {
+	t.conv.begun = true
+	if t.conv.resumed {
 		if _, err := host.SessionLoad.Fire(ctx, t.gen, &extension.SessionPayload{SessionPath: t.conv.log.Path(), Phase: "load"}); err != nil {
-			t.warn("Resuming the conversation all the same: " + err.Error())
+			t.user.Warn("Resuming the conversation all the same: " + err.Error())
 		}
 	}
 	_, _ = host.SessionStart.Fire(ctx, t.gen, &extension.SessionPayload{Phase: "start"}) // Only an event.
@@ -95,8 +93,8 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	}
 	d := &dialogue{turn: t, system: system, model: t.prompt.Model, tools: t.toolsFor(nil),
 		messages: t.conv.messages, tokens: t.conv.tokens}
-	d.listed, t.conv.listed = t.conv.listed, nil // It comes back only with a stored turn.
-	if d.rules = t.loadRules(ctx); d.rules != t.conv.rules {
+	d.rules = t.loadRules(ctx)
+	if d.rules != t.conv.rules {
 		record.Rules = &d.rules
 		d.add(rulesMessage(d.rules))
 	}
@@ -134,9 +132,8 @@ func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) erro
 		return err
 	}
 	t.conv.adopt(record)
-	t.conv.listed = d.listed
-	t.conv.written, t.conv.seen = t.written, t.seen
-	t.conversations.stored(t.conv.id)
+	t.conv.seen = t.seen
+	t.conversations.forgetUnstored(t.conv.id)
 	return nil
 }
 
@@ -151,22 +148,17 @@ func (t *turn) frontend(ctx context.Context, event extension.FrontendEventPayloa
 	return ruled, !blocked
 }
 
-// tell fires a frontend.event that has nothing to show.
-func (t *turn) tell(ctx context.Context, kind, text string) {
+// emit fires a frontend.event that has nothing to show.
+func (t *turn) emit(ctx context.Context, kind, text string) {
 	t.frontend(ctx, extension.FrontendEventPayload{Kind: kind, Text: text})
 }
 
 // show passes text to the user by way of frontend.event, whose kinds for text,
 // reasoning and notices are ours too.
-func (t *turn) show(ctx context.Context, kind, text string) {
-	if event, shown := t.frontend(ctx, extension.FrontendEventPayload{Kind: kind, Text: text}); shown && event.Text != "" {
-		t.user.Show(Event{Kind: kind, Text: event.Text})
+func (t *turn) show(ctx context.Context, kind ui.EventKind, text string) {
+	if event, shown := t.frontend(ctx, extension.FrontendEventPayload{Kind: string(kind), Text: text}); shown && event.Text != "" {
+		t.user.Show(ui.Event{Kind: kind, Text: event.Text})
 	}
-}
-
-// warn tells the user of a ruling. No sidecar can hide it.
-func (t *turn) warn(text string) {
-	t.Host.Tell(host.Notice{Title: text, Severity: extension.SeverityWarn})
 }
 
 func userMessage(text string) extension.Message {

@@ -1,11 +1,12 @@
-// Package app joins the parts of the server that an editor and the terminal
-// share, and keeps them in step with the user's files.
+// Package app is what a user can do, with no LSP in it: chat turns, edits,
+// completions, actions, history and status. An editor and the terminal share it.
 //
 // It is part of reasonix-ls and not for outside use.
 package app
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"sync"
@@ -16,16 +17,23 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
+	"github.com/reasonix-ls/reasonix-ls/internal/background"
 	"github.com/reasonix-ls/reasonix-ls/internal/complete"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/edit"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
-// pollInterval is how often the user's files are looked at for changes.
-const pollInterval = time.Second
+const (
+	// pollInterval is how often the user's files are looked at for changes.
+	pollInterval = time.Second
+	// storeLimit is how long stopped turns have at exit before the sidecars go.
+	storeLimit = 2 * time.Second
+)
 
 // Setup is what the command line decides.
 type Setup struct {
@@ -43,29 +51,36 @@ func (s Setup) historyDir() string { return filepath.Join(s.Paths.DataDir, "hist
 
 // Session is what the editor, or the terminal, decides.
 type Session struct {
-	Frontend  host.Frontend
-	Editor    edit.Editor // nil in the terminal
+	Presenter ui.Presenter
+	Editor    review.Editor // nil in the terminal
 	Roots     []string
 	Encoding  workspace.Encoding
 	Untrusted bool
+	// SavesOnAnswer says that the editor saves an approval's files when the user answers Save and run.
+	SavesOnAnswer bool
 }
 
 // App is one running server.
 type App struct {
 	Setup
-	Config      *config.Store
-	Keys        *config.Keys
-	Host        *host.Host
-	Workspace   *workspace.Workspace
-	Models      *inference.Service
-	Edits       *edit.Service
-	Completions *complete.Engine
-	Agent       *agent.Agent
+	Config        *config.Store
+	Host          *host.Host
+	Workspace     *workspace.Workspace
+	Models        *inference.Service
+	Reviews       *review.Service // nil in the terminal
+	Completions   *complete.Engine
+	Agent         *agent.Agent
+	Conversations Conversations
+	Operations    Operations
+	Surfaces      Surfaces
 
-	untrusted bool
+	session   Session
+	presenter ui.Presenter
+	keys      *config.Keys
+	edits     *edit.Service
 	ctx       context.Context // ends when the app closes
 	cancel    context.CancelFunc
-	tasks     sync.WaitGroup
+	tasks     background.Group
 	settings  settings
 	sources   sources
 	reloading sync.Mutex
@@ -73,32 +88,44 @@ type App struct {
 
 // Start launches the sidecars and returns without waiting for them.
 func Start(setup Setup, session Session) *App {
-	a := &App{Setup: setup, Config: config.Open(setup.Paths), Keys: config.NewKeys(setup.Paths), untrusted: session.Untrusted}
+	a := &App{Setup: setup, Config: config.Open(setup.Paths), keys: config.NewKeys(setup.Paths), session: session, presenter: session.Presenter}
 	a.ctx, a.cancel = context.WithCancel(context.Background())
+	a.tasks.Log, a.Conversations.app, a.Operations.running = setup.Log, a, map[string]*operation{}
 	root, _ := os.Getwd()
 	if len(session.Roots) > 0 {
 		root = session.Roots[0]
 	}
 	plugins, warnings := a.readPlugins()
-	a.Host = host.Start(host.Options{Log: setup.Log, Frontend: session.Frontend, WorkspaceRoot: root, SystemPrompt: agent.SystemPrompt}, plugins)
+	a.Host = host.Start(host.Options{Log: setup.Log, Frontend: frontend{a.presenter, &a.Surfaces}, WorkspaceRoot: root, SystemPrompt: agent.SystemPrompt}, plugins)
 	a.warn(warnings)
 	a.Workspace = workspace.New(workspace.Options{Encoding: session.Encoding, Host: a.Host, Config: a.Config,
 		Private: []string{setup.ViewsDir(), setup.historyDir()}})
 	for _, root := range session.Roots {
 		a.Workspace.AddRoot(root)
 	}
-	a.Models = inference.New(a.Config, a.Keys, setup.Backends, setup.Paths.DataDir)
-	a.Edits = edit.New(a.Workspace, a.Models, session.Editor)
-	a.Completions = complete.New(complete.Options{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Host: a.Host, Guarded: a.Guarded})
-	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Host: a.Host,
-		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.RunAction}
+	a.Models = inference.New(a.Config, a.keys, setup.Backends, setup.Paths.DataDir)
+	a.edits = &edit.Service{Workspace: a.Workspace, Models: a.Models}
 	if session.Editor != nil {
-		a.Agent.Edits = a.Edits
+		a.Reviews = review.New(a.Workspace, a.presenter, session.Editor)
 	}
+	a.Completions = complete.New(complete.Options{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Host: a.Host,
+		Presenter: a.presenter, WhenReady: a.whenReady})
+	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Host: a.Host, Reviews: a.Reviews,
+		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.runAction}
 	a.reportConfig()
 	a.tasks.Go(func() { a.poll(a.refreshConfig) })
 	a.tasks.Go(func() { a.poll(a.reloadIfChanged) })
 	return a
+}
+
+// inBackground runs work that no request waits for, and shows the user its failure.
+func (a *App) inBackground(work func(context.Context) error) {
+	a.tasks.Go(func() {
+		err := a.tasks.Recover(func() error { return work(a.ctx) })
+		if err != nil && !errors.Is(err, context.Canceled) {
+			a.presenter.Notify(ui.Failure(err))
+		}
+	})
 }
 
 func (a *App) poll(check func()) {
@@ -114,9 +141,9 @@ func (a *App) poll(check func()) {
 	}
 }
 
-// Guarded runs work that may call a model, once the latest settings are in
+// whenReady runs work that may call a model, once the latest settings are in
 // force and the sidecars are up. It keeps one generation throughout.
-func (a *App) Guarded(ctx context.Context, work func(*host.Generation) error) error {
+func (a *App) whenReady(ctx context.Context, work func(*host.Generation) error) error {
 	if err := a.settings.wait(ctx); err != nil {
 		return err
 	}
@@ -131,11 +158,13 @@ func (a *App) Guarded(ctx context.Context, work func(*host.Generation) error) er
 	return work(g)
 }
 
-// Close stops the sidecars and waits for them.
+// Close stops all work and the sidecars, and waits for them.
 func (a *App) Close() {
 	a.cancel()
+	a.Operations.awaitEnd(storeLimit) // Turns store what was done, which takes the sidecars.
 	a.Agent.Close()
-	a.Keys.Close()
+	a.keys.Close()
 	a.Host.Close()
-	a.tasks.Wait()
+	a.Operations.group.Close()
+	a.tasks.Close()
 }

@@ -10,9 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
 // quietTime is how long changed files must stay as they are before a reload, so
@@ -86,7 +85,7 @@ func stampOf(files []string) string {
 func (a *App) warn(warnings []string) {
 	for _, warning := range warnings {
 		a.Log.Warn(warning)
-		a.Host.Tell(host.Notice{Title: warning, Severity: extension.SeverityWarn})
+		a.presenter.Notify(ui.Warning(warning))
 	}
 }
 

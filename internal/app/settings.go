@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
 // settingsLimit is how long a model request waits for the editor's settings.
@@ -49,7 +49,7 @@ func (s *settings) wait(ctx context.Context) error {
 // SetEditorSettings adopts, in the background, the section that fetch returns.
 // Model requests that come later wait for it, as it may exclude more files.
 func (a *App) SetEditorSettings(fetch func(context.Context) ([]byte, error)) {
-	if a.untrusted {
+	if a.session.Untrusted {
 		return
 	}
 	a.settings.mu.Lock()
@@ -64,11 +64,11 @@ func (a *App) SetEditorSettings(fetch func(context.Context) ([]byte, error)) {
 		section, err := fetch(a.ctx)
 		if err != nil {
 			a.Log.Warn("the editor did not send its settings", zap.Error(err))
-		} else if warning := a.Config.SetEditor(section, a.review); warning != "" {
+		} else if warning := a.Config.SetEditor(section, a.askPlugins); warning != "" {
 			a.Host.Notify(host.Notice{Title: warning, Severity: extension.SeverityWarn})
 		}
 		a.reportConfig()
-		a.Host.Changed()
+		a.presenter.StatusChanged()
 	}()
 }
 
@@ -85,16 +85,14 @@ func (a *App) freshConfig(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if _, err := a.Config.Current(); err != nil {
-		return fmt.Errorf("no model is called while the configuration is broken: %w", err)
-	}
-	return nil
+	_, err := a.Config.Usable()
+	return err
 }
 
 func (a *App) refreshConfig() {
-	if a.Config.Refresh(a.review) {
+	if a.Config.Refresh(a.askPlugins) {
 		a.reportConfig()
-		a.Host.Changed()
+		a.presenter.StatusChanged()
 	}
 }
 
@@ -110,8 +108,8 @@ func (a *App) reportConfig() {
 	a.settings.problem = problem
 }
 
-// review fires ConfigChange.
-func (a *App) review(source string, settings json.RawMessage) (json.RawMessage, bool) {
+// askPlugins fires ConfigChange.
+func (a *App) askPlugins(source string, settings json.RawMessage) (json.RawMessage, bool) {
 	g := a.Host.Acquire()
 	defer g.Release()
 	payload := extension.ConfigChangePayload{Source: source, Settings: settings}
@@ -120,7 +118,7 @@ func (a *App) review(source string, settings json.RawMessage) (json.RawMessage, 
 		_, err = host.ConfigChange.Fire(a.ctx, g, &payload)
 	}
 	if _, blocked := errors.AsType[*host.Blocked](err); blocked {
-		a.Host.Tell(host.Notice{Title: "The new settings were not adopted: " + err.Error(), Severity: extension.SeverityWarn})
+		a.presenter.Notify(ui.Warning("The new settings were not adopted: " + err.Error()))
 		return nil, false
 	}
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -31,8 +32,9 @@ type Options struct {
 	Models    *inference.Service
 	Config    *config.Store
 	Host      *host.Host
-	// Guarded runs work that may call a model.
-	Guarded func(context.Context, func(*host.Generation) error) error
+	Presenter ui.Presenter
+	// WhenReady runs work that may call a model, once the settings and the sidecars are ready.
+	WhenReady func(context.Context, func(*host.Generation) error) error
 }
 
 // Engine answers one editor's completion requests.
@@ -134,7 +136,7 @@ func (a *Attempt) suggest() (string, error) {
 		}
 	}
 	var text string
-	err := e.Guarded(ctx, func(g *host.Generation) (err error) {
+	err := e.WhenReady(ctx, func(g *host.Generation) (err error) {
 		if cfg, _ = e.Config.Current(); !a.wanted(cfg) {
 			return nil
 		}

@@ -5,11 +5,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
@@ -25,7 +24,7 @@ type health struct {
 	throttled int
 	pausedFor *config.Config // a change of settings ends the pause
 	until     time.Time      // zero for a pause that only the user ends
-	told      bool           // of a pause, since the last success
+	announced bool           // a pause was shown, since the last success
 }
 
 func (h *health) paused(cfg *config.Config) bool {
@@ -34,20 +33,13 @@ func (h *health) paused(cfg *config.Config) bool {
 	return h.pausedFor == cfg && (h.until.IsZero() || time.Now().Before(h.until))
 }
 
-// Status is the state of completion.
-type Status struct {
-	Trigger string `json:"trigger"`
-	Paused  bool   `json:"paused,omitzero"`
-	Problem string `json:"problem,omitzero"` // why the last request got no suggestion
-}
-
 // Status returns the state now.
-func (e *Engine) Status() Status {
+func (e *Engine) Status() ui.Completion {
 	cfg, _ := e.Config.Current()
 	paused := e.health.paused(cfg)
 	e.health.mu.Lock()
 	defer e.health.mu.Unlock()
-	return Status{cfg.Completion.Trigger, paused, e.health.problem}
+	return ui.Completion{Trigger: cfg.Completion.Trigger, Paused: paused, Problem: e.health.problem}
 }
 
 // Resume ends a pause.
@@ -55,13 +47,14 @@ func (e *Engine) Resume() {
 	h := &e.health
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.pausedFor, h.throttled, h.told, h.problem = nil, 0, false, ""
+	h.pausedFor, h.throttled, h.announced, h.problem = nil, 0, false, ""
 }
 
 func (e *Engine) succeeded() {
 	troubled := e.Status().Problem != ""
-	if e.Resume(); troubled {
-		e.Host.Changed()
+	e.Resume()
+	if troubled {
+		e.Presenter.StatusChanged()
 	}
 }
 
@@ -71,7 +64,7 @@ func (e *Engine) failed(err error, invoked bool) {
 	defer h.mu.Unlock()
 	if h.problem != problem {
 		h.problem = problem
-		e.Host.Changed()
+		e.Presenter.StatusChanged()
 	}
 	cause := providers.CauseOf(err)
 	h.throttled++
@@ -82,17 +75,18 @@ func (e *Engine) failed(err error, invoked bool) {
 	lasting := answered && (cause == providers.CauseBilling || cause == providers.CauseKeyRefused || cause == providers.CauseNoKey)
 	if !lasting && h.throttled < throttleLimit && !errors.Is(err, inference.ErrBudget) {
 		if invoked {
-			e.Host.Tell(host.Notice{Title: "No completion: " + problem, Severity: extension.SeverityWarn})
+			e.Presenter.Notify(ui.Warning("No completion: " + problem))
 		}
 		return
 	}
-	if h.until = (time.Time{}); !lasting {
+	h.until = time.Time{}
+	if !lasting {
 		h.until = time.Now().Add(throttlePause)
 	}
 	h.pausedFor, _ = e.Config.Current()
-	e.Host.Changed()
-	if !h.told {
-		h.told = true
-		e.Host.Tell(host.Notice{Title: "Completion is paused: " + problem, Body: "the completion command resumes it", Severity: extension.SeverityWarn})
+	e.Presenter.StatusChanged()
+	if !h.announced {
+		h.announced = true
+		e.Presenter.Notify(ui.Warning("Completion is paused: " + problem + ": the completion command resumes it"))
 	}
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -48,6 +49,15 @@ func Open(paths Paths) *Store {
 func (s *Store) Current() (*Config, error) {
 	now := s.state.Load()
 	return now.config, now.err
+}
+
+// Usable returns the settings for a model request, or the reason to refuse it.
+func (s *Store) Usable() (*Config, error) {
+	cfg, err := s.Current()
+	if err != nil {
+		return nil, fmt.Errorf("no model is called while the configuration is broken: %w", err)
+	}
+	return cfg, nil
 }
 
 // Problem returns what is wrong at present, on one line, or "".

@@ -5,8 +5,16 @@
 package display
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
+)
+
+// The usual limits for [Line], in bytes.
+const (
+	MaxMessage = 2000
+	MaxTitle   = 120
 )
 
 // Plain removes the characters that a terminal would act on, and those that
@@ -61,4 +69,27 @@ func Fenced(language, text string) string {
 	}
 	fence := strings.Repeat("`", longest+1)
 	return fence + strings.ReplaceAll(Line(language, 40), "`", "") + "\n" + text + fence
+}
+
+// Join puts separator between the parts that are not empty.
+func Join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}
+
+// Unambiguous returns text as one line in which every character can be seen. It
+// is quoted, with backslash escapes, if and only if it starts with a double quote.
+func Unambiguous(text string) string {
+	if text == "" || text[0] == '"' || text != strings.TrimSpace(text) || !Printable(text) {
+		return strconv.QuoteToASCII(text)
+	}
+	return text
+}
+
+// Printable reports whether every character of text can be seen.
+func Printable(text string) bool {
+	// IsPrint passes the letters and marks that are drawn as nothing.
+	const blank = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\ufffd"
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return !strconv.IsPrint(r) || strings.ContainsRune(blank, r) || unicode.Is(unicode.Variation_Selector, r)
+	})
 }

@@ -1,5 +1,5 @@
-// Package edit turns a model's answer into a reviewed, versioned edit that
-// can't lose the user's work.
+// Package edit turns a model's answer into a proposal. It changes only lines
+// that the model was shown, and puts back what the guards masked.
 //
 // It is part of reasonix-ls and not for outside use.
 package edit
@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"go.lsp.dev/uri"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -34,23 +34,10 @@ const systemPrompt = `You edit text in the user's editor. You are shown part of 
 Answer with only the text that replaces the selection, in one code fence, with no explanation.
 Give all of it, including what stays the same; never abbreviate. Keep the indentation. Leave out what surrounds the selection.`
 
-// Service drafts edits and holds those that await review.
+// Service drafts edits of a selection.
 type Service struct {
-	workspace *workspace.Workspace
-	models    *inference.Service
-	editor    Editor
-
-	applying sync.Mutex // one edit at a time, so that each sees the one before
-
-	mu      sync.Mutex
-	pending []*Proposal
-	count   int
-}
-
-// New returns a service that edits through editor, which may be nil if nothing
-// is ever proposed.
-func New(w *workspace.Workspace, models *inference.Service, editor Editor) *Service {
-	return &Service{workspace: w, models: models, editor: editor}
+	Workspace *workspace.Workspace
+	Models    *inference.Service
 }
 
 // Request asks for a selection to be rewritten.
@@ -65,7 +52,7 @@ type Request struct {
 
 // Draft asks the model and makes a proposal of its answer. The result is set
 // whenever the model answered.
-func (s *Service) Draft(ctx context.Context, g *host.Generation, r Request) (*Proposal, *inference.Result, error) {
+func (s *Service) Draft(ctx context.Context, g *host.Generation, r Request) (*review.Proposal, *inference.Result, error) {
 	input := extension.InputPayload{Text: redact.Known(r.Instruction)}
 	if _, err := host.InputReceive.Fire(ctx, g, &input); err != nil {
 		return nil, nil, err
@@ -74,7 +61,7 @@ func (s *Service) Draft(ctx context.Context, g *host.Generation, r Request) (*Pr
 	if err != nil {
 		return nil, nil, err
 	}
-	result, err := s.models.Run(ctx, g, inference.Call{
+	result, err := s.Models.Run(ctx, g, inference.Call{
 		Purpose: extension.PurposeEdit, Model: r.Model, URI: string(r.URI), OnChunk: r.OnChunk, Approve: sel.checkCut,
 		Request: extension.Request{Messages: []extension.Message{
 			{Role: extension.RoleSystem, Content: systemPrompt},
@@ -88,20 +75,20 @@ func (s *Service) Draft(ctx context.Context, g *host.Generation, r Request) (*Pr
 	if err != nil {
 		return nil, result, fmt.Errorf("no edit was made: %w", err)
 	}
-	return newProposal(display.Line(r.Instruction, 80), sel.File, changes), result, nil
+	return review.Change(display.Line(r.Instruction, 80), sel.File, changes), result, nil
 }
 
 func (s *Service) load(ctx context.Context, g *host.Generation, r Request) (*selection, error) {
-	file, err := s.workspace.AdmitAs(ctx, r.URI, r.Snapshot, workspace.ByUser)
+	file, err := s.Workspace.AdmitAs(ctx, r.URI, r.Snapshot, workspace.ByUser)
 	if err != nil {
 		return nil, err
 	}
-	if file.OutOfSync {
-		return nil, outOfSync(file.Name)
+	if err := file.CheckSync(file.Name); err != nil {
+		return nil, err
 	}
 	start, end := 0, file.Len()
 	if r.Range != nil {
-		start, end = file.Offsets(*r.Range, s.workspace.Encoding)
+		start, end = file.Offsets(*r.Range, s.Workspace.Encoding)
 	}
 	if n := len(byteOrderMark); start == 0 && file.Len() >= n && file.Slice(0, n) == byteOrderMark {
 		start, end = n, max(n, end)
@@ -122,10 +109,6 @@ func (s *Service) load(ctx context.Context, g *host.Generation, r Request) (*sel
 	return newSelection(excerpt, start, end), nil
 }
 
-func outOfSync(name string) error {
-	return fmt.Errorf("a change to %s did not reach the server, so it can't be edited safely; close and reopen it", name)
-}
-
 // selection is the text to replace, in terms of what the model is shown.
 type selection struct {
 	*workspace.Excerpt
@@ -142,7 +125,7 @@ func newSelection(excerpt *workspace.Excerpt, start, end int) *selection {
 	sel := &selection{Excerpt: excerpt, start: start, end: end}
 	for _, seg := range excerpt.Segments() {
 		segEnd := seg.Start + len(seg.Original)
-		atCursor := start == end && seg.Start <= start && (start < segEnd || start == segEnd && !endsLine(seg.Original))
+		atCursor := start == end && seg.Start <= start && (start < segEnd || start == segEnd && !workspace.EndsLine(seg.Original))
 		if seg.Start < end && start < segEnd || atCursor && seg.Original != "" || seg.Original == "" && start < seg.Start && seg.Start < end {
 			sel.segments = append(sel.segments, seg)
 		} else if len(sel.segments) == 0 {
@@ -172,8 +155,6 @@ func newSelection(excerpt *workspace.Excerpt, start, end int) *selection {
 	}
 	return sel
 }
-
-func endsLine(text string) bool { return workspace.TrimEnding(text) != text }
 
 func (sel *selection) prompt(instruction string) string {
 	first, last := sel.LineAt(sel.start)+1, sel.Text.Span(sel.start, sel.end).End

@@ -23,7 +23,7 @@ func changesFor(file *workspace.Excerpt, segments []workspace.Segment, next stri
 		original.WriteString(seg.Original)
 	}
 	ending := file.LineEnding()
-	if first := segments[0].Original; endsLine(first) {
+	if first := segments[0].Original; workspace.EndsLine(first) {
 		ending = first[len(workspace.TrimEnding(first)):]
 	}
 	restored, err := restore(file, segments, workspace.SplitLines(workspace.WithEndings(next, ending)))
@@ -60,13 +60,13 @@ func restore(file *workspace.Excerpt, segments []workspace.Segment, lines []stri
 		}
 		switch at = find(lines, block, taken, at); {
 		case at >= 0:
-			ended := endsLine(lines[at+len(block)-1])
+			ended := workspace.EndsLine(lines[at+len(block)-1])
 			for i := range block {
 				out[at+i], taken[at+i] = "", true
 			}
 			if out[at] = seg.Original; !ended {
 				out[at] = workspace.TrimEnding(seg.Original)
-			} else if seg.Original != "" && !endsLine(seg.Original) {
+			} else if seg.Original != "" && !workspace.EndsLine(seg.Original) {
 				out[at] += file.LineEnding()
 			}
 		case seg.Original != "":

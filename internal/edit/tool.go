@@ -12,6 +12,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -20,11 +21,11 @@ const maxPlaces = 20
 
 // Replace proposes to put text in place of the one occurrence of old in a file,
 // as the guards show it. sent is the request that the model answered.
-func (s *Service) Replace(ctx context.Context, g *host.Generation, u uri.URI, old, text string, sent extension.Request) (*Proposal, error) {
+func Replace(ctx context.Context, w *workspace.Workspace, g *host.Generation, u uri.URI, old, text string, sent extension.Request) (*review.Proposal, error) {
 	if old == "" {
 		return nil, errors.New("old_string is empty; use write_file to create a file")
 	}
-	excerpt, err := s.whole(ctx, g, u)
+	excerpt, err := loadWhole(ctx, w, g, u)
 	if err != nil {
 		return nil, err
 	}
@@ -64,13 +65,11 @@ func quotesSeenLines(shown, old string, sent extension.Request) bool {
 }
 
 // Write proposes a file's whole text, and creates the file if there is none.
-func (s *Service) Write(ctx context.Context, g *host.Generation, u uri.URI, text string, sent extension.Request) (*Proposal, error) {
-	excerpt, err := s.whole(ctx, g, u)
+func Write(ctx context.Context, w *workspace.Workspace, g *host.Generation, u uri.URI, text string, sent extension.Request) (*review.Proposal, error) {
+	excerpt, err := loadWhole(ctx, w, g, u)
 	if errors.Is(err, fs.ErrNotExist) {
-		root, name := s.workspace.RootOf(u)
-		p := newProposal("write_file", &workspace.File{Document: &workspace.Document{URI: u}, Name: name, Root: root}, []workspace.Change{{New: text}})
-		p.Create = true
-		return p, nil
+		root, name := w.RootOf(u)
+		return review.Create("write_file", &workspace.File{Document: &workspace.Document{URI: u}, Name: name, Root: root}, text), nil
 	}
 	if err != nil {
 		return nil, err
@@ -78,7 +77,7 @@ func (s *Service) Write(ctx context.Context, g *host.Generation, u uri.URI, text
 	if text = workspace.LF(text); strings.TrimSpace(text) == "" && strings.TrimSpace(excerpt.Original) != "" {
 		return nil, errors.New("the content is empty, which would erase the file")
 	}
-	if endsLine(excerpt.Original) && !endsLine(text) {
+	if workspace.EndsLine(excerpt.Original) && !workspace.EndsLine(text) {
 		text += "\n"
 	}
 	if strings.HasPrefix(excerpt.Shown, byteOrderMark) && !strings.HasPrefix(text, byteOrderMark) {
@@ -87,18 +86,18 @@ func (s *Service) Write(ctx context.Context, g *host.Generation, u uri.URI, text
 	return rewrite("write_file", excerpt, text, sent)
 }
 
-func (s *Service) whole(ctx context.Context, g *host.Generation, u uri.URI) (*workspace.Excerpt, error) {
-	file, err := s.workspace.Admit(ctx, u, workspace.ByServer)
+func loadWhole(ctx context.Context, w *workspace.Workspace, g *host.Generation, u uri.URI) (*workspace.Excerpt, error) {
+	file, err := w.Admit(ctx, u, workspace.ByServer)
 	if err != nil {
 		return nil, err
 	}
-	if file.OutOfSync {
-		return nil, outOfSync(file.Name)
+	if err := file.CheckSync(file.Name); err != nil {
+		return nil, err
 	}
 	return file.Load(ctx, g, extension.PurposeTool, file.All())
 }
 
-func rewrite(title string, excerpt *workspace.Excerpt, next string, sent extension.Request) (*Proposal, error) {
+func rewrite(title string, excerpt *workspace.Excerpt, next string, sent extension.Request) (*review.Proposal, error) {
 	segments := excerpt.Segments()
 	if len(segments) == 0 {
 		segments = []workspace.Segment{{}}
@@ -107,5 +106,5 @@ func rewrite(title string, excerpt *workspace.Excerpt, next string, sent extensi
 	if err != nil {
 		return nil, fmt.Errorf("no edit was made: %w", err)
 	}
-	return newProposal(title, excerpt.File, changes), nil
+	return review.Change(title, excerpt.File, changes), nil
 }

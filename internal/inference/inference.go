@@ -153,9 +153,9 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 	if err := g.Ready(ctx); err != nil {
 		return fail(err)
 	}
-	cfg, err := s.config.Current()
+	cfg, err := s.config.Usable()
 	if err != nil {
-		return fail(providers.WithCause(CauseConfig, fmt.Errorf("no model is called while the configuration is broken: %w", err)))
+		return fail(providers.WithCause(CauseConfig, err))
 	}
 	routing := extension.InferenceRequestPayload{Purpose: call.Purpose, Model: call.Model, URI: call.URI, Request: call.Request}
 	if routing.Model == "" {

@@ -7,6 +7,7 @@ package jsonx
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -34,6 +35,22 @@ func Strict(data []byte, v any) error { return plain(json.Unmarshal(data, v, str
 func IsObject(data []byte) bool {
 	value := jsontext.Value(data)
 	return value.Kind() == '{' && value.IsValid(lenient)
+}
+
+// Table is a JSON object or array that may arrive as the other when it is
+// empty, since Lua can't tell them apart.
+type Table[T any] struct{ V T }
+
+// UnmarshalJSON decodes data into V.
+func (t *Table[T]) UnmarshalJSON(data []byte) error { return UnmarshalTable(data, &t.V) }
+
+// UnmarshalTable is [Unmarshal] for a value that may come as either kind of empty table.
+func UnmarshalTable(data []byte, v any) error {
+	err := Unmarshal(data, v)
+	if slices.Contains([]string{"{}", "[]", "{ }", "[ ]"}, string(data)) {
+		return nil
+	}
+	return err
 }
 
 // ErrUnknownMember is wrapped by the error that [Strict] gives for such a member.

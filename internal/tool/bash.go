@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/proc"
+	"github.com/reasonix-ls/reasonix-ls/internal/review"
 )
 
 const (
@@ -23,37 +24,37 @@ const (
 	drainTime = time.Second
 )
 
-// Command is a call of the tool bash.
-type Command struct {
-	Text  string
-	Limit time.Duration
+// command is a call of the tool bash.
+type command struct {
+	text  string
+	limit time.Duration
 }
 
-// ParseCommand reads the arguments of bash.
-func ParseCommand(arguments []byte) (Command, error) {
+func (e Env) planBash(_ context.Context, arguments []byte) (Plan, error) {
 	var args struct {
 		Command string `json:"command"`
 		Millis  int64  `json:"timeout_ms"`
 	}
-	if err := decode(arguments, &args); err != nil {
-		return Command{}, err
+	switch err := decode(arguments, &args); {
+	case err != nil:
+		return Plan{}, err
+	case strings.TrimSpace(args.Command) == "":
+		return Plan{}, errors.New("command is required")
+	case strings.ContainsRune(args.Command, 0):
+		return Plan{}, errors.New("command can't hold a NUL character")
+	case e.Root == "":
+		return Plan{}, errors.New("no workspace folder is open")
 	}
-	if strings.TrimSpace(args.Command) == "" {
-		return Command{}, errors.New("command is required")
-	}
-	if strings.ContainsRune(args.Command, 0) {
-		return Command{}, errors.New("command can't hold a NUL character")
-	}
-	return Command{args.Command, timeLimit(args.Millis, time.Millisecond, usualCommandTime, maxCommandTime)}, nil
+	c := command{args.Command, timeLimit(args.Millis, time.Millisecond, usualCommandTime, maxCommandTime)}
+	return Plan{Detail: c.text, Run: func(ctx context.Context, _ review.Applied) (string, error) {
+		return c.run(ctx, e.Root, e.KeyVariables)
+	}}, nil
 }
 
-// Run runs the command in dir, without the variables named in hide, and ends
+// run runs the command in dir, without the variables named in hide, and ends
 // all that it started. The output, stdout and stderr together, is returned
 // beside an error too; the error's own text only says how the command ended.
-func (c Command) Run(ctx context.Context, dir string, hide []string) (output string, err error) {
-	if dir == "" {
-		return "", errors.New("no workspace folder is open, so there is nowhere to run a command")
-	}
+func (c command) run(ctx context.Context, dir string, hide []string) (output string, err error) {
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}
@@ -62,7 +63,7 @@ func (c Command) Run(ctx context.Context, dir string, hide []string) (output str
 		return "", fmt.Errorf("the command can't start: %w", err)
 	}
 	defer func() { _ = reader.Close() }()
-	cmd := shell(c.Text)
+	cmd := shell(c.text)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, writer, writer
 	cmd.Env = without(cmd.Environ(), hide)
 	tree, err := proc.Start(cmd)
@@ -84,12 +85,12 @@ func (c Command) Run(ctx context.Context, dir string, hide []string) (output str
 	return kept.String(), err
 }
 
-func (c Command) await(ctx context.Context, tree *proc.Tree) error {
+func (c command) await(ctx context.Context, tree *proc.Tree) error {
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-time.After(c.Limit):
-		return fmt.Errorf("the command timed out after %v and was ended", c.Limit)
+	case <-time.After(c.limit):
+		return fmt.Errorf("the command timed out after %v and was ended", c.limit)
 	case <-tree.Exited():
 	}
 	if status, ok := tree.Status(); !ok {

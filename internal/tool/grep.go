@@ -20,16 +20,16 @@ const (
 	maxGrepFileBytes  = 4 << 20 // what the loader takes at once
 )
 
-// grep is one call of the tool.
-type grep struct {
+// matcher is one call of grep.
+type matcher struct {
 	Env
 	results
 	pattern  *regexp.Regexp
 	tooLarge int
 }
 
-// Grep is the tool grep.
-func (e Env) Grep(ctx context.Context, arguments []byte) (string, error) {
+// grep is the tool grep.
+func (e Env) grep(ctx context.Context, arguments []byte) (string, error) {
 	var args struct {
 		Pattern string `json:"pattern"`
 		Path    string `json:"path"`
@@ -50,7 +50,7 @@ func (e Env) Grep(ctx context.Context, arguments []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	g := &grep{Env: e, results: results{most: maxMatches}, pattern: pattern}
+	g := &matcher{Env: e, results: results{most: maxMatches}, pattern: pattern}
 	text, err := e.search(ctx, from, args.Seconds, &g.results, g.file)
 	if err == nil && g.tooLarge > 0 {
 		text += fmt.Sprintf("\n[files over %d MiB were not searched: %d]", maxGrepFileBytes>>20, g.tooLarge)
@@ -61,7 +61,7 @@ func (e Env) Grep(ctx context.Context, arguments []byte) (string, error) {
 // file adds the matches of one file. Only a file whose own text matches goes to
 // the guards, so nothing may be reported of it that depends on that first test:
 // a file that they refuse is passed over in silence.
-func (g *grep) file(ctx context.Context, at entry) error {
+func (g *matcher) file(ctx context.Context, at entry) error {
 	if at.folder {
 		return nil
 	}
@@ -127,7 +127,7 @@ func pair(original, shown []string) []*string {
 // guards left alone, with a byte to spare for anchors. Such a match is in the
 // original too, whatever was masked. If a match in the mask counted,
 // "guess|MASK" would find the line only when the secret held the guess.
-func (g *grep) matchesKept(original, shown string) bool {
+func (g *matcher) matchesKept(original, shown string) bool {
 	if original == shown {
 		return g.pattern.MatchString(shown)
 	}

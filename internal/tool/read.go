@@ -16,8 +16,8 @@ const (
 	maxReadBytes   = 100 << 10
 )
 
-// ReadFile is the tool read_file.
-func (e Env) ReadFile(ctx context.Context, arguments []byte) (string, error) {
+// readFile is the tool read_file.
+func (e Env) readFile(ctx context.Context, arguments []byte) (string, error) {
 	var args struct {
 		Path   string `json:"path"`
 		Offset int    `json:"offset"`
@@ -46,9 +46,7 @@ func (e Env) ReadFile(ctx context.Context, arguments []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if e.OnRead != nil {
-		e.OnRead(file.Document)
-	}
+	e.Seen.Read(file.Document)
 	if file.Len() == 0 && excerpt.Shown == "" {
 		return "[the file is empty]", nil
 	}
@@ -56,7 +54,7 @@ func (e Env) ReadFile(ctx context.Context, arguments []byte) (string, error) {
 	if span.End == span.First+1 { // cut only now, so that the guards have seen all of it
 		shown = shorten(shown, maxReadBytes)
 	}
-	text := Numbered(span.First, shown)
+	text := numbered(span.First, shown)
 	if span.End < total {
 		text += fmt.Sprintf("[%d more lines; continue with offset %d]\n", total-span.End, span.End)
 	}
@@ -72,8 +70,8 @@ func readSpan(file *workspace.File, first, count int) workspace.LineSpan {
 	return workspace.LineSpan{First: first, End: end}
 }
 
-// Numbered writes text as "1→text" lines that end in LF. firstLine counts from 0.
-func Numbered(firstLine int, text string) string {
+// numbered writes text as "1→text" lines that end in LF. firstLine counts from 0.
+func numbered(firstLine int, text string) string {
 	var out strings.Builder
 	for i, line := range workspace.SplitLines(text) {
 		fmt.Fprintf(&out, "%d→%s\n", firstLine+i+1, workspace.TrimEnding(line))

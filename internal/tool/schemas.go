@@ -5,37 +5,37 @@ import "github.com/reasonix-ls/reasonix-ls/extension"
 // The tools as a model is offered them. Names and argument keys are Reasonix's,
 // because guards match on them.
 var (
-	ReadFileSchema = extension.ToolSchema{
+	readFileSchema = extension.ToolSchema{
 		Name:        "read_file",
 		Description: "Read a text file, unsaved changes included. Each line comes as NUMBER→text; the prefix is not part of the file.",
 		Parameters:  []byte(`{"type":"object","properties":{"path":{"type":"string"},"offset":{"type":"integer","description":"First line, from 0"},"limit":{"type":"integer","description":"Lines to read, 2000 by default"}},"required":["path"]}`),
 	}
-	GrepSchema = extension.ToolSchema{
+	grepSchema = extension.ToolSchema{
 		Name:        "grep",
 		Description: "Find lines that match an RE2 pattern, as file:line:text. Skips what .gitignore names.",
 		Parameters:  []byte(`{"type":"object","properties":{"pattern":{"type":"string"},"path":{"type":"string","description":"File or folder; the workspace by default"},"timeout_seconds":{"type":"integer"}},"required":["pattern"]}`),
 	}
-	GlobSchema = extension.ToolSchema{
+	globSchema = extension.ToolSchema{
 		Name:        "glob",
 		Description: "Find files by a pattern such as src/**/*.go. One with no slash matches names at any depth. Skips what .gitignore names.",
 		Parameters:  []byte(`{"type":"object","properties":{"pattern":{"type":"string"},"timeout_seconds":{"type":"integer"}},"required":["pattern"]}`),
 	}
-	ListSchema = extension.ToolSchema{
+	listSchema = extension.ToolSchema{
 		Name:        "ls",
 		Description: "List a folder, the workspace by default. Folders end in /. Skips what .gitignore names.",
 		Parameters:  []byte(`{"type":"object","properties":{"path":{"type":"string"},"recursive":{"type":"boolean"}}}`),
 	}
-	BashSchema = extension.ToolSchema{
+	bashSchema = extension.ToolSchema{
 		Name:        "bash",
 		Description: "Run a shell command in the workspace folder, with no input. It sees only saved files. Background processes end with it.",
 		Parameters:  []byte(`{"type":"object","properties":{"command":{"type":"string"},"timeout_ms":{"type":"integer","description":"120000 by default, 600000 at most"}},"required":["command"]}`),
 	}
-	EditFileSchema = extension.ToolSchema{
+	editFileSchema = extension.ToolSchema{
 		Name:        "edit_file",
 		Description: "Replace old_string, which must occur exactly once, with new_string. Read the file first. The user may reject the change.",
 		Parameters:  []byte(`{"type":"object","properties":{"path":{"type":"string"},"old_string":{"type":"string"},"new_string":{"type":"string"}},"required":["path","old_string","new_string"]}`),
 	}
-	WriteFileSchema = extension.ToolSchema{
+	writeFileSchema = extension.ToolSchema{
 		Name:        "write_file",
 		Description: "Create a file or replace all of its text. Read an existing file first. The user may reject the change.",
 		Parameters:  []byte(`{"type":"object","properties":{"path":{"type":"string"},"content":{"type":"string"}},"required":["path","content"]}`),

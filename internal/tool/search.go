@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -74,8 +75,8 @@ func (at entry) String() string {
 	return name
 }
 
-// List is the tool ls.
-func (e Env) List(ctx context.Context, arguments []byte) (string, error) {
+// list is the tool ls.
+func (e Env) list(ctx context.Context, arguments []byte) (string, error) {
 	var args struct {
 		Path      string `json:"path"`
 		Recursive bool   `json:"recursive"`
@@ -99,8 +100,8 @@ func (e Env) List(ctx context.Context, arguments []byte) (string, error) {
 	})
 }
 
-// Glob is the tool glob.
-func (e Env) Glob(ctx context.Context, arguments []byte) (string, error) {
+// glob is the tool glob.
+func (e Env) glob(ctx context.Context, arguments []byte) (string, error) {
 	var args struct {
 		Pattern string `json:"pattern"`
 		Seconds int64  `json:"timeout_seconds"`
@@ -131,4 +132,24 @@ func (e Env) Glob(ctx context.Context, arguments []byte) (string, error) {
 		}
 		return found.add(at.String())
 	})
+}
+
+// FindFiles lists the files that glob would find and whose path holds part, in
+// either case. It returns what it has when ctx ends.
+func (e Env) FindFiles(ctx context.Context, part string, most int) (names []string) {
+	part = strings.ToLower(part)
+	_ = e.walk(ctx, entry{".", true}, func(at entry) error {
+		// A name that results must quote can't be typed in a prompt.
+		if at.folder || at.String() != at.name || !strings.Contains(strings.ToLower(at.name), part) || !e.admits(ctx, at.name) {
+			return nil
+		}
+		if info, err := os.Stat(e.path(at.name)); err == nil && !info.IsDir() {
+			names = append(names, at.name)
+		}
+		if len(names) == most {
+			return errFull
+		}
+		return nil
+	})
+	return names
 }

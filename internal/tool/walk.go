@@ -43,7 +43,7 @@ func (e Env) start(ctx context.Context, given string) (entry, error) {
 	if err := e.Workspace.Check(ctx, u, workspace.ByServer); err != nil {
 		return entry{}, err
 	}
-	name, err := e.realName(workspace.PathOf(u))
+	name, err := workspace.RealName(e.Root, workspace.PathOf(u))
 	if err != nil {
 		return entry{}, fmt.Errorf("%s %w", given, err)
 	}
@@ -65,7 +65,7 @@ func (e Env) openFiles() map[string]map[string]bool {
 		if file == "" {
 			continue
 		}
-		name, err := e.realName(file)
+		name, err := workspace.RealName(e.Root, file)
 		for folder := false; err == nil && name != "."; name, folder = path.Dir(name), true {
 			dir := path.Dir(name)
 			if tree[dir] == nil {

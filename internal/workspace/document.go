@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"fmt"
 	"path"
 	"strings"
 	"sync/atomic"
@@ -56,6 +57,14 @@ func (d *Document) Detached() *Document {
 	detached := *d
 	detached.latest = nil
 	return &detached
+}
+
+// CheckSync refuses to edit a document that is out of sync.
+func (d *Document) CheckSync(name string) error {
+	if d.OutOfSync {
+		return fmt.Errorf("a change to %s did not reach the server, so it can't be edited safely; close and reopen it", name)
+	}
+	return nil
 }
 
 // LastChange is the offset of the latest edit, or 0.

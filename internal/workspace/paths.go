@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -42,6 +44,24 @@ func resolve(path string, links int) string {
 		target = filepath.Join(parent, target)
 	}
 	return resolve(target, links+1)
+}
+
+// RealName is where an absolute path leads within the folder root, with forward
+// slashes. The file need not exist. An error continues a sentence that starts with the path.
+func RealName(root, path string) (string, error) {
+	target := resolve(path, 0)
+	for existing := target; existing != filepath.Dir(existing); existing = filepath.Dir(existing) {
+		if info, err := os.Lstat(existing); err == nil && info.Mode()&os.ModeSymlink != 0 { // a loop
+			return "", errors.New("leads through a link that can't be followed")
+		} else if err == nil {
+			break
+		}
+	}
+	name, inside := under(resolve(root, 0), target)
+	if !inside || !filepath.IsLocal(name) {
+		return "", fmt.Errorf("is outside the workspace folder %s", root)
+	}
+	return name, nil
 }
 
 // under returns path relative to dir, with forward slashes, if it is inside.
@@ -118,6 +138,16 @@ func (w *Workspace) RootOf(u uri.URI) (root, name string) {
 		}
 	}
 	return root, name
+}
+
+// Nearby is the user's file that was last opened or changed, if any.
+func (w *Workspace) Nearby() uri.URI {
+	for _, doc := range w.Recent() {
+		if root, _ := w.RootOf(doc.URI); root != "" && !w.IsPrivate(doc.URI) {
+			return doc.URI
+		}
+	}
+	return ""
 }
 
 // IsPrivate reports whether u is one of the server's own files.

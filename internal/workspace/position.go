@@ -30,6 +30,15 @@ type Range struct {
 // Empty reports whether r selects nothing.
 func (r Range) Empty() bool { return r.Start == r.End }
 
+// LastLine is the last line that r touches. A range that stops at the start of
+// a line does not touch it.
+func (r Range) LastLine() uint32 {
+	if r.End.Character == 0 && r.End.Line > r.Start.Line {
+		return r.End.Line - 1
+	}
+	return r.End.Line
+}
+
 func (e Encoding) width(r rune, size int) int {
 	switch e {
 	case UTF8:

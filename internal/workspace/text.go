@@ -184,6 +184,9 @@ func TrimEnding(line string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
 }
 
+// EndsLine reports whether text ends with a line ending.
+func EndsLine(text string) bool { return TrimEnding(text) != text }
+
 // WithEndings returns s with every line ending turned into ending.
 func WithEndings(s, ending string) string {
 	if strings.Contains(s, "\r") {

@@ -1,0 +1,98 @@
+package plain
+
+import (
+	"context"
+	"errors"
+
+	"github.com/reasonix-ls/reasonix-ls/bridge/plain/chatfile"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
+)
+
+// turnView writes a turn into its chat file. One with no file, such as an edit, shows nothing.
+type turnView struct {
+	*Standard
+	file *chatFile
+	turn *chatfile.Turn
+	// showBlock is set when a plugin's ruling would otherwise reach only the caller.
+	showBlock bool
+}
+
+// BeginTurn puts a prompt in its chat file, and brings that up. A caller that
+// waits shows the answer itself, so then no file is made or shown.
+func (p *Presenter) BeginTurn(t ui.Turn) (_ ui.TurnView, err error) {
+	view := &turnView{Standard: p.Standard}
+	if t.ConversationID == "" {
+		return view, nil
+	}
+	view.file, view.showBlock = p.chats.of(t.ConversationID), t.Awaited
+	if !t.Awaited {
+		view.file, err = p.enterChat(t.ConversationID)
+	}
+	if view.file == nil {
+		return view, err
+	}
+	view.file.update(func() { view.turn = view.file.add(t.Prompt, t.Attached) })
+	if !t.Awaited {
+		p.Client.Tasks.Go(func() { p.Client.ShowFailure(view.file.show(view.file.ctx)) })
+	}
+	return view, nil
+}
+
+func (v *turnView) Show(e ui.Event) {
+	if v.file != nil && e.Kind != ui.EventReasoning && e.Kind != ui.EventStart {
+		v.file.update(func() { renderEvent(v.turn, e) })
+	}
+}
+
+func (v *turnView) Ask(ctx context.Context, q ui.Question) ui.Answers {
+	// A message is gone at the next key, and the turn would seem to hang.
+	v.Show(ui.Event{Kind: ui.EventNotice, Text: "This needs your approval; see the code actions"})
+	return v.Standard.Ask(ctx, q)
+}
+
+func (v *turnView) End(o ui.Outcome) {
+	if v.file != nil {
+		v.file.update(func() { renderOutcome(v.turn, o) })
+	}
+	if o.Blocked && v.showBlock {
+		v.Notify(ui.Failure(errors.New(o.Reason)))
+	}
+}
+
+func renderEvent(turn *chatfile.Turn, e ui.Event) {
+	switch e.Kind {
+	case ui.EventText:
+		turn.Write(e.Text)
+	case ui.EventReplace:
+		turn.Replace(e.Text)
+	case ui.EventTool:
+		turn.Note(e.Name + " " + display.Clip(e.Arguments, display.MaxTitle))
+	case ui.EventToolResult:
+		if e.IsError {
+			turn.Note(display.Join(": ", e.Name+" failed", e.Text))
+		}
+	case ui.EventNotice:
+		turn.Aside(e.Text)
+	}
+}
+
+func renderOutcome(turn *chatfile.Turn, o ui.Outcome) {
+	switch {
+	case o.Ending == ui.Stopped:
+		turn.Note("Stopped")
+	case o.Ending == ui.Failed:
+		turn.Note(display.Join(": ", "Failed", o.Reason))
+	case o.Usage.Requests > 0:
+		turn.Note(chatfile.Cost(o.Model, *o.Usage))
+	}
+}
+
+func renderStored(t ui.StoredTurn) *chatfile.Turn {
+	turn := chatfile.NewTurn(t.Prompt, "")
+	for _, e := range t.Events {
+		renderEvent(turn, e)
+	}
+	renderOutcome(turn, t.Outcome)
+	return turn
+}

@@ -1,0 +1,44 @@
+package bridge
+
+import (
+	"context"
+	"encoding/json"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+)
+
+// settings passes the editor's settings to the app.
+type settings struct{ session }
+
+// section is the name of our editor settings.
+const section = "reasonix-ls"
+
+type configurationParams struct {
+	Settings json.RawMessage `json:"settings"`
+}
+
+func (s settings) didChange(p configurationParams) {
+	var sections map[string]json.RawMessage
+	_ = jsonx.Unmarshal(p.Settings, &sections) // Anything else only says that something changed.
+	if ours, pushed := sections[section]; pushed || !s.client.PullSettings {
+		s.app.SetEditorSettings(func(context.Context) ([]byte, error) { return ours, nil })
+	} else {
+		s.pull()
+	}
+}
+
+func (s settings) pull() {
+	if !s.client.PullSettings {
+		return
+	}
+	s.app.SetEditorSettings(func(ctx context.Context) ([]byte, error) {
+		var sections []json.RawMessage
+		params := &protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{{Section: new(section)}}}
+		if err := s.client.Call(ctx, protocol.MethodWorkspaceConfiguration, params, &sections); err != nil || len(sections) == 0 {
+			return nil, err
+		}
+		return sections[0], nil
+	})
+}

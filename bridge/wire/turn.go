@@ -1,0 +1,57 @@
+package wire
+
+import (
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
+)
+
+// EventKind tells what an event is. Ignore a kind that you don't know.
+type EventKind string
+
+// The values of [EventKind]. Exactly one of the last three ends a turn.
+const (
+	EventStart      EventKind = "start"
+	EventText       EventKind = "text"
+	EventReasoning  EventKind = "reasoning"
+	EventReplace    EventKind = "replace"
+	EventTool       EventKind = "tool"
+	EventToolResult EventKind = "toolResult"
+	EventNotice     EventKind = "notice"
+	EventDone       EventKind = "done"
+	EventStopped    EventKind = "stopped"
+	EventError      EventKind = "error"
+)
+
+// Event is something that the user sees during a turn.
+type Event struct {
+	Kind      EventKind `json:"kind"`
+	Text      string    `json:"text,omitzero"`
+	CallID    string    `json:"callId,omitzero"`
+	Name      string    `json:"name,omitzero"`      // of the tool
+	Arguments string    `json:"arguments,omitzero"` // the model's JSON, which may be malformed
+	Subject   string    `json:"subject,omitzero"`   // the call's command, pattern or path, on one line
+	IsError   bool      `json:"isError,omitzero"`
+}
+
+// EventOf converts an event for the wire.
+func EventOf(e ui.Event) Event {
+	return Event{Kind: EventKind(e.Kind), Text: e.Text, CallID: e.CallID, Name: e.Name, Arguments: e.Arguments, Subject: e.Subject, IsError: e.IsError}
+}
+
+// TurnEvent is an event of a running chat turn or edit.
+type TurnEvent struct {
+	Event
+	TurnID         string  `json:"turnId"`
+	ConversationID string  `json:"conversationId,omitzero"` // absent for an edit
+	Model          string  `json:"model,omitzero"`
+	Usage          *Totals `json:"usage,omitzero"`
+	ProposalID     string  `json:"proposalId,omitzero"` // of an edit that awaits review
+}
+
+// LastEventOf converts the end of a turn for the wire. It leaves the ids to the caller.
+func LastEventOf(o ui.Outcome) TurnEvent {
+	last := TurnEvent{Event: Event{Kind: EventKind(o.Ending), Text: o.Reason}, Model: o.Model, ProposalID: o.ProposalID}
+	if o.Usage != nil {
+		last.Usage = new(TotalsOf(*o.Usage))
+	}
+	return last
+}

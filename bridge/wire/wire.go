@@ -1,0 +1,71 @@
+// Package wire has every command's argument and result, and every reasonix/…
+// message, as docs/lsp-extensions.md describes them. The editor clients' types
+// are generated from it, comments included. A member that is tagged omitzero or
+// omitempty is optional there.
+//
+// It is part of reasonix-ls and not for outside use.
+package wire
+
+//go:generate go run ../../tools/wiregen
+
+// Command names a command of workspace/executeCommand, which takes one A and answers an R.
+type Command[A, R any] string
+
+// Notification names a notification with the params P.
+type Notification[P any] string
+
+// Request names a request with the params P and the result R.
+type Request[P, R any] string
+
+// The commands.
+const (
+	CmdAsk         Command[AskArgs, Asked]              = "reasonix-ls.ask"
+	CmdChat        Command[ChatArgs, ChatResult]        = "reasonix-ls.chat"
+	CmdSend        Command[SendArgs, Asked]             = "reasonix-ls.send"
+	CmdHistory     Command[HistoryArgs, *HistoryResult] = "reasonix-ls.history"
+	CmdStop        Command[StopArgs, Null]              = "reasonix-ls.stop"
+	CmdEdit        Command[EditArgs, EditResult]        = "reasonix-ls.edit"
+	CmdAccept      Command[AcceptArgs, Null]            = "reasonix-ls.accept"
+	CmdReject      Command[RejectArgs, Null]            = "reasonix-ls.reject"
+	CmdAction      Command[ActionArgs, *ActionResult]   = "reasonix-ls.action"
+	CmdSubmit      Command[SubmitArgs, Null]            = "reasonix-ls.submit"
+	CmdPanel       Command[PanelArgs, PanelResult]      = "reasonix-ls.panel"
+	CmdAnswer      Command[AnswerArgs, Null]            = "reasonix-ls.answer"
+	CmdStatus      Command[StatusArgs, Status]          = "reasonix-ls.status"
+	CmdReload      Command[NoArgs, Null]                = "reasonix-ls.reload"
+	CmdModel       Command[ModelArgs, *Model]           = "reasonix-ls.model"
+	CmdSetKey      Command[SetKeyArgs, Null]            = "reasonix-ls.setKey"
+	CmdCompletion  Command[CompletionArgs, Completion]  = "reasonix-ls.completion"
+	CmdComplete    Command[CompleteArgs, Null]          = "reasonix-ls.complete"
+	CmdLastRequest Command[NoArgs, LastRequestResult]   = "reasonix-ls.lastRequest"
+)
+
+// The messages that the server sends to a rich client.
+const (
+	MsgTurn      Notification[TurnEvent]   = "reasonix/turn"
+	MsgProposal  Notification[Proposal]    = "reasonix/proposal"
+	MsgSurface   Notification[Surface]     = "reasonix/surface"
+	MsgStatus    Notification[Status]      = "reasonix/status"
+	MsgWithdrawn Notification[Withdrawn]   = "reasonix/withdrawn"
+	MsgQuestion  Request[Question, Answer] = "reasonix/question"
+)
+
+// The requests that a client sends to the server.
+const (
+	MsgSuggest Request[SuggestParams, SuggestResult] = "reasonix/suggest"
+)
+
+// NoArgs is the argument of a command that takes none.
+type NoArgs struct{}
+
+// Null is the result of a command that has none. It is always nil.
+type Null = *struct{}
+
+// listOf converts each item.
+func listOf[From, To any](items []From, convert func(From) To) []To {
+	list := make([]To, len(items))
+	for i, item := range items {
+		list[i] = convert(item)
+	}
+	return list
+}

@@ -1,0 +1,80 @@
+package app
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
+)
+
+// saveLimit is how long the editor has for the saves after Save and run.
+const saveLimit = 30 * time.Second
+
+var (
+	allow      = ui.Choice{ID: ui.Allow, Label: "Allow"}
+	deny       = ui.Choice{ID: ui.Deny, Label: "Deny"}
+	runAnyway  = ui.Choice{ID: ui.RunAnyway, Label: "Run anyway"}
+	saveAndRun = ui.Choice{ID: ui.SaveAndRun, Label: "Save and run"}
+)
+
+func (u user) Approve(ctx context.Context, approval ui.Approval) bool {
+	q := u.app.approvalQuestion(approval)
+	asking, cancel := context.WithTimeout(ctx, host.QuestionLimit)
+	defer cancel()
+	answer := u.view.Ask(asking, q).Text()
+	i := slices.IndexFunc(q.Approval.Choices, func(c ui.Choice) bool { return c.Label == answer })
+	if i < 0 {
+		return false
+	}
+	chosen := q.Approval.Choices[i].ID
+	if chosen == ui.SaveAndRun {
+		return u.app.awaitSaves(ctx, approval.Unsaved)
+	}
+	return chosen != ui.Deny
+}
+
+func (a *App) approvalQuestion(approval ui.Approval) ui.Question {
+	title := "Run " + display.Line(approval.Tool, display.MaxTitle)
+	approval.Choices = []ui.Choice{allow, deny}
+	if len(approval.Unsaved) > 0 {
+		var names []string
+		for _, u := range approval.Unsaved {
+			_, name := a.Workspace.RootOf(u)
+			names = append(names, name)
+		}
+		title += " without the unsaved edits to " + display.Line(strings.Join(names, ", "), display.MaxMessage/2)
+		approval.Choices = []ui.Choice{runAnyway, deny}
+		if a.session.SavesOnAnswer {
+			approval.Choices = []ui.Choice{saveAndRun, runAnyway, deny}
+		}
+	}
+	field := extension.FormField{Kind: extension.FieldSelect, Required: true}
+	for _, choice := range approval.Choices {
+		field.Options = append(field.Options, choice.Label)
+	}
+	q := ui.Simple(title, display.Unambiguous(approval.Detail), field)
+	q.Approval = &approval
+	return q
+}
+
+func (a *App) awaitSaves(ctx context.Context, files []uri.URI) bool {
+	saved := func() bool {
+		return !slices.ContainsFunc(a.Workspace.UnsavedEdits(), func(u uri.URI) bool { return slices.Contains(files, u) })
+	}
+	timed, cancel := context.WithTimeout(ctx, saveLimit)
+	defer cancel()
+	if a.Workspace.Await(timed, saved) == nil || saved() { // The agent ends ctx when it sees the saves.
+		return true
+	}
+	if ctx.Err() == nil {
+		a.presenter.Notify(ui.Warning("The files were not saved, so the command was not run"))
+	}
+	return false
+}

@@ -1,0 +1,138 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/agent"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+)
+
+// Prompt is what the user asks in a chat.
+type Prompt struct {
+	Text           string
+	Attachments    []Attachment
+	Model          string
+	ConversationID string  // empty starts a conversation, which becomes the current one
+	Near           uri.URI // picks the workspace folder; by default the file last opened or changed
+	// View is set by a presenter that has already begun to show the turn.
+	View ui.TurnView
+	// AppendOnly says that text can't be taken back once it is shown.
+	AppendOnly bool
+}
+
+// Attachment is a file that is sent with a prompt, as it is at the time of asking.
+type Attachment struct {
+	URI   uri.URI
+	Range *workspace.Range // nil or empty attaches all of it
+}
+
+// Answer is the end of a chat turn.
+type Answer struct {
+	Text, Model string
+	Usage       ui.Totals
+}
+
+// Ask returns a chat turn.
+func (a *App) Ask(p Prompt) (*Operation[Answer], error) {
+	if err := a.Operations.CheckRoom(); err != nil {
+		return nil, err
+	}
+	if p.ConversationID == "" {
+		p.ConversationID = a.Conversations.start()
+	}
+	op, err := a.newOperation(p.ConversationID)
+	if err != nil {
+		return nil, err
+	}
+	prompt := agent.Prompt{Text: p.Text, Model: p.Model, ConversationID: p.ConversationID, TurnID: op.ID, Near: p.Near}
+	for _, at := range p.Attachments {
+		prompt.Attachments = append(prompt.Attachments, agent.Attachment{URI: at.URI, Snapshot: a.Workspace.Document(at.URI), Range: at.Range})
+	}
+	if len(p.Attachments) == 0 && p.Near == "" {
+		prompt.Near = a.Workspace.Nearby()
+	}
+	return &Operation[Answer]{op, func(ctx context.Context) (_ Answer, err error) {
+		defer op.showProgress("reasonix-ls", "Answering")()
+		if p.View == nil {
+			turn := ui.Turn{ID: op.ID, ConversationID: p.ConversationID, Prompt: p.Text, Attached: a.describe(p.Attachments), Awaited: op.awaited}
+			if p.View, err = a.presenter.BeginTurn(turn); err != nil {
+				return Answer{}, err
+			}
+		}
+		return a.converse(ctx, prompt, p.View, p.AppendOnly)
+	}}, nil
+}
+
+func (a *App) describe(attachments []Attachment) string {
+	var names []string
+	for _, at := range attachments {
+		_, name := a.Workspace.RootOf(at.URI)
+		if at.Range != nil && !at.Range.Empty() {
+			name += fmt.Sprintf(", lines %d-%d", at.Range.Start.Line+1, at.Range.LastLine()+1)
+		}
+		names = append(names, name)
+	}
+	return strings.Join(names, "; ")
+}
+
+func (a *App) converse(ctx context.Context, prompt agent.Prompt, view ui.TurnView, appendOnly bool) (Answer, error) {
+	view.Show(ui.Event{Kind: ui.EventStart, Text: prompt.Text})
+	var answer Answer
+	err := a.whenReady(ctx, func(g *host.Generation) error {
+		// Text that can't be taken back waits for any sidecar that may replace it.
+		user := user{app: a, view: view, holdText: appendOnly && host.ProviderResponse.Heard(g)}
+		result, err := a.Agent.Ask(ctx, g, prompt, user)
+		if err != nil {
+			return err
+		}
+		if user.holdText {
+			view.Show(ui.Event{Kind: ui.EventText, Text: result.Text})
+		}
+		answer = Answer{result.Text, result.Model, ui.Totals(result.Usage)}
+		return nil
+	})
+	var outcome ui.Outcome
+	if err == nil {
+		outcome.Model, outcome.Usage = answer.Model, &answer.Usage
+	}
+	a.endTurn(view, outcome, err)
+	return answer, err
+}
+
+// endTurn completes an outcome from the error of its work, and shows it.
+func (a *App) endTurn(view ui.TurnView, outcome ui.Outcome, err error) {
+	switch {
+	case errors.Is(err, context.Canceled):
+		outcome.Ending = ui.Stopped
+	case err != nil:
+		outcome.Ending, outcome.Reason = ui.Failed, redact.Known(err.Error())
+		_, outcome.Blocked = errors.AsType[*host.Blocked](err)
+	default:
+		outcome.Ending = ui.Done
+	}
+	view.End(outcome)
+	a.presenter.StatusChanged() // The usage has grown.
+}
+
+// user is the presenter as the agent sees it during one turn.
+type user struct {
+	app      *App
+	view     ui.TurnView
+	holdText bool
+}
+
+func (u user) Show(e ui.Event) {
+	if e.Kind != ui.EventText || !u.holdText {
+		u.view.Show(e)
+	}
+}
+
+func (u user) Warn(text string) { u.app.presenter.Notify(ui.Warning(text)) }

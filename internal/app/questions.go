@@ -1,0 +1,30 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
+)
+
+// askUser asks one of the server's own questions, for a limited time.
+func (a *App) askUser(ctx context.Context, q ui.Question) ui.Answers {
+	ctx, cancel := context.WithTimeout(ctx, host.QuestionLimit)
+	defer cancel()
+	return a.presenter.Ask(ctx, q)
+}
+
+// Pick lets the user choose among options in the background, as a command must
+// answer before some editors give up on it. A failure of chosen is shown.
+func (a *App) Pick(title string, options []string, chosen func(ctx context.Context, index int) error) {
+	a.inBackground(func(ctx context.Context) error {
+		field := extension.FormField{Kind: extension.FieldSelect, Options: options, Required: true}
+		answer := a.askUser(ctx, ui.Simple(title, "", field)).Text()
+		if i := slices.Index(options, answer); i >= 0 {
+			return chosen(ctx, i)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,41 @@
+package app
+
+import (
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
+)
+
+// Status returns the state of the server now.
+func (a *App) Status() ui.Status {
+	g := a.Host.Current()
+	cfg, _ := a.Config.Current()
+	status := ui.Status{Version: a.Version, Models: a.Models.Refs(g), Model: cfg.DefaultModel, Usage: usageView(a.Models.Usage()),
+		Completion: a.Completions.Status(), Surfaces: a.Surfaces.List(), Config: a.Paths.File, Problem: a.Config.Problem()}
+	for _, p := range g.Plugins() {
+		status.Plugins = append(status.Plugins, pluginView(p))
+	}
+	return status
+}
+
+func pluginView(p host.PluginStatus) ui.Plugin {
+	view := ui.Plugin{Name: p.Plugin.Name, State: p.State, Version: p.Plugin.Version, Description: p.Plugin.Description,
+		Required: p.Required, PID: p.PID, Warnings: p.Plugin.Warnings, Actions: p.Actions}
+	if p.Plugin.Runtime != nil {
+		view.Protocol = p.Plugin.Runtime.Protocol
+	}
+	if p.Err != nil {
+		view.Error = redact.Text(p.Err.Error())
+	}
+	return view
+}
+
+func usageView(u inference.Usage) ui.Usage {
+	view := ui.Usage{Totals: ui.Totals(u.Totals), ByPurpose: map[string]ui.Totals{}, Today: ui.Totals(u.Today),
+		TodayError: u.TodayError, Budget: ui.Budget(u.Budget)}
+	for purpose, totals := range u.ByPurpose {
+		view.ByPurpose[purpose] = ui.Totals(totals)
+	}
+	return view
+}

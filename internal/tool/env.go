@@ -1,0 +1,85 @@
+package tool
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+)
+
+// Env is all that a tool may use of the turn that calls it.
+type Env struct {
+	Workspace *workspace.Workspace
+	Gen       *host.Generation
+	Root      string            // the turn's workspace folder, or ""
+	Seen      *Seen             // what the model knows of files
+	Sent      extension.Request // the request that the model answered with this call
+	// KeyVariables names the environment variables that a command must not get.
+	KeyVariables []string
+	// Delegate gives a task to a sub-agent, and returns its answer.
+	Delegate func(ctx context.Context, agent plugin.Template, task string) (string, error)
+}
+
+// Resolve turns a model's path, absolute or relative to Root, into a URI. The
+// file need not exist, but with its links resolved it must be inside Root.
+func (e Env) Resolve(path string) (uri.URI, error) {
+	if e.Root == "" {
+		return "", errors.New("no workspace folder is open, so there are no files to work on")
+	}
+	if path == "" {
+		return "", errors.New("path is required")
+	}
+	whole := filepath.Clean(path)
+	if !filepath.IsAbs(whole) {
+		whole = filepath.Join(e.Root, whole)
+	}
+	if _, err := workspace.RealName(e.Root, whole); err != nil {
+		return "", fmt.Errorf("%s %w", path, err)
+	}
+	return uri.File(whole), nil
+}
+
+func (e Env) path(name string) string { return filepath.Join(e.Root, filepath.FromSlash(name)) }
+
+// decode reads a call's arguments. Models send none at all for an empty object.
+func decode(arguments []byte, into any) error {
+	if len(bytes.TrimSpace(arguments)) == 0 {
+		return nil
+	}
+	if err := jsonx.Unmarshal(arguments, into); err != nil {
+		return fmt.Errorf("the arguments don't fit the tool's schema: %w", err)
+	}
+	return nil
+}
+
+// timeLimit is count units, up to most, or usual if count is not positive.
+func timeLimit(count int64, unit, usual, most time.Duration) time.Duration {
+	if count <= 0 {
+		return usual
+	}
+	return time.Duration(min(count, int64(most/unit))) * unit
+}
+
+// shorten cuts a line that is longer than limit bytes, and says so.
+func shorten(line string, limit int) string {
+	if len(line) <= limit {
+		return line
+	}
+	// A guard would not know the first half of a secret, so no word is split unless it is the only one.
+	kept := line[:limit]
+	if at := strings.LastIndexAny(line[:limit+1], " \t\"',;()[]{}<>"); at > 0 {
+		kept = line[:at]
+	}
+	return fmt.Sprintf("%s [line cut at %d bytes]", strings.ToValidUTF8(kept, ""), limit)
+}

@@ -1,0 +1,81 @@
+// Package tool says what a tool is, and has the built-in ones. A tool first
+// plans a call and then runs it. The agent authorises between the two, so no
+// tool decides anything about permissions.
+//
+// It is part of reasonix-ls and not for outside use.
+package tool
+
+import (
+	"context"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/review"
+)
+
+// Tool is something that a model may call.
+type Tool interface {
+	Spec() Spec
+	// Plan works out what a call would do, and has no effect. The arguments are a JSON object.
+	Plan(ctx context.Context, env Env, arguments []byte) (Plan, error)
+}
+
+// Spec is what is known of a tool before any call.
+type Spec struct {
+	Schema extension.ToolSchema
+	Effect Effect
+}
+
+// Effect is the most that a tool can do.
+type Effect int
+
+// The values of [Effect].
+const (
+	Reads    Effect = iota
+	Writes          // changes files, by a proposal
+	Runs            // runs a command, which sees only saved files
+	Anything        // another program carries out the call
+)
+
+// Plan is a call that awaits permission.
+type Plan struct {
+	// Detail is what the user is asked to approve: the exact command, or the arguments.
+	Detail string
+	// Change is set by a tool that writes. The agent has it reviewed and applied.
+	Change *review.Proposal
+	// Run carries out the call, and returns what the model is told. Output may
+	// come with an error. applied is the outcome of Change, if there is one.
+	Run func(ctx context.Context, applied review.Applied) (string, error)
+}
+
+// BuiltIn lists the server's own tools that need no plugin, in the order in
+// which a model is offered them.
+func BuiltIn() []Tool {
+	return []Tool{
+		reader(readFileSchema, Env.readFile),
+		reader(grepSchema, Env.grep),
+		reader(globSchema, Env.glob),
+		reader(listSchema, Env.list),
+		planner{Spec{editFileSchema, Writes}, Env.planEditFile},
+		planner{Spec{writeFileSchema, Writes}, Env.planWriteFile},
+		planner{Spec{bashSchema, Runs}, Env.planBash},
+	}
+}
+
+// planner is a [Tool] made of a function.
+type planner struct {
+	spec Spec
+	plan func(Env, context.Context, []byte) (Plan, error)
+}
+
+func (p planner) Spec() Spec { return p.spec }
+
+func (p planner) Plan(ctx context.Context, env Env, arguments []byte) (Plan, error) {
+	return p.plan(env, ctx, arguments)
+}
+
+// reader returns a tool that only reads, and so has nothing to plan.
+func reader(schema extension.ToolSchema, read func(Env, context.Context, []byte) (string, error)) Tool {
+	return planner{Spec{schema, Reads}, func(env Env, _ context.Context, arguments []byte) (Plan, error) {
+		return Plan{Run: func(ctx context.Context, _ review.Applied) (string, error) { return read(env, ctx, arguments) }}, nil
+	}}
+}

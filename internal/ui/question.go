@@ -1,0 +1,58 @@
+package ui
+
+import (
+	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+)
+
+// Question is a form that someone is waiting on.
+type Question struct {
+	extension.Form
+	Plugin   string    // empty for the server's own
+	Optional bool      // an offer that nothing waits for, which should not interrupt
+	Approval *Approval // set when a tool call waits for the answer
+}
+
+// Answers holds the user's answers by field key.
+type Answers map[string]any
+
+// ValueKey is the key of the field in a question that has only one.
+const ValueKey = "value"
+
+// Simple returns a question with one field.
+func Simple(title, message string, field extension.FormField) Question {
+	field.Key = ValueKey
+	return Question{Form: extension.Form{Title: title, Message: message, Fields: []extension.FormField{field}}}
+}
+
+// Text is the answer to a [Simple] question of the kind input or select, or "".
+func (a Answers) Text() string {
+	text, _ := a[ValueKey].(string)
+	return text
+}
+
+// Approval is the tool call that a question is about.
+type Approval struct {
+	TurnID, CallID, Tool string
+	Detail               string    // the exact command, or the arguments
+	Unsaved              []uri.URI // accepted edits that a command would not see
+	Choices              []Choice  // the options of the question's field, in order
+}
+
+// Choice is one answer to an [Approval].
+type Choice struct {
+	ID    ChoiceID
+	Label string
+}
+
+// ChoiceID is what a [Choice] does.
+type ChoiceID string
+
+// The values of [ChoiceID].
+const (
+	Allow      ChoiceID = "allow"
+	Deny       ChoiceID = "deny"
+	RunAnyway  ChoiceID = "runAnyway"
+	SaveAndRun ChoiceID = "saveAndRun"
+)

@@ -1,0 +1,54 @@
+package ui
+
+import (
+	"cmp"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+)
+
+// Status is the state of the server.
+type Status struct {
+	Version    string
+	Plugins    []Plugin
+	Models     []string
+	Model      string // the default
+	Usage      Usage
+	Completion Completion
+	Surfaces   []Surface
+	Config     string // the file's path
+	Problem    string // with the config
+}
+
+// Plugin is the state of one plugin.
+type Plugin struct {
+	Name, State          string
+	Version, Description string
+	Required             bool
+	Protocol, PID        int
+	Error                string
+	Warnings             []string
+	Actions              []extension.UIActionDecl
+}
+
+// Completion is the state of completion.
+type Completion struct {
+	Trigger string
+	Paused  bool
+	Problem string // why the last request got no suggestion
+}
+
+// Surface is a sidecar's status line, card or form. Exactly one of those is
+// set, unless the surface was removed.
+type Surface struct {
+	Plugin, ID string
+	Status     *extension.Status
+	Card       *extension.Card
+	Form       *extension.Form
+	Quiet      bool // it is not to be announced
+}
+
+// Removed reports whether the surface is to be taken down.
+func (s Surface) Removed() bool { return s.Status == nil && s.Card == nil && s.Form == nil }
+
+// CardTitle is what a surface with a card is called.
+func (s Surface) CardTitle() string { return cmp.Or(s.Card.Title, s.ID) }

@@ -1,0 +1,87 @@
+package ui
+
+import (
+	"context"
+	"time"
+)
+
+// Turn is a prompt, or an edit's instruction, that the model is about to answer.
+type Turn struct {
+	ID             string
+	ConversationID string // empty for an edit
+	Prompt         string
+	Attached       string // names what is sent with the prompt, if anything
+	// Awaited is set when the caller waits for the answer, and shows it itself.
+	Awaited bool
+}
+
+// TurnView shows one turn. Its methods are never called at the same time.
+type TurnView interface {
+	Show(Event)
+	// Ask is [Presenter.Ask] for a question that the turn waits for.
+	Ask(context.Context, Question) Answers
+	End(Outcome)
+}
+
+// EventKind tells what an [Event] is.
+type EventKind string
+
+// The kinds of [Event].
+const (
+	EventStart      EventKind = "start"     // Text is the prompt or the instruction
+	EventText       EventKind = "text"      // Text continues the answer
+	EventReasoning  EventKind = "reasoning" // Text continues the model's reasoning
+	EventReplace    EventKind = "replace"   // Text takes the place of the text since the last tool event
+	EventTool       EventKind = "tool"
+	EventToolResult EventKind = "toolResult"
+	EventNotice     EventKind = "notice"
+)
+
+// Event is something that the user sees during a turn.
+type Event struct {
+	Kind      EventKind
+	Text      string
+	CallID    string
+	Name      string // of the tool
+	Arguments string
+	Subject   string // what the call is about: its command, pattern or path
+	IsError   bool
+}
+
+// Ending is how a turn ended.
+type Ending string
+
+// The values of [Ending].
+const (
+	Done    Ending = "done"
+	Stopped Ending = "stopped"
+	Failed  Ending = "error"
+)
+
+// Outcome is the end of a turn.
+type Outcome struct {
+	Ending     Ending
+	Reason     string // why it failed
+	Blocked    bool   // it failed by a plugin's ruling
+	Model      string
+	Usage      *Totals
+	ProposalID string // of an edit that awaits review
+}
+
+// StoredTurn is a turn read back from the history.
+type StoredTurn struct {
+	Prompt  string
+	Events  []Event
+	Outcome Outcome
+}
+
+// Conversation is an entry in the list of stored conversations.
+type Conversation struct {
+	ID, Title, Root string
+	Updated         time.Time
+}
+
+// Suggestion completes a word of a prompt.
+type Suggestion struct {
+	Label, InsertText, Detail string
+}
