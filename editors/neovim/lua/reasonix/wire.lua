@@ -1,0 +1,387 @@
+---@meta
+-- Code generated from bridge/wire by "go generate ./bridge/wire". DO NOT EDIT.
+
+--- AskArgs asks a model. Without a prompt and without wait, it opens the chat.
+---@class reasonix.wire.AskArgs
+---@field prompt? string
+---@field uri? string # attaches the document as it is now
+---@field range? reasonix.wire.Range # attaches only these lines of it
+---@field near? string # picks the workspace folder
+---@field conversationId? string # by default a new conversation
+---@field model? string
+---@field wait? boolean
+
+--- Asked names a turn. The optional members come with wait.
+---@class reasonix.wire.Asked
+---@field turnId? string # absent when only the chat was opened
+---@field conversationId string
+---@field text? string
+---@field model? string
+---@field usage? reasonix.wire.Totals
+
+--- ChatArgs opens a conversation, by default the current one.
+---@class reasonix.wire.ChatArgs
+---@field conversationId? string
+---@field new? boolean # leaves that conversation for a new one
+
+--- ChatResult names the conversation that is now the current one.
+---@class reasonix.wire.ChatResult
+---@field conversationId string
+
+--- SendArgs asks what is typed in a chat file, by default the current one.
+---@class reasonix.wire.SendArgs
+---@field conversationId? string
+
+--- StopArgs stops a turn, by default every one.
+---@class reasonix.wire.StopArgs
+---@field turnId? string
+
+--- SuggestParams asks for ways to complete a word in a prompt.
+---@class reasonix.wire.SuggestParams
+---@field text string # the word being typed, with its leading / or @
+---@field uri? string # picks the workspace folder
+
+--- SuggestResult lists the ways to complete a word.
+---@class reasonix.wire.SuggestResult
+---@field items reasonix.wire.Suggestion[]
+
+--- Suggestion is one way to complete a word.
+---@class reasonix.wire.Suggestion
+---@field label string
+---@field insertText string # replaces the whole word
+---@field detail? string
+
+--- Trigger is when completion runs.
+---@alias reasonix.wire.Trigger "auto" | "manual" | "off"
+
+--- Completion is the state of completion.
+---@class reasonix.wire.Completion
+---@field trigger reasonix.wire.Trigger
+---@field paused? boolean
+---@field problem? string # why the last request got no suggestion
+
+--- CompletionArgs chooses a trigger. With none it ends a pause, or else switches between auto and manual.
+---@class reasonix.wire.CompletionArgs
+---@field trigger? reasonix.wire.Trigger
+
+--- CompleteArgs inserts a suggestion.
+---@class reasonix.wire.CompleteArgs
+---@field uri string
+---@field position reasonix.wire.Position
+
+--- HistoryAction is what the history command does.
+---@alias reasonix.wire.HistoryAction "list" | "read" | "resume" | "delete"
+
+--- HistoryArgs works on stored conversations.
+---@class reasonix.wire.HistoryArgs
+---@field do? reasonix.wire.HistoryAction
+---@field conversationId? string
+---@field confirm? boolean # asks the user before deleting
+
+--- HistoryResult has the one member that goes with what was asked.
+---@class reasonix.wire.HistoryResult
+---@field conversations? reasonix.wire.Conversation[] # for list, the last written first
+---@field turns? reasonix.wire.StoredTurn[] # for read
+---@field conversationId? string # for resume
+
+--- Conversation is an entry in the list of stored conversations.
+---@class reasonix.wire.Conversation
+---@field conversationId string
+---@field title string
+---@field root string # a folder's path, or empty
+---@field updated string
+
+--- StoredTurn is a turn read back from the history.
+---@class reasonix.wire.StoredTurn
+---@field prompt string
+---@field model string
+---@field usage reasonix.wire.Totals
+---@field outcome reasonix.wire.EventKind # done, stopped or error
+---@field events reasonix.wire.Event[]
+
+--- Model names a model.
+---@class reasonix.wire.Model
+---@field ref string
+
+--- ModelArgs chooses the default model.
+---@class reasonix.wire.ModelArgs
+---@field ref? string # without it, the user is asked to pick
+
+--- SetKeyArgs gives a provider a key, which is held in memory only.
+---@class reasonix.wire.SetKeyArgs
+---@field provider string
+---@field key string
+
+--- LastRequestResult is the last request to a model, as it was sent.
+---@class reasonix.wire.LastRequestResult
+---@field time string
+---@field purpose string
+---@field model string
+---@field request any # a Request of the extension protocol
+---@field uri string # of the file that shows it
+
+--- Totals is what some model calls used.
+---@class reasonix.wire.Totals
+---@field requests integer
+---@field promptTokens integer
+---@field completionTokens integer
+---@field totalTokens integer
+---@field cacheHitTokens integer
+---@field cacheMissTokens integer
+---@field reasoningTokens integer
+---@field estimated? integer # requests whose tokens were worked out from their bytes
+---@field cost? table<string, number> # by currency, for models that have a price
+---@field summary string # the tokens, cache hits and cost in one short line
+
+--- Usage is what this process has used.
+---@class reasonix.wire.Usage: reasonix.wire.Totals
+---@field byPurpose table<string, reasonix.wire.Totals>
+---@field today reasonix.wire.Totals # of all windows
+---@field todayError? string # why today may be too low
+---@field budget? reasonix.wire.Budget
+
+--- Budget is the limits on one day's use.
+---@class reasonix.wire.Budget
+---@field daily? number
+---@field currency? string
+---@field dailyTokens? integer
+
+--- Position is LSP's, in the agreed position encoding.
+---@class reasonix.wire.Position
+---@field line integer
+---@field character integer
+
+--- Range is LSP's, in the agreed position encoding.
+---@class reasonix.wire.Range
+---@field start reasonix.wire.Position
+---@field end reasonix.wire.Position
+
+--- Question is a form that someone is waiting on.
+---@class reasonix.wire.Question: reasonix.wire.Form
+---@field questionId string
+---@field plugin? string # who asks; absent for the server itself
+---@field optional? boolean # an offer that should not interrupt
+---@field turnId? string # with approval
+---@field approval? reasonix.wire.Approval
+
+--- Approval is the tool call that a question is about.
+---@class reasonix.wire.Approval
+---@field callId string
+---@field tool string
+---@field detail string # the exact command or arguments
+---@field unsaved string[] # files whose accepted edits the command would not see
+---@field choices reasonix.wire.Choice[] # the options of the question's field, in order
+
+--- Choice is one answer to an approval. Compare its id, and answer with its label.
+---@class reasonix.wire.Choice
+---@field id reasonix.wire.ChoiceID
+---@field label string
+
+--- ChoiceID is what a choice does.
+---@alias reasonix.wire.ChoiceID "allow" | "deny" | "runAnyway" | "saveAndRun"
+
+--- Answer is the reply to a question.
+---@class reasonix.wire.Answer
+---@field cancelled? boolean
+---@field values? reasonix.wire.Values
+
+--- Values holds a form's answers by field key.
+---@alias reasonix.wire.Values table<string, any>
+
+--- Withdrawn names a question that no longer needs an answer.
+---@class reasonix.wire.Withdrawn
+---@field questionId string
+
+--- AnswerAction is what the answer command does.
+---@alias reasonix.wire.AnswerAction "pick" | "open" | "submit" | "cancel"
+
+--- AnswerArgs is behind a question's code actions.
+---@class reasonix.wire.AnswerArgs
+---@field questionId string
+---@field do reasonix.wire.AnswerAction
+---@field choice? integer
+
+--- Form is a set of questions.
+---@class reasonix.wire.Form
+---@field title? string
+---@field message? string
+---@field fields reasonix.wire.Field[]
+
+--- FieldKind tells how a field is answered: with a boolean, a string, an option's text, or a list of those.
+---@alias reasonix.wire.FieldKind "confirm" | "input" | "select" | "multiselect"
+
+--- Field is one question of a form.
+---@class reasonix.wire.Field
+---@field key string
+---@field kind reasonix.wire.FieldKind
+---@field label? string
+---@field options? string[]
+---@field default? any
+---@field required? boolean
+
+--- EditArgs asks for a selection to be rewritten.
+---@class reasonix.wire.EditArgs
+---@field instruction? string # without it, the user is asked
+---@field uri string
+---@field range? reasonix.wire.Range # an empty one inserts, and none selects the whole text
+---@field model? string
+---@field wait? boolean
+
+--- EditResult names an edit.
+---@class reasonix.wire.EditResult
+---@field turnId string
+---@field proposalId? string # with wait, when one awaits review
+
+--- AcceptArgs takes a proposal, by default the latest.
+---@class reasonix.wire.AcceptArgs
+---@field proposalId? string
+
+--- RejectArgs drops a proposal, by default the latest.
+---@class reasonix.wire.RejectArgs
+---@field proposalId? string
+
+--- ProposalState is where a change stands in its review.
+---@alias reasonix.wire.ProposalState "pending" | "accepted" | "rejected" | "withdrawn"
+
+--- Proposal is a change to one file. The texts come only while it is pending.
+---@class reasonix.wire.Proposal
+---@field proposalId string
+---@field turnId? string
+---@field state reasonix.wire.ProposalState
+---@field title string
+---@field uri string
+---@field name string # the path in its workspace folder
+---@field languageId string
+---@field create? boolean # the file does not exist yet
+---@field original? string
+---@field proposed? string
+---@field diff? string # unified
+
+--- StatusArgs asks for the state of the server.
+---@class reasonix.wire.StatusArgs
+---@field show? boolean # also opens a summary as a Markdown file
+---@field runtime? boolean # collects the garbage, and reports what is left
+
+--- Status is the state of the server.
+---@class reasonix.wire.Status
+---@field version string
+---@field plugins reasonix.wire.Plugin[]
+---@field models reasonix.wire.Model[]
+---@field model string # the default
+---@field usage reasonix.wire.Usage
+---@field completion reasonix.wire.Completion
+---@field surfaces reasonix.wire.Surface[] # empty in the notification
+---@field config string # the file's path
+---@field problem? string # with the config
+---@field runtime? reasonix.wire.Runtime
+
+--- Runtime is what the server's process holds.
+---@class reasonix.wire.Runtime
+---@field goroutines integer
+---@field heapBytes integer
+
+--- PluginState is how a plugin's process is doing.
+---@alias reasonix.wire.PluginState "starting" | "running" | "restarting" | "failed" | "disabled" | "static"
+
+--- Plugin is the state of one plugin.
+---@class reasonix.wire.Plugin
+---@field name string
+---@field state reasonix.wire.PluginState
+---@field version? string
+---@field description? string
+---@field required? boolean
+---@field protocol? integer
+---@field pid? integer
+---@field error? string
+---@field warnings? string[]
+---@field actions? reasonix.wire.Button[]
+
+--- SurfaceKind tells what a surface's payload is.
+---@alias reasonix.wire.SurfaceKind "status" | "card" | "form" | "removed"
+
+--- Surface takes the place of any with the same plugin and id.
+---@class reasonix.wire.Surface
+---@field plugin string
+---@field surfaceId string
+---@field kind reasonix.wire.SurfaceKind
+---@field payload? reasonix.wire.StatusLine | reasonix.wire.Card | reasonix.wire.Form
+
+--- StatusLine is a short label.
+---@class reasonix.wire.StatusLine
+---@field label string
+---@field detail? string
+---@field severity? string # info, warn or error
+---@field progress? number # from 0 to 1
+
+--- Card is a panel.
+---@class reasonix.wire.Card
+---@field title? string
+---@field markdown? string
+---@field text? string # plain, for when there is no markdown
+---@field fields? reasonix.wire.CardField[]
+---@field progress? number # from 0 to 1
+---@field actions? reasonix.wire.Button[]
+
+--- CardField is one row of a card.
+---@class reasonix.wire.CardField
+---@field key string
+---@field value string
+
+--- Button runs a plugin's action.
+---@class reasonix.wire.Button
+---@field actionId string
+---@field label? string
+
+--- ActionArgs runs a plugin's action.
+---@class reasonix.wire.ActionArgs
+---@field plugin string
+---@field actionId string
+---@field args? reasonix.wire.Strings
+---@field wait? boolean
+
+--- Strings holds an action's arguments. A value of another type is passed on as its JSON.
+---@alias reasonix.wire.Strings table<string, string>
+
+--- ActionResult is a plugin's answer to an action. It comes only with wait.
+---@class reasonix.wire.ActionResult
+---@field accepted boolean
+---@field message? string
+
+--- SubmitArgs answers a surface of the kind form.
+---@class reasonix.wire.SubmitArgs
+---@field plugin string
+---@field surfaceId string
+---@field values? reasonix.wire.Values # without it, the form is dismissed
+
+--- PanelArgs shows a card as a Markdown file.
+---@class reasonix.wire.PanelArgs
+---@field plugin string
+---@field surfaceId string
+
+--- PanelResult names the file that shows a card.
+---@class reasonix.wire.PanelResult
+---@field uri string
+
+--- EventKind tells what an event is. Ignore a kind that you don't know.
+---@alias reasonix.wire.EventKind "start" | "text" | "reasoning" | "replace" | "tool" | "toolResult" | "notice" | "done" | "stopped" | "error"
+
+--- Event is something that the user sees during a turn.
+---@class reasonix.wire.Event
+---@field kind reasonix.wire.EventKind
+---@field text? string
+---@field callId? string
+---@field name? string # of the tool
+---@field arguments? string # the model's JSON, which may be malformed
+---@field subject? string # the call's command, pattern or path, on one line
+---@field isError? boolean
+
+--- TurnEvent is an event of a running chat turn or edit.
+---@class reasonix.wire.TurnEvent: reasonix.wire.Event
+---@field turnId string
+---@field conversationId? string # absent for an edit
+---@field model? string
+---@field usage? reasonix.wire.Totals
+---@field proposalId? string # of an edit that awaits review
+
+--- NoArgs is the argument of a command that takes none.
+---@class reasonix.wire.NoArgs

@@ -1,0 +1,526 @@
+// Code generated from bridge/wire by "go generate ./bridge/wire". DO NOT EDIT.
+
+/** AskArgs asks a model. Without a prompt and without wait, it opens the chat. */
+export interface AskArgs {
+  prompt?: string;
+  /** attaches the document as it is now */
+  uri?: string;
+  /** attaches only these lines of it */
+  range?: Range;
+  /** picks the workspace folder */
+  near?: string;
+  /** by default a new conversation */
+  conversationId?: string;
+  model?: string;
+  wait?: boolean;
+}
+
+/** Asked names a turn. The optional members come with wait. */
+export interface Asked {
+  /** absent when only the chat was opened */
+  turnId?: string;
+  conversationId: string;
+  text?: string;
+  model?: string;
+  usage?: Totals;
+}
+
+/** ChatArgs opens a conversation, by default the current one. */
+export interface ChatArgs {
+  conversationId?: string;
+  /** leaves that conversation for a new one */
+  new?: boolean;
+}
+
+/** ChatResult names the conversation that is now the current one. */
+export interface ChatResult {
+  conversationId: string;
+}
+
+/** SendArgs asks what is typed in a chat file, by default the current one. */
+export interface SendArgs {
+  conversationId?: string;
+}
+
+/** StopArgs stops a turn, by default every one. */
+export interface StopArgs {
+  turnId?: string;
+}
+
+/** SuggestParams asks for ways to complete a word in a prompt. */
+export interface SuggestParams {
+  /** the word being typed, with its leading / or @ */
+  text: string;
+  /** picks the workspace folder */
+  uri?: string;
+}
+
+/** SuggestResult lists the ways to complete a word. */
+export interface SuggestResult {
+  items: Suggestion[];
+}
+
+/** Suggestion is one way to complete a word. */
+export interface Suggestion {
+  label: string;
+  /** replaces the whole word */
+  insertText: string;
+  detail?: string;
+}
+
+/** Trigger is when completion runs. */
+export type Trigger = "auto" | "manual" | "off";
+
+/** Completion is the state of completion. */
+export interface Completion {
+  trigger: Trigger;
+  paused?: boolean;
+  /** why the last request got no suggestion */
+  problem?: string;
+}
+
+/** CompletionArgs chooses a trigger. With none it ends a pause, or else switches between auto and manual. */
+export interface CompletionArgs {
+  trigger?: Trigger;
+}
+
+/** CompleteArgs inserts a suggestion. */
+export interface CompleteArgs {
+  uri: string;
+  position: Position;
+}
+
+/** HistoryAction is what the history command does. */
+export type HistoryAction = "list" | "read" | "resume" | "delete";
+
+/** HistoryArgs works on stored conversations. */
+export interface HistoryArgs {
+  do?: HistoryAction;
+  conversationId?: string;
+  /** asks the user before deleting */
+  confirm?: boolean;
+}
+
+/** HistoryResult has the one member that goes with what was asked. */
+export interface HistoryResult {
+  /** for list, the last written first */
+  conversations?: Conversation[];
+  /** for read */
+  turns?: StoredTurn[];
+  /** for resume */
+  conversationId?: string;
+}
+
+/** Conversation is an entry in the list of stored conversations. */
+export interface Conversation {
+  conversationId: string;
+  title: string;
+  /** a folder's path, or empty */
+  root: string;
+  updated: string;
+}
+
+/** StoredTurn is a turn read back from the history. */
+export interface StoredTurn {
+  prompt: string;
+  model: string;
+  usage: Totals;
+  /** done, stopped or error */
+  outcome: EventKind;
+  events: Event[];
+}
+
+/** Model names a model. */
+export interface Model {
+  ref: string;
+}
+
+/** ModelArgs chooses the default model. */
+export interface ModelArgs {
+  /** without it, the user is asked to pick */
+  ref?: string;
+}
+
+/** SetKeyArgs gives a provider a key, which is held in memory only. */
+export interface SetKeyArgs {
+  provider: string;
+  key: string;
+}
+
+/** LastRequestResult is the last request to a model, as it was sent. */
+export interface LastRequestResult {
+  time: string;
+  purpose: string;
+  model: string;
+  /** a Request of the extension protocol */
+  request: unknown;
+  /** of the file that shows it */
+  uri: string;
+}
+
+/** Totals is what some model calls used. */
+export interface Totals {
+  requests: number;
+  promptTokens: number;
+  completionTokens: number;
+  totalTokens: number;
+  cacheHitTokens: number;
+  cacheMissTokens: number;
+  reasoningTokens: number;
+  /** requests whose tokens were worked out from their bytes */
+  estimated?: number;
+  /** by currency, for models that have a price */
+  cost?: Record<string, number>;
+  /** the tokens, cache hits and cost in one short line */
+  summary: string;
+}
+
+/** Usage is what this process has used. */
+export interface Usage extends Totals {
+  byPurpose: Record<string, Totals>;
+  /** of all windows */
+  today: Totals;
+  /** why today may be too low */
+  todayError?: string;
+  budget?: Budget;
+}
+
+/** Budget is the limits on one day's use. */
+export interface Budget {
+  daily?: number;
+  currency?: string;
+  dailyTokens?: number;
+}
+
+/** Position is LSP's, in the agreed position encoding. */
+export interface Position {
+  line: number;
+  character: number;
+}
+
+/** Range is LSP's, in the agreed position encoding. */
+export interface Range {
+  start: Position;
+  end: Position;
+}
+
+/** Question is a form that someone is waiting on. */
+export interface Question extends Form {
+  questionId: string;
+  /** who asks; absent for the server itself */
+  plugin?: string;
+  /** an offer that should not interrupt */
+  optional?: boolean;
+  /** with approval */
+  turnId?: string;
+  approval?: Approval;
+}
+
+/** Approval is the tool call that a question is about. */
+export interface Approval {
+  callId: string;
+  tool: string;
+  /** the exact command or arguments */
+  detail: string;
+  /** files whose accepted edits the command would not see */
+  unsaved: string[];
+  /** the options of the question's field, in order */
+  choices: Choice[];
+}
+
+/** Choice is one answer to an approval. Compare its id, and answer with its label. */
+export interface Choice {
+  id: ChoiceID;
+  label: string;
+}
+
+/** ChoiceID is what a choice does. */
+export type ChoiceID = "allow" | "deny" | "runAnyway" | "saveAndRun";
+
+/** Answer is the reply to a question. */
+export interface Answer {
+  cancelled?: boolean;
+  values?: Values;
+}
+
+/** Values holds a form's answers by field key. */
+export type Values = Record<string, unknown>;
+
+/** Withdrawn names a question that no longer needs an answer. */
+export interface Withdrawn {
+  questionId: string;
+}
+
+/** AnswerAction is what the answer command does. */
+export type AnswerAction = "pick" | "open" | "submit" | "cancel";
+
+/** AnswerArgs is behind a question's code actions. */
+export interface AnswerArgs {
+  questionId: string;
+  do: AnswerAction;
+  choice?: number;
+}
+
+/** Form is a set of questions. */
+export interface Form {
+  title?: string;
+  message?: string;
+  fields: Field[];
+}
+
+/** FieldKind tells how a field is answered: with a boolean, a string, an option's text, or a list of those. */
+export type FieldKind = "confirm" | "input" | "select" | "multiselect";
+
+/** Field is one question of a form. */
+export interface Field {
+  key: string;
+  kind: FieldKind;
+  label?: string;
+  options?: string[];
+  default?: unknown;
+  required?: boolean;
+}
+
+/** EditArgs asks for a selection to be rewritten. */
+export interface EditArgs {
+  /** without it, the user is asked */
+  instruction?: string;
+  uri: string;
+  /** an empty one inserts, and none selects the whole text */
+  range?: Range;
+  model?: string;
+  wait?: boolean;
+}
+
+/** EditResult names an edit. */
+export interface EditResult {
+  turnId: string;
+  /** with wait, when one awaits review */
+  proposalId?: string;
+}
+
+/** AcceptArgs takes a proposal, by default the latest. */
+export interface AcceptArgs {
+  proposalId?: string;
+}
+
+/** RejectArgs drops a proposal, by default the latest. */
+export interface RejectArgs {
+  proposalId?: string;
+}
+
+/** ProposalState is where a change stands in its review. */
+export type ProposalState = "pending" | "accepted" | "rejected" | "withdrawn";
+
+/** Proposal is a change to one file. The texts come only while it is pending. */
+export interface Proposal {
+  proposalId: string;
+  turnId?: string;
+  state: ProposalState;
+  title: string;
+  uri: string;
+  /** the path in its workspace folder */
+  name: string;
+  languageId: string;
+  /** the file does not exist yet */
+  create?: boolean;
+  original?: string;
+  proposed?: string;
+  /** unified */
+  diff?: string;
+}
+
+/** StatusArgs asks for the state of the server. */
+export interface StatusArgs {
+  /** also opens a summary as a Markdown file */
+  show?: boolean;
+  /** collects the garbage, and reports what is left */
+  runtime?: boolean;
+}
+
+/** Status is the state of the server. */
+export interface Status {
+  version: string;
+  plugins: Plugin[];
+  models: Model[];
+  /** the default */
+  model: string;
+  usage: Usage;
+  completion: Completion;
+  /** empty in the notification */
+  surfaces: Surface[];
+  /** the file's path */
+  config: string;
+  /** with the config */
+  problem?: string;
+  runtime?: Runtime;
+}
+
+/** Runtime is what the server's process holds. */
+export interface Runtime {
+  goroutines: number;
+  heapBytes: number;
+}
+
+/** PluginState is how a plugin's process is doing. */
+export type PluginState = "starting" | "running" | "restarting" | "failed" | "disabled" | "static";
+
+/** Plugin is the state of one plugin. */
+export interface Plugin {
+  name: string;
+  state: PluginState;
+  version?: string;
+  description?: string;
+  required?: boolean;
+  protocol?: number;
+  pid?: number;
+  error?: string;
+  warnings?: string[];
+  actions?: Button[];
+}
+
+/** SurfaceKind tells what a surface's payload is. */
+export type SurfaceKind = "status" | "card" | "form" | "removed";
+
+/** Surface takes the place of any with the same plugin and id. */
+export interface Surface {
+  plugin: string;
+  surfaceId: string;
+  kind: SurfaceKind;
+  payload?: StatusLine | Card | Form;
+}
+
+/** StatusLine is a short label. */
+export interface StatusLine {
+  label: string;
+  detail?: string;
+  /** info, warn or error */
+  severity?: string;
+  /** from 0 to 1 */
+  progress?: number;
+}
+
+/** Card is a panel. */
+export interface Card {
+  title?: string;
+  markdown?: string;
+  /** plain, for when there is no markdown */
+  text?: string;
+  fields?: CardField[];
+  /** from 0 to 1 */
+  progress?: number;
+  actions?: Button[];
+}
+
+/** CardField is one row of a card. */
+export interface CardField {
+  key: string;
+  value: string;
+}
+
+/** Button runs a plugin's action. */
+export interface Button {
+  actionId: string;
+  label?: string;
+}
+
+/** ActionArgs runs a plugin's action. */
+export interface ActionArgs {
+  plugin: string;
+  actionId: string;
+  args?: Strings;
+  wait?: boolean;
+}
+
+/** Strings holds an action's arguments. A value of another type is passed on as its JSON. */
+export type Strings = Record<string, string>;
+
+/** ActionResult is a plugin's answer to an action. It comes only with wait. */
+export interface ActionResult {
+  accepted: boolean;
+  message?: string;
+}
+
+/** SubmitArgs answers a surface of the kind form. */
+export interface SubmitArgs {
+  plugin: string;
+  surfaceId: string;
+  /** without it, the form is dismissed */
+  values?: Values;
+}
+
+/** PanelArgs shows a card as a Markdown file. */
+export interface PanelArgs {
+  plugin: string;
+  surfaceId: string;
+}
+
+/** PanelResult names the file that shows a card. */
+export interface PanelResult {
+  uri: string;
+}
+
+/** EventKind tells what an event is. Ignore a kind that you don't know. */
+export type EventKind = "start" | "text" | "reasoning" | "replace" | "tool" | "toolResult" | "notice" | "done" | "stopped" | "error";
+
+/** Event is something that the user sees during a turn. */
+export interface Event {
+  kind: EventKind;
+  text?: string;
+  callId?: string;
+  /** of the tool */
+  name?: string;
+  /** the model's JSON, which may be malformed */
+  arguments?: string;
+  /** the call's command, pattern or path, on one line */
+  subject?: string;
+  isError?: boolean;
+}
+
+/** TurnEvent is an event of a running chat turn or edit. */
+export interface TurnEvent extends Event {
+  turnId: string;
+  /** absent for an edit */
+  conversationId?: string;
+  model?: string;
+  usage?: Totals;
+  /** of an edit that awaits review */
+  proposalId?: string;
+}
+
+/** NoArgs is the argument of a command that takes none. */
+export type NoArgs = Record<string, never>;
+
+/** Each command, without its prefix, with its argument and result. */
+export interface Commands {
+  ask: [AskArgs, Asked];
+  chat: [ChatArgs, ChatResult];
+  send: [SendArgs, Asked];
+  history: [HistoryArgs, HistoryResult | null];
+  stop: [StopArgs, null];
+  edit: [EditArgs, EditResult];
+  accept: [AcceptArgs, null];
+  reject: [RejectArgs, null];
+  action: [ActionArgs, ActionResult | null];
+  submit: [SubmitArgs, null];
+  panel: [PanelArgs, PanelResult];
+  answer: [AnswerArgs, null];
+  status: [StatusArgs, Status];
+  reload: [NoArgs, null];
+  model: [ModelArgs, Model | null];
+  setKey: [SetKeyArgs, null];
+  completion: [CompletionArgs, Completion];
+  complete: [CompleteArgs, null];
+  lastRequest: [NoArgs, LastRequestResult];
+}
+
+/** Each message with its params and, for a request, its result. */
+export interface Messages {
+  "reasonix/turn": [TurnEvent];
+  "reasonix/proposal": [Proposal];
+  "reasonix/surface": [Surface];
+  "reasonix/status": [Status];
+  "reasonix/withdrawn": [Withdrawn];
+  "reasonix/question": [Question, Answer];
+  "reasonix/suggest": [SuggestParams, SuggestResult];
+}
