@@ -41,11 +41,12 @@ type Conversation struct {
 
 // StoredTurn is a turn read back from the history.
 type StoredTurn struct {
-	Prompt  string    `json:"prompt"`
-	Model   string    `json:"model"`
-	Usage   Totals    `json:"usage"`
-	Outcome EventKind `json:"outcome"` // done, stopped or error
-	Events  []Event   `json:"events"`
+	Prompt  string       `json:"prompt"`
+	Model   string       `json:"model"`
+	Usage   Totals       `json:"usage"`
+	Outcome EventKind    `json:"outcome"` // done, stopped or error
+	Events  []Event      `json:"events"`
+	Files   []FileChange `json:"files,omitzero"` // what its tools changed, less what was undone
 }
 
 // ConversationsOf converts a list of conversations for the wire.
@@ -57,6 +58,6 @@ func ConversationsOf(list []ui.Conversation) []Conversation {
 func StoredTurnsOf(turns []ui.StoredTurn) []StoredTurn {
 	return listOf(turns, func(t ui.StoredTurn) StoredTurn {
 		return StoredTurn{Prompt: t.Prompt, Model: t.Outcome.Model, Usage: TotalsOf(*t.Outcome.Usage),
-			Outcome: EventKind(t.Outcome.Ending), Events: listOf(t.Events, EventOf)}
+			Outcome: EventKind(t.Outcome.Ending), Events: listOf(t.Events, EventOf), Files: fileChangesOf(t.Outcome.Files)}
 	})
 }

@@ -21,14 +21,22 @@ type EditResult struct {
 	ProposalID string `json:"proposalId,omitzero"` // with wait, when one awaits review
 }
 
-// AcceptArgs takes a proposal, by default the latest.
+// AcceptArgs takes a proposal, by default the latest, or a whole set.
 type AcceptArgs struct {
-	ProposalID string `json:"proposalId,omitzero"`
+	ProposalID string   `json:"proposalId,omitzero"`
+	SetID      string   `json:"setId,omitzero"`   // takes all of that set that is pending
+	Rest       bool     `json:"rest,omitzero"`    // takes the whole set, and the turn's later writes need no review
+	HunkIDs    []string `json:"hunkIds,omitzero"` // takes only these hunks of the proposal
+	Text       *string  `json:"text,omitzero"`    // the whole file as the user corrected it, in place of proposed
 }
 
-// RejectArgs drops a proposal, by default the latest.
+// RejectArgs drops a proposal, by default the latest, or a whole set.
 type RejectArgs struct {
-	ProposalID string `json:"proposalId,omitzero"`
+	ProposalID string   `json:"proposalId,omitzero"`
+	SetID      string   `json:"setId,omitzero"`     // drops all of that set that is pending
+	HunkIDs    []string `json:"hunkIds,omitzero"`   // drops only these hunks of the proposal
+	Reason     string   `json:"reason,omitzero"`    // for the model
+	AskReason  bool     `json:"askReason,omitzero"` // asks the user for the reason first, in the background
 }
 
 // ProposalState is where a change stands in its review.
@@ -42,27 +50,43 @@ const (
 	ProposalWithdrawn ProposalState = "withdrawn"
 )
 
-// Proposal is a change to one file. The texts come only while it is pending.
+// Proposal is a change to one file. The texts and hunks come only while it is pending.
 type Proposal struct {
+	FileChange
 	ProposalID string        `json:"proposalId"`
+	SetID      string        `json:"setId"`
+	SetSize    int           `json:"setSize"` // how many proposals the set has in all
 	TurnID     string        `json:"turnId,omitzero"`
 	State      ProposalState `json:"state"`
 	Title      string        `json:"title"`
-	URI        uri.URI       `json:"uri"`
-	Name       string        `json:"name"` // the path in its workspace folder
 	LanguageID string        `json:"languageId"`
-	Create     bool          `json:"create,omitzero"` // the file does not exist yet
+	Create     bool          `json:"create,omitzero"`  // the file does not exist yet
+	Warning    string        `json:"warning,omitzero"` // to show with the change, such as that it can't be undone
 	Original   *string       `json:"original,omitzero"`
 	Proposed   *string       `json:"proposed,omitzero"`
-	Diff       string        `json:"diff,omitzero"` // unified
+	Hunks      []Hunk        `json:"hunks,omitzero"` // those still undecided, of a changed file
+}
+
+// Hunk is a run of changed lines, which can be taken or dropped by itself.
+type Hunk struct {
+	HunkID   string `json:"hunkId"`
+	Original Lines  `json:"original"`
+	Proposed Lines  `json:"proposed"`
+}
+
+// Lines is the lines from start up to end, counted from 0. With none, start is where they would stand.
+type Lines struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
 }
 
 // ProposalOf converts a proposal for the wire.
 func ProposalOf(p ui.Proposal) Proposal {
-	proposal := Proposal{ProposalID: p.ID, TurnID: p.TurnID, State: ProposalState(p.State), Title: p.Title,
-		URI: p.URI, Name: p.Name, LanguageID: p.LanguageID, Create: p.Create}
+	proposal := Proposal{FileChange: fileChangeOf(p.FileChange), ProposalID: p.ID, SetID: p.SetID, SetSize: p.SetSize, TurnID: p.TurnID,
+		State: ProposalState(p.State), Title: p.Title, LanguageID: p.LanguageID, Create: p.Change == ui.Created, Warning: p.Warning}
 	if p.State == ui.Pending {
 		proposal.Original, proposal.Proposed, proposal.Diff = new(p.Texts.Original()), new(p.Texts.Proposed()), p.Texts.Diff()
+		proposal.Hunks = listOf(p.Hunks, func(h ui.Hunk) Hunk { return Hunk{h.ID, Lines(h.Original), Lines(h.Proposed)} })
 	}
 	return proposal
 }

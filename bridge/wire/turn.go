@@ -40,16 +40,17 @@ func EventOf(e ui.Event) Event {
 // TurnEvent is an event of a running chat turn or edit.
 type TurnEvent struct {
 	Event
-	TurnID         string  `json:"turnId"`
-	ConversationID string  `json:"conversationId,omitzero"` // absent for an edit
-	Model          string  `json:"model,omitzero"`
-	Usage          *Totals `json:"usage,omitzero"`
-	ProposalID     string  `json:"proposalId,omitzero"` // of an edit that awaits review
+	TurnID         string       `json:"turnId"`
+	ConversationID string       `json:"conversationId,omitzero"` // absent for an edit
+	Model          string       `json:"model,omitzero"`
+	Usage          *Totals      `json:"usage,omitzero"`
+	ProposalID     string       `json:"proposalId,omitzero"` // of an edit that awaits review
+	Files          []FileChange `json:"files,omitzero"`      // with the last event: what the turn's tools changed
 }
 
 // LastEventOf converts the end of a turn for the wire. It leaves the ids to the caller.
 func LastEventOf(o ui.Outcome) TurnEvent {
-	last := TurnEvent{Event: Event{Kind: EventKind(o.Ending), Text: o.Reason}, Model: o.Model, ProposalID: o.ProposalID}
+	last := TurnEvent{Event: Event{Kind: EventKind(o.Ending), Text: o.Reason}, Model: o.Model, ProposalID: o.ProposalID, Files: fileChangesOf(o.Files)}
 	if o.Usage != nil {
 		last.Usage = new(TotalsOf(*o.Usage))
 	}

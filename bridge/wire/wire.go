@@ -27,6 +27,8 @@ const (
 	CmdEdit        Command[EditArgs, EditResult]        = "reasonix-ls.edit"
 	CmdAccept      Command[AcceptArgs, Null]            = "reasonix-ls.accept"
 	CmdReject      Command[RejectArgs, Null]            = "reasonix-ls.reject"
+	CmdChanges     Command[ChangesArgs, ChangesResult]  = "reasonix-ls.changes"
+	CmdUndo        Command[ChangesArgs, UndoResult]     = "reasonix-ls.undo"
 	CmdAction      Command[ActionArgs, *ActionResult]   = "reasonix-ls.action"
 	CmdSubmit      Command[SubmitArgs, Null]            = "reasonix-ls.submit"
 	CmdPanel       Command[PanelArgs, PanelResult]      = "reasonix-ls.panel"

@@ -46,6 +46,10 @@ func (p *Proposal) Diff() string {
 }
 
 func (p *Proposal) view(state ui.ProposalState) ui.Proposal {
-	return ui.Proposal{ID: p.ID, TurnID: p.set.TurnID, Title: p.Title, State: state,
-		URI: p.File.URI, Name: p.File.Name, LanguageID: p.File.LanguageID, Create: p.Create, Texts: p}
+	file := ui.FileChange{URI: p.File.URI, Name: p.File.Name, Change: ui.Changed}
+	if p.Create {
+		file.Change = ui.Created
+	}
+	return ui.Proposal{FileChange: file, ID: p.ID, SetID: "s" + p.ID, SetSize: 1, TurnID: p.set.TurnID, Title: p.Title, State: state,
+		LanguageID: p.File.LanguageID, Texts: p}
 }

@@ -13,15 +13,62 @@ const (
 	Withdrawn ProposalState = "withdrawn" // by the server, not by the user
 )
 
-// Proposal is a change to one file.
+// ChangeKind is what happens to a file.
+type ChangeKind string
+
+// The values of [ChangeKind].
+const (
+	Changed ChangeKind = "changed"
+	Created ChangeKind = "created"
+	Moved   ChangeKind = "moved"
+	Deleted ChangeKind = "deleted"
+)
+
+// FileChange sums up the change to one file.
+type FileChange struct {
+	URI            uri.URI // of a moved file, the new one
+	Name           string
+	Change         ChangeKind
+	From           uri.URI // where a moved file was
+	FromName       string
+	Added, Removed int    // lines
+	Diff           string // unified; set only where it was asked for
+}
+
+// Proposal is a change to one file that is under review.
 type Proposal struct {
-	ID, TurnID, Title string
+	FileChange
+	ID, SetID, TurnID string
+	SetSize           int
+	Title, Warning    string
 	State             ProposalState
-	URI               uri.URI
-	Name, LanguageID  string
-	Create            bool
+	LanguageID        string
+	Hunks             []Hunk // those still undecided
 	// Texts works out the texts only on request, since a file may be large.
 	Texts ProposalTexts
+}
+
+// Hunk is a run of changed lines.
+type Hunk struct {
+	ID                 string
+	Original, Proposed Lines
+}
+
+// Lines is the lines from Start up to End, counted from 0.
+type Lines struct{ Start, End int }
+
+// Undone is what came of taking a turn's changes back.
+type Undone struct {
+	TurnID   string
+	Restored []FileChange
+	Kept     []KeptFile
+	Message  string
+}
+
+// KeptFile is a file that an undo left as it was.
+type KeptFile struct {
+	URI       uri.URI
+	Name, Why string
 }
 
 // ProposalTexts gives what a [Proposal] changes.

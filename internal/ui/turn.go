@@ -65,7 +65,8 @@ type Outcome struct {
 	Blocked    bool   // it failed by a plugin's ruling
 	Model      string
 	Usage      *Totals
-	ProposalID string // of an edit that awaits review
+	ProposalID string       // of an edit that awaits review
+	Files      []FileChange // what the turn's tools changed
 }
 
 // StoredTurn is a turn read back from the history.

@@ -1,5 +1,53 @@
 // Code generated from bridge/wire by "go generate ./bridge/wire". DO NOT EDIT.
 
+/** ChangeKind is what happens to a file. */
+export type ChangeKind = "changed" | "created" | "moved" | "deleted";
+
+/** FileChange sums up the change to one file. */
+export interface FileChange {
+  /** of a moved file, the new one */
+  uri: string;
+  /** the path in its workspace folder */
+  name: string;
+  change: ChangeKind;
+  /** where a moved file was */
+  from?: string;
+  fromName?: string;
+  /** lines */
+  added: number;
+  removed: number;
+  /** unified; in a pending proposal, and in the answer to changes */
+  diff?: string;
+}
+
+/** ChangesArgs names a turn, by default the latest that changed a file. */
+export interface ChangesArgs {
+  conversationId?: string;
+  turnId?: string;
+}
+
+/** ChangesResult is the net effect of a turn. */
+export interface ChangesResult {
+  files: FileChange[];
+  /** absent when no turn has changed a file */
+  turnId?: string;
+}
+
+/** UndoResult is what came of taking a turn's changes back. */
+export interface UndoResult {
+  restored: string[];
+  kept: KeptFile[];
+  turnId: string;
+  /** the outcome in words, which the server also shows */
+  message: string;
+}
+
+/** KeptFile is a file that an undo left as it was. */
+export interface KeptFile {
+  uri: string;
+  why: string;
+}
+
 /** AskArgs asks a model. Without a prompt and without wait, it opens the chat. */
 export interface AskArgs {
   prompt?: string;
@@ -128,6 +176,8 @@ export interface StoredTurn {
   /** done, stopped or error */
   outcome: EventKind;
   events: Event[];
+  /** what its tools changed, less what was undone */
+  files?: FileChange[];
 }
 
 /** Model names a model. */
@@ -299,35 +349,66 @@ export interface EditResult {
   proposalId?: string;
 }
 
-/** AcceptArgs takes a proposal, by default the latest. */
+/** AcceptArgs takes a proposal, by default the latest, or a whole set. */
 export interface AcceptArgs {
   proposalId?: string;
+  /** takes all of that set that is pending */
+  setId?: string;
+  /** takes the whole set, and the turn's later writes need no review */
+  rest?: boolean;
+  /** takes only these hunks of the proposal */
+  hunkIds?: string[];
+  /** the whole file as the user corrected it, in place of proposed */
+  text?: string;
 }
 
-/** RejectArgs drops a proposal, by default the latest. */
+/** RejectArgs drops a proposal, by default the latest, or a whole set. */
 export interface RejectArgs {
   proposalId?: string;
+  /** drops all of that set that is pending */
+  setId?: string;
+  /** drops only these hunks of the proposal */
+  hunkIds?: string[];
+  /** for the model */
+  reason?: string;
+  /** asks the user for the reason first, in the background */
+  askReason?: boolean;
 }
 
 /** ProposalState is where a change stands in its review. */
 export type ProposalState = "pending" | "accepted" | "rejected" | "withdrawn";
 
-/** Proposal is a change to one file. The texts come only while it is pending. */
-export interface Proposal {
+/** Proposal is a change to one file. The texts and hunks come only while it is pending. */
+export interface Proposal extends FileChange {
   proposalId: string;
+  setId: string;
+  /** how many proposals the set has in all */
+  setSize: number;
   turnId?: string;
   state: ProposalState;
   title: string;
-  uri: string;
-  /** the path in its workspace folder */
-  name: string;
   languageId: string;
   /** the file does not exist yet */
   create?: boolean;
+  /** to show with the change, such as that it can't be undone */
+  warning?: string;
   original?: string;
   proposed?: string;
-  /** unified */
-  diff?: string;
+  /** those still undecided, of a changed file */
+  hunks?: Hunk[];
+}
+
+/** Hunk is a run of changed lines, which can be taken or dropped by itself. */
+export interface Hunk {
+  hunkId: string;
+  original: Lines;
+  proposed: Lines;
+}
+
+/** Lines is the lines from start up to end, counted from 0. With none, start is where they would stand. */
+export interface Lines {
+  start: number;
+  end: number;
 }
 
 /** StatusArgs asks for the state of the server. */
@@ -486,6 +567,8 @@ export interface TurnEvent extends Event {
   usage?: Totals;
   /** of an edit that awaits review */
   proposalId?: string;
+  /** with the last event: what the turn's tools changed */
+  files?: FileChange[];
 }
 
 /** NoArgs is the argument of a command that takes none. */
@@ -501,6 +584,8 @@ export interface Commands {
   edit: [EditArgs, EditResult];
   accept: [AcceptArgs, null];
   reject: [RejectArgs, null];
+  changes: [ChangesArgs, ChangesResult];
+  undo: [ChangesArgs, UndoResult];
   action: [ActionArgs, ActionResult | null];
   submit: [SubmitArgs, null];
   panel: [PanelArgs, PanelResult];

@@ -1,6 +1,42 @@
 ---@meta
 -- Code generated from bridge/wire by "go generate ./bridge/wire". DO NOT EDIT.
 
+--- ChangeKind is what happens to a file.
+---@alias reasonix.wire.ChangeKind "changed" | "created" | "moved" | "deleted"
+
+--- FileChange sums up the change to one file.
+---@class reasonix.wire.FileChange
+---@field uri string # of a moved file, the new one
+---@field name string # the path in its workspace folder
+---@field change reasonix.wire.ChangeKind
+---@field from? string # where a moved file was
+---@field fromName? string
+---@field added integer # lines
+---@field removed integer
+---@field diff? string # unified; in a pending proposal, and in the answer to changes
+
+--- ChangesArgs names a turn, by default the latest that changed a file.
+---@class reasonix.wire.ChangesArgs
+---@field conversationId? string
+---@field turnId? string
+
+--- ChangesResult is the net effect of a turn.
+---@class reasonix.wire.ChangesResult
+---@field files reasonix.wire.FileChange[]
+---@field turnId? string # absent when no turn has changed a file
+
+--- UndoResult is what came of taking a turn's changes back.
+---@class reasonix.wire.UndoResult
+---@field restored string[]
+---@field kept reasonix.wire.KeptFile[]
+---@field turnId string
+---@field message string # the outcome in words, which the server also shows
+
+--- KeptFile is a file that an undo left as it was.
+---@class reasonix.wire.KeptFile
+---@field uri string
+---@field why string
+
 --- AskArgs asks a model. Without a prompt and without wait, it opens the chat.
 ---@class reasonix.wire.AskArgs
 ---@field prompt? string
@@ -98,6 +134,7 @@
 ---@field usage reasonix.wire.Totals
 ---@field outcome reasonix.wire.EventKind # done, stopped or error
 ---@field events reasonix.wire.Event[]
+---@field files? reasonix.wire.FileChange[] # what its tools changed, less what was undone
 
 --- Model names a model.
 ---@class reasonix.wire.Model
@@ -232,30 +269,50 @@
 ---@field turnId string
 ---@field proposalId? string # with wait, when one awaits review
 
---- AcceptArgs takes a proposal, by default the latest.
+--- AcceptArgs takes a proposal, by default the latest, or a whole set.
 ---@class reasonix.wire.AcceptArgs
 ---@field proposalId? string
+---@field setId? string # takes all of that set that is pending
+---@field rest? boolean # takes the whole set, and the turn's later writes need no review
+---@field hunkIds? string[] # takes only these hunks of the proposal
+---@field text? string # the whole file as the user corrected it, in place of proposed
 
---- RejectArgs drops a proposal, by default the latest.
+--- RejectArgs drops a proposal, by default the latest, or a whole set.
 ---@class reasonix.wire.RejectArgs
 ---@field proposalId? string
+---@field setId? string # drops all of that set that is pending
+---@field hunkIds? string[] # drops only these hunks of the proposal
+---@field reason? string # for the model
+---@field askReason? boolean # asks the user for the reason first, in the background
 
 --- ProposalState is where a change stands in its review.
 ---@alias reasonix.wire.ProposalState "pending" | "accepted" | "rejected" | "withdrawn"
 
---- Proposal is a change to one file. The texts come only while it is pending.
----@class reasonix.wire.Proposal
+--- Proposal is a change to one file. The texts and hunks come only while it is pending.
+---@class reasonix.wire.Proposal: reasonix.wire.FileChange
 ---@field proposalId string
+---@field setId string
+---@field setSize integer # how many proposals the set has in all
 ---@field turnId? string
 ---@field state reasonix.wire.ProposalState
 ---@field title string
----@field uri string
----@field name string # the path in its workspace folder
 ---@field languageId string
 ---@field create? boolean # the file does not exist yet
+---@field warning? string # to show with the change, such as that it can't be undone
 ---@field original? string
 ---@field proposed? string
----@field diff? string # unified
+---@field hunks? reasonix.wire.Hunk[] # those still undecided, of a changed file
+
+--- Hunk is a run of changed lines, which can be taken or dropped by itself.
+---@class reasonix.wire.Hunk
+---@field hunkId string
+---@field original reasonix.wire.Lines
+---@field proposed reasonix.wire.Lines
+
+--- Lines is the lines from start up to end, counted from 0. With none, start is where they would stand.
+---@class reasonix.wire.Lines
+---@field start integer
+---@field end integer
 
 --- StatusArgs asks for the state of the server.
 ---@class reasonix.wire.StatusArgs
@@ -382,6 +439,7 @@
 ---@field model? string
 ---@field usage? reasonix.wire.Totals
 ---@field proposalId? string # of an edit that awaits review
+---@field files? reasonix.wire.FileChange[] # with the last event: what the turn's tools changed
 
 --- NoArgs is the argument of a command that takes none.
 ---@class reasonix.wire.NoArgs
