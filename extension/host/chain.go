@@ -12,7 +12,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
-// Blocked is the error for a payload that a sidecar consumed.
+// Blocked is the error for a payload that a link of the chain consumed.
 type Blocked struct {
 	Plugin, Point, Reason string
 }
@@ -24,7 +24,7 @@ func (b *Blocked) Error() string {
 	return fmt.Sprintf("blocked by %s: %s", b.Plugin, b.Reason)
 }
 
-// Outcome is what the sidecars did with a payload that they let through.
+// Outcome is what the chain did with a payload that it let through.
 type Outcome struct {
 	Replaced bool
 	// Verdict, Judge and Reason are set when a sidecar granted or refused a permission.
@@ -32,7 +32,7 @@ type Outcome struct {
 	Judge, Reason string
 }
 
-// Heard reports whether firing p would reach any sidecar.
+// Heard reports whether firing p would reach anyone.
 func (p *Point[T]) Heard(g *Generation) bool {
 	view := g.routes.Load()
 	return len(view.chains[p.name]) > 0 || view.owners[p.slot] != nil
@@ -88,87 +88,73 @@ func (d *dispatch[T]) payload() (_ *payload, err error) {
 	return d.encoded, err
 }
 
-func (d *dispatch[T]) askEach(ctx context.Context, chain []*sidecar) error {
-	for _, s := range chain {
-		if err := d.ask(ctx, s, false); err != nil || d.outcome.Verdict != "" {
+func (d *dispatch[T]) askEach(ctx context.Context, chain []interceptor) error {
+	for _, link := range chain {
+		err := d.ask(ctx, link, false)
+		if err != nil || d.outcome.Verdict != "" {
 			return err
 		}
 	}
 	return nil
 }
 
-// ask gets one sidecar's ruling and applies the failure policy to it.
-func (d *dispatch[T]) ask(ctx context.Context, s *sidecar, asOwner bool) error {
-	now := s.snapshot()
-	if now.run == nil {
-		if now.required {
-			return s.down(now.err)
-		}
-		return nil
+// ask gets one link's ruling and applies it, or else the link's failure policy.
+func (d *dispatch[T]) ask(ctx context.Context, link interceptor, asOwner bool) error {
+	if ok, err := link.available(); !ok {
+		return err
 	}
 	encoded, err := d.payload()
 	if err != nil {
-		return err // Not even an optional guard is passed by for being sent too much.
+		return err // A payload that is too large fails even at an optional guard.
 	}
-	limit := d.point.limit
-	if own := s.plugin.Runtime.Timeout; own > 0 {
-		limit = own
-	}
-	ruling, err := now.run.intercept(ctx, d.point.name, encoded, limit)
+	answer, err := link.intercept(ctx, d.point.name, encoded, d.point.limit)
 	if err == nil {
-		err = d.apply(now.run, ruling, asOwner)
+		err = d.apply(link.pluginName(), answer, asOwner)
 	}
-	if err == nil {
-		return nil
-	}
-	_, lost := errors.AsType[lostError](err)
 	switch {
-	case isBlocked(err):
+	case err == nil || isBlocked(err):
 		return err
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case now.required:
-		return fmt.Errorf("required plugin %s failed at %s: %w", s.name, d.point.name, err)
-	case errors.Is(err, errTimeout):
-		s.warnOnce("timeout", "was skipped at %s: %v", d.point.name, err)
-	case !lost:
-		s.warnOnce("ruling "+d.point.name, "was skipped at %s: %v", d.point.name, err)
 	}
-	return nil
+	return link.failed(d.point.name, err)
 }
 
-func (d *dispatch[T]) apply(r *run, ruling *extension.InterceptResult, asOwner bool) error {
-	reason := display.Clip(redact.Text(ruling.Reason), maxLogLine)
-	switch ruling.Decision {
+func (d *dispatch[T]) apply(plugin string, answer ruling, asOwner bool) error {
+	reason := display.Clip(redact.Text(answer.reason), maxLogLine)
+	switch answer.decision {
 	case extension.InterceptDecisionAllow:
 		return nil
 	case extension.InterceptDecisionConsume:
-		return &Blocked{Plugin: r.name, Point: d.point.name, Reason: reason}
+		return &Blocked{Plugin: plugin, Point: d.point.name, Reason: reason}
 	case extension.InterceptDecisionModify:
-		if err := d.replace(r, ruling); err != nil {
-			return fmt.Errorf("its replacement is invalid: %s", display.Clip(redact.Text(err.Error()), maxLogLine))
+		if err := d.replace(answer); err != nil {
+			return invalidReplacement(err)
 		}
 		return nil
 	case extension.PermissionGrant, extension.PermissionRefuse:
 		if d.point.name == extension.PointPermissionDecision && !asOwner {
-			d.outcome.Verdict, d.outcome.Judge, d.outcome.Reason = ruling.Decision, r.name, reason
+			d.outcome.Verdict, d.outcome.Judge, d.outcome.Reason = answer.decision, plugin, reason
 			return nil
 		}
 	}
-	return fmt.Errorf("the decision %q is not allowed here", display.Clip(string(ruling.Decision), 40))
+	return fmt.Errorf("the decision %q is not allowed here", display.Clip(string(answer.decision), 40))
 }
 
-func (d *dispatch[T]) replace(r *run, ruling *extension.InterceptResult) error {
-	raw, err := r.replacement(ruling)
-	if err != nil {
-		return err
-	}
+func invalidReplacement(err error) error {
+	return fmt.Errorf("its replacement is invalid: %s", display.Clip(redact.Text(err.Error()), maxLogLine))
+}
+
+func (d *dispatch[T]) replace(answer ruling) (err error) {
 	var next T
 	var encoded *payload
 	if d.point.flags&ofEditor == 0 {
-		err = r.decode(raw, &next)
-	} else if err = jsonx.Unmarshal(raw, &next); err == nil {
-		encoded, err = encodePayload(raw)
+		err = answer.decode(answer.replacement, &next)
+	} else {
+		err = jsonx.Unmarshal(answer.replacement, &next)
+		if err == nil {
+			encoded, err = encodePayload(answer.replacement)
+		}
 	}
 	if err == nil && d.point.check != nil {
 		err = d.point.check(d.value, &next)
@@ -181,7 +167,7 @@ func (d *dispatch[T]) replace(r *run, ruling *extension.InterceptResult) error {
 }
 
 // announce sends the point's event, once to each listener. It never waits.
-func (d *dispatch[T]) announce(chain []*sidecar, owner *sidecar) {
+func (d *dispatch[T]) announce(chain []interceptor, owner interceptor) {
 	if owner != nil && !slices.Contains(chain, owner) {
 		chain = append(slices.Clip(chain), owner)
 	}
@@ -192,11 +178,8 @@ func (d *dispatch[T]) announce(chain []*sidecar, owner *sidecar) {
 	if err != nil {
 		return
 	}
-	params := encoded.closeParams([]byte(`{"event":"` + d.point.name + `"`))
-	for _, s := range chain {
-		if r := s.snapshot().run; r != nil {
-			r.event(encoded, params)
-		}
+	for _, link := range chain {
+		link.event(d.point.name, encoded)
 	}
 }
 

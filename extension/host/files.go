@@ -136,7 +136,7 @@ func (fs *files) deliver(f *file, change string) error {
 	// While a required sidecar is missing, a pass counts as a failure, so that
 	// the event is delivered again when the verdict is needed.
 	missing := g.requiredNotRunning()
-	chain, before := g.routes.Load().chains[extension.PointResourcesChanged], f.views
+	chain, before := g.routes.Load().fileWatchers, f.views
 	f.views = map[*run]fileView{}
 	for _, s := range chain {
 		if r := s.snapshot().run; r != nil {

@@ -38,9 +38,10 @@ type Generation struct {
 // routes is an immutable view of who listens where. A sidecar that is down
 // keeps its place, so that a required one can't be passed by.
 type routes struct {
-	chains  map[string][]*sidecar // by point
-	owners  map[string]*sidecar   // by slot
-	changed chan struct{}         // closed when a newer view exists
+	chains       map[string][]interceptor // by point
+	owners       map[string]interceptor   // by slot
+	fileWatchers []*sidecar               // the chain of ResourcesChanged, whose links remember files
+	changed      chan struct{}            // closed when a newer view exists
 }
 
 // newGeneration returns a generation that has one user, the host.
@@ -83,10 +84,13 @@ func (g *Generation) stop(reason string) {
 
 // route publishes a new view. The caller holds g.mu, or is the only user of g.
 func (g *Generation) route() {
-	next := &routes{chains: map[string][]*sidecar{}, owners: map[string]*sidecar{}, changed: make(chan struct{})}
+	next := &routes{chains: map[string][]interceptor{}, owners: map[string]interceptor{}, changed: make(chan struct{})}
 	for _, s := range g.sidecars {
 		for _, point := range s.snapshot().offer.points {
 			next.chains[point] = append(next.chains[point], s)
+			if point == extension.PointResourcesChanged {
+				next.fileWatchers = append(next.fileWatchers, s)
+			}
 		}
 	}
 	for slot, s := range g.owners {

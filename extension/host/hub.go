@@ -95,7 +95,7 @@ func (h *Host) Notify(n Notice) {
 		}
 		sender := n.Plugin
 		chain := slices.DeleteFunc(slices.Clone(g.routes.Load().chains[extension.PointUINotify]),
-			func(s *sidecar) bool { return s.name == sender })
+			func(link interceptor) bool { return link.pluginName() == sender })
 		d := dispatch[Notice]{point: &uiNotify, value: &n}
 		// Only a block hides it: a broken guard must not silence the editor.
 		if isBlocked(d.askEach(h.ctx, chain)) {

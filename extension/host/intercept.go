@@ -16,8 +16,8 @@ import (
 // is restarted.
 const timeoutLimit = 3
 
-// intercept asks this run for its ruling on one payload.
-func (r *run) intercept(ctx context.Context, point string, p *payload, limit time.Duration) (*extension.InterceptResult, error) {
+// callIntercept asks this run for its ruling on one payload.
+func (r *run) callIntercept(ctx context.Context, point string, p *payload, limit time.Duration) (*extension.InterceptResult, error) {
 	if point == extension.PointUINotify {
 		r.notifying.Add(1)
 		defer r.notifying.Add(-1)
@@ -58,12 +58,12 @@ func (r *run) decodeRuling(raw []byte, ruling *extension.InterceptResult) error 
 	return fmt.Errorf("its answer is malformed: %w", err)
 }
 
-func (r *run) event(p *payload, params []byte) {
+func (r *run) sendEvent(point string, p *payload) {
 	if r.frames.congested() {
 		r.warnOnce("events", "is not keeping up with its input, so events for it are dropped")
 		return
 	}
 	r.content.hold(p)
 	r.content.release(p)
-	r.notify(extension.MethodEvent, params)
+	r.notify(extension.MethodEvent, p.closeParams([]byte(`{"event":"`+point+`"`)))
 }

@@ -111,7 +111,7 @@ func (r *run) shutdown(reason string) {
 	r.work.cancelQuestions()
 	if r.snapshot().offer.listens(extension.PointShutdown) {
 		payload, _ := encodePayload(extension.ShutdownPayload{Reason: reason})
-		_, _ = r.intercept(r.ctx, extension.PointShutdown, payload, time.Second) // Teardown goes on regardless.
+		_, _ = r.callIntercept(r.ctx, extension.PointShutdown, payload, time.Second) // Teardown goes on regardless.
 	}
 	r.closing.Store(true)
 	r.frames.expectShutdown()

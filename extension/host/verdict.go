@@ -59,7 +59,7 @@ func (h *Host) FileVerdict(ctx context.Context, uri string) error {
 // the last one failed, the sidecar that withheld the file has left the chain, or
 // a new sidecar has not seen the file.
 func (f *file) stale(g *Generation) string {
-	chain := g.routes.Load().chains[extension.PointResourcesChanged]
+	chain := g.routes.Load().fileWatchers
 	if blocked, ok := errors.AsType[*Blocked](f.verdict); ok {
 		if slices.Contains(chain, g.find(blocked.Plugin)) {
 			return ""
