@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"sync"
-	"time"
 
 	"go.uber.org/zap"
 
@@ -14,62 +13,11 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
-// settingsLimit is how long a model request waits for the editor's settings.
-const settingsLimit = 15 * time.Second
-
-// settings orders the editor's changes, and remembers what the user was told.
+// settings holds the state of the editor's settings and of the config file's report.
 type settings struct {
 	mu      sync.Mutex
-	applied chan struct{} // closed when the latest change is in force
-	problem string
-}
-
-func (s *settings) wait(ctx context.Context) error {
-	s.mu.Lock()
-	applied := s.applied
-	s.mu.Unlock()
-	if applied == nil {
-		return nil
-	}
-	select {
-	case <-applied:
-		return nil
-	default:
-	}
-	select {
-	case <-applied:
-		return nil
-	case <-time.After(settingsLimit):
-		return errors.New("the editor's settings, which may exclude files, are not in force yet; try again")
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// SetEditorSettings adopts, in the background, the section that fetch returns.
-// Model requests that come later wait for it, as it may exclude more files.
-func (a *App) SetEditorSettings(fetch func(context.Context) ([]byte, error)) {
-	if a.session.Untrusted {
-		return
-	}
-	a.settings.mu.Lock()
-	before, applied := a.settings.applied, make(chan struct{})
-	a.settings.applied = applied
-	a.settings.mu.Unlock()
-	go func() {
-		defer close(applied)
-		if before != nil {
-			<-before
-		}
-		section, err := fetch(a.ctx)
-		if err != nil {
-			a.Log.Warn("the editor did not send its settings", zap.Error(err))
-		} else if warning := a.Config.SetEditor(section, a.askPlugins); warning != "" {
-			a.Host.Notify(host.Notice{Title: warning, Severity: extension.SeverityWarn})
-		}
-		a.reportConfig()
-		a.presenter.StatusChanged()
-	}()
+	latest  *settingsChange // nil before the first
+	problem string          // that was last reported
 }
 
 // freshConfig takes up a change to the file now, rather than at the next poll.
