@@ -19,6 +19,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/app"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/proc"
+	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -131,8 +132,8 @@ func (p initializeParams) roots() (roots []string) {
 
 func holdsHome(dir string) bool {
 	home, _ := os.UserHomeDir()
-	home, _ = filepath.EvalSymlinks(home)
-	dir, _ = filepath.EvalSymlinks(dir)
+	home, _ = realpath.Existing(home)
+	dir, _ = realpath.Existing(dir)
 	below, err := filepath.Rel(dir, home)
 	return err == nil && filepath.IsLocal(below)
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/proc"
+	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -54,7 +55,7 @@ func (v *views) create() error {
 	dir := filepath.Join(v.parent, strconv.Itoa(os.Getpid()))
 	err := os.MkdirAll(dir, 0o700)
 	if err == nil {
-		v.dir, err = filepath.EvalSymlinks(dir) // Some editors report only the real path.
+		v.dir, err = realpath.Existing(dir) // Some editors report only the real path.
 	}
 	return err
 }

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 )
 
 const notRun = "reasonix-ls does not run these"
@@ -64,10 +66,10 @@ func readPaths(root string, check func(n node, root, rel string), lists ...node)
 
 // checkPath warns of a missing path, and refuses one that links out of root.
 func checkPath(n node, root, rel string) {
-	realRoot, err := filepath.EvalSymlinks(root)
+	realRoot, err := realpath.Existing(root)
 	var target string
 	if err == nil {
-		target, err = filepath.EvalSymlinks(filepath.Join(realRoot, rel))
+		target, err = realpath.Existing(filepath.Join(realRoot, rel))
 	}
 	if err != nil {
 		n.warn("%q: %v", rel, withoutPath(err))

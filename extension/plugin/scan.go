@@ -2,10 +2,11 @@ package plugin
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 )
 
 const (
@@ -17,7 +18,7 @@ const (
 // sorted by name. All but agents share one set of names, which they take in that
 // order. A file that can't be used is left out, and a warning names it.
 func (p *Plugin) Templates() (templates []Template, warnings []string) {
-	realRoot, err := filepath.EvalSymlinks(p.Root)
+	realRoot, err := realpath.Existing(p.Root)
 	if err != nil {
 		return nil, []string{err.Error()}
 	}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 )
 
 // Limits on one scan of a plugin's templates.
@@ -53,7 +55,7 @@ func (t *tree) stop(path string, limit int, unit string) {
 
 // find reports false for a path that is missing or, with a warning, unusable.
 func (t *tree) find(path string) (entry, bool) {
-	target, err := filepath.EvalSymlinks(path)
+	target, err := realpath.Existing(path)
 	var info fs.FileInfo
 	if err == nil {
 		info, err = os.Stat(target)

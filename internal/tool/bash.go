@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
@@ -63,7 +62,7 @@ func (c command) run(ctx context.Context, dir string, hide []string) (output str
 		return "", fmt.Errorf("the command can't start: %w", err)
 	}
 	defer func() { _ = reader.Close() }()
-	cmd := shell(c.text)
+	cmd := SystemShell().command(c.text)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, writer, writer
 	cmd.Env = without(cmd.Environ(), hide)
 	tree, err := proc.Start(cmd)
@@ -97,16 +96,6 @@ func (c command) await(ctx context.Context, tree *proc.Tree) error {
 		return fmt.Errorf("the command failed: %s", status)
 	}
 	return nil
-}
-
-func shell(text string) *exec.Cmd {
-	name, args := "bash", []string{"-c", "--", text}
-	if _, err := exec.LookPath(name); err != nil {
-		if name = "sh"; runtime.GOOS == "windows" {
-			name, args = "powershell", []string{"-NoProfile", "-NonInteractive", "-Command", text}
-		}
-	}
-	return exec.Command(name, args...) //nolint:gosec,noctx // Running it is the tool's job, and proc ends it.
 }
 
 func without(environment, names []string) []string {

@@ -27,7 +27,7 @@ var (
 	}
 	bashSchema = extension.ToolSchema{
 		Name:        "bash",
-		Description: "Run a shell command in the workspace folder, with no input. It sees only saved files. Background processes end with it.",
+		Description: "Run a shell command in the workspace folder, with no input. It sees only saved files. Background processes end with it. " + SystemShell().Description(),
 		Parameters:  []byte(`{"type":"object","properties":{"command":{"type":"string"},"timeout_ms":{"type":"integer","description":"120000 by default, 600000 at most"}},"required":["command"]}`),
 	}
 	editFileSchema = extension.ToolSchema{

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 )
 
 // place is a path as it was given, and with its links resolved.
@@ -21,43 +23,22 @@ func locate(path string) place {
 	if path == "" {
 		return place{}
 	}
-	return place{path, resolve(path, 0)}
-}
-
-// resolve follows the links in path, also where its end does not exist yet.
-func resolve(path string, links int) string {
-	const maxLinks = 40
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	parent := filepath.Dir(path)
-	if parent == path || links > maxLinks {
-		return path
-	}
-	parent = resolve(parent, links)
-	path = filepath.Join(parent, filepath.Base(path))
-	target, err := os.Readlink(path)
-	if err != nil {
-		return path
-	}
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(parent, target)
-	}
-	return resolve(target, links+1)
+	return place{path, realpath.Of(path)}
 }
 
 // RealName is where an absolute path leads within the folder root, with forward
 // slashes. The file need not exist. An error continues a sentence that starts with the path.
 func RealName(root, path string) (string, error) {
-	target := resolve(path, 0)
+	target := realpath.Of(path)
 	for existing := target; existing != filepath.Dir(existing); existing = filepath.Dir(existing) {
-		if info, err := os.Lstat(existing); err == nil && info.Mode()&os.ModeSymlink != 0 { // a loop
+		if realpath.IsLink(existing) { // a loop
 			return "", errors.New("leads through a link that can't be followed")
-		} else if err == nil {
+		}
+		if _, err := os.Lstat(existing); err == nil {
 			break
 		}
 	}
-	name, inside := under(resolve(root, 0), target)
+	name, inside := under(realpath.Of(root), target)
 	if !inside || !filepath.IsLocal(name) {
 		return "", fmt.Errorf("is outside the workspace folder %s", root)
 	}

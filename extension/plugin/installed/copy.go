@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 )
 
 // Limits on a package that is copied.
@@ -76,8 +78,8 @@ func inspect(root, path string, d fs.DirEntry) (it item, skipped string, err err
 
 // resolveInside follows the links in path, and reports whether they end under root.
 func resolveInside(root, path string) (string, bool) {
-	root, rootErr := filepath.EvalSymlinks(root)
-	path, err := filepath.EvalSymlinks(path)
+	root, rootErr := realpath.Existing(root)
+	path, err := realpath.Existing(path)
 	return path, rootErr == nil && err == nil && within(root, path)
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 )
 
 // copiesDir holds one folder for each installed copy. A new copy gets a new
@@ -120,7 +121,7 @@ func escapes(original, copied *plugin.Plugin) bool {
 
 // copyPackage returns the new folder, even one that it could not fill.
 func (s Store) copyPackage(ctx context.Context, p *plugin.Plugin) (root string, skipped []string, err error) {
-	from, err := filepath.EvalSymlinks(p.Root)
+	from, err := realpath.Existing(p.Root)
 	if err != nil {
 		return "", nil, err
 	}
