@@ -88,6 +88,7 @@ func TestNvimPluginTools(t *testing.T) {
 	refused := chatBash("touch refused")
 	w.plans(refused, chatRead("a.txt"), chatEdit("a.txt", "old", "new"), chatWrite("sub/b.txt", "made\n"), chatBash("cat a.txt sub/b.txt > ran"))
 	w.says("All done.")
+	u.press("omine", `C-\`, "C-n") // A file with the user's unsaved text is saved only when they say so.
 	u.command("Reasonix chat")
 	u.sees("INSERT")
 	u.press("go", "C-s")
@@ -95,14 +96,14 @@ func TestNvimPluginTools(t *testing.T) {
 	u.decides("gr")
 	u.sees("Change a.txt?", "-old", "+new")
 	u.decides("ga")
-	u.holds("a.txt", "new")
+	u.holds("a.txt", "new\nmine")
 	u.sees("+made")
 	u.decides("ga")
 	u.sees("ga Save and run")
 	equal(t, w.read("a.txt"), "old\n")
 	u.decides("ga")
 	u.sees("All done.", "✓ bash cat")
-	equal(t, w.read("ran"), "new\nmade\n")
+	equal(t, w.read("ran"), "new\nmine\nmade\n")
 	equal(t, w.onDisk("refused"), false)
 }
 
