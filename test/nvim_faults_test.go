@@ -3,6 +3,7 @@ package test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 	"testing"
 )
@@ -93,4 +94,10 @@ func TestNvimShowsARefusedToolAfterAResume(t *testing.T) {
 	u.press("1", "Enter")
 	u.sees("As you wish.", "bash touch refused")
 	lacks(t, u.screen(), "✓")
+}
+
+func TestNvimEditsEqualStringSplicing(t *testing.T) {
+	w := newWorld(t)
+	script := filepath.Join(repo, "test", "testdata", "nvim", "edits.lua")
+	has(t, w.exec(newNvimUser(w).nvim, "--clean", "-n", "--headless", "-l", script, nvimPlugin()).ok(t), "reached the end")
 }

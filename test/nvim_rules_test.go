@@ -7,6 +7,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 // inChat opens the chat, with the cursor in its prompt.
@@ -236,4 +237,20 @@ func TestNvimWaitsForTheCommandLineWindow(t *testing.T) {
 	u.sees("review>")
 	u.command("quit")
 	u.sees("+made", "Change b.txt?")
+}
+
+func TestNvimKeepsTheAnswersToARefusedForm(t *testing.T) {
+	w := newWorld(t)
+	p := w.plugin("asker").Handle(extension.MethodUISubmit, func(*puppet.Call) any { return obj{"accepted": false} })
+	u := w.inNvim("", "a.txt").connected()
+	form := obj{"fields": []obj{{"key": "name", "kind": "input", "label": "Name"}}}
+	must(t, p.Running().Publish("f", "form", form))
+	u.sees("question>")
+	u.press(":Reasonix answer", "Enter", "a long answer", "Enter")
+	u.sees("did not accept the form")
+	must(t, p.Running().Publish("f", "form", form))
+	u.sees("question>")
+	u.command("Reasonix answer")
+	u.sees("Name: a long answer")
+	u.press("C-c")
 }

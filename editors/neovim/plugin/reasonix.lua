@@ -44,10 +44,10 @@ end
 
 --- Waits for the file type, and for the rest of the user's config.
 ---@param buf integer
-local function offer(buf)
+local function auto_attach(buf)
   vim.schedule(function()
     if vim.api.nvim_buf_is_loaded(buf) and vim.bo[buf].buftype == "" then
-      require("reasonix.client").offer(buf)
+      require("reasonix.client").auto_attach(buf)
     end
   end)
 end
@@ -66,14 +66,14 @@ vim.api.nvim_create_autocmd("BufEnter", {
   callback = function(event)
     if vim.b[event.buf].reasonix_unseen and vim.fn.win_gettype() ~= "autocmd" then
       vim.b[event.buf].reasonix_unseen = nil
-      offer(event.buf)
+      auto_attach(event.buf)
     end
   end,
 })
 vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile", "BufFilePost", "BufWritePost", "FileType", "InsertEnter" }, {
   group = group,
   callback = function(event)
-    offer(event.buf)
+    auto_attach(event.buf)
   end,
 })
 
@@ -81,6 +81,6 @@ vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile", "BufFilePost", "BufWr
 for _, buf in ipairs(vim.api.nvim_list_bufs()) do
   if vim.api.nvim_buf_get_name(buf) ~= "" then
     require("reasonix.disk").remember(buf)
-    offer(buf)
+    auto_attach(buf)
   end
 end

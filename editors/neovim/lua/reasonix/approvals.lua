@@ -1,33 +1,40 @@
 --- A tool call's approval: the keys that answer it, and its text.
 local M = {}
 
-M.SAVE = "Save and run"
-
 --- Every key that may answer an approval.
 M.KEYS = { "ga", "gr", "gs", "g!", "g1", "g2", "g3" }
 
-local usual = { Allow = "ga", [M.SAVE] = "ga", ["Run anyway"] = "g!", Deny = "gr" }
-
----@alias reasonix.Choice { key?: string, label: string, value: string }
-
 --- The key for yes never runs a command on files that lack accepted edits.
----@param question reasonix.Question
----@return reasonix.Choice[]
-function M.choices(question)
-  local spare = vim.iter({ "g1", "g2", "g3" })
-  return vim.tbl_map(function(option)
-    return { key = usual[option] or spare:next(), label = option, value = option }
-  end, question.fields[1].options)
+---@type table<reasonix.wire.ChoiceID, string>
+local usual_keys = { allow = "ga", saveAndRun = "ga", runAnyway = "g!", deny = "gr" }
+
+---@param approval reasonix.wire.Approval
+---@return { key?: string, id: reasonix.wire.ChoiceID, label: string }[]
+function M.choices(approval)
+  local spare_keys = vim.iter({ "g1", "g2", "g3" })
+  return vim.tbl_map(function(choice)
+    return { key = usual_keys[choice.id] or spare_keys:next(), id = choice.id, label = choice.label }
+  end, approval.choices or {})
 end
 
----@param question reasonix.Question
+--- The answer that a key gives.
+---@param approval reasonix.wire.Approval
 ---@param key string
----@return string? value
-function M.answer_for(question, key)
-  local choice = vim.iter(M.choices(question)):find(function(other)
-    return other.key == key or key == "gs" and other.value == M.SAVE
-  end)
-  return choice and choice.value
+---@return string? label
+function M.answer_for(approval, key)
+  for _, choice in ipairs(M.choices(approval)) do
+    if choice.key == key or key == "gs" and choice.id == "saveAndRun" then
+      return choice.label
+    end
+  end
+end
+
+--- The files that an answer promises to save.
+---@param approval reasonix.wire.Approval
+---@param label string
+---@return string[] uris
+function M.to_save(approval, label)
+  return label == M.answer_for(approval, "gs") and approval.unsaved or {}
 end
 
 -- Characters that are drawn as nothing or as a space, or that reorder their neighbours.
@@ -41,10 +48,10 @@ local invisible = {
 }
 
 --- The exact command in its own lines, with a mark for each character that can't be seen.
----@param question reasonix.Question
+---@param approval reasonix.wire.Approval
 ---@return string
-function M.text(question)
-  local marked = question.approval.detail:gsub("[%z\1-\31\127\194-\244][\128-\191]*", function(character)
+function M.text(approval)
+  local marked = approval.detail:gsub("[%z\1-\31\127\194-\244][\128-\191]*", function(character)
     local code = #character == 1 and character:byte() or vim.fn.char2nr(character)
     for _, range in ipairs(invisible) do
       if code >= range[1] and code <= range[2] then

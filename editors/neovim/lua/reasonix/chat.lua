@@ -33,7 +33,7 @@ end
 ---@param restart? boolean
 local function draw(restart)
   local turn = M.active() or { proposals = {} }
-  controls.offer("chat", turn.approval and turn.approval.questionId or (turn.proposals[1] or {}).proposalId)
+  controls.show("chat", turn.question and turn.question.questionId or (turn.proposals[1] or {}).proposalId)
   sidebar.draw(transcript.page(current.turns), restart)
   vim.cmd.redrawstatus({ bang = true }) -- for the window bars
 end
@@ -59,7 +59,7 @@ end
 
 --- Asks what is typed in the prompt window.
 function M.send()
-  local prompt = drafts.take(sidebar.prompt_buffer())
+  local prompt = drafts.take_prompt(sidebar.prompt_buffer())
   if prompt ~= "" then
     vim.cmd.stopinsert()
     M.ask(prompt)
@@ -118,20 +118,20 @@ end
 ---@param key string one of approvals.KEYS
 function M.decide(key)
   local turn = M.active() or { proposals = {} }
-  controls.press((turn.approval or turn.proposals[1]) and "chat" or nil, function()
+  controls.press((turn.question or turn.proposals[1]) and "chat" or nil, function()
     if sidebar.reveal_decision() then -- A key decides only on what the user can see.
       return
     end
-    local value = turn.approval and approvals.answer_for(turn.approval, key)
+    local value = turn.question and approvals.answer_for(turn.question.approval, key)
     if value then
-      require("reasonix.questions").settle(turn.approval.questionId, { value = value })
-    elseif not turn.approval and (key == "ga" or key == "gr") then
+      require("reasonix.questions").respond(turn.question.questionId, { value = value })
+    elseif not turn.question and (key == "ga" or key == "gr") then
       require("reasonix.review").decide(key == "ga" and "accept" or "reject", turn.proposals[1])
     end
   end)
 end
 
----@param event reasonix.Event
+---@param event reasonix.wire.TurnEvent
 local function on_start(event)
   local prompt = outbox.started(event)
   if prompt and prompt.conversation ~= current then -- The user has left it meanwhile.
@@ -147,7 +147,7 @@ local function on_start(event)
 end
 
 ---@param turn reasonix.Turn
----@param event reasonix.Event
+---@param event reasonix.wire.Event
 local function add(turn, event)
   transcript.add(turn, event)
   if turn.sent and (event.kind == "error" or event.kind == "stopped" and #turn.blocks == 0) then
@@ -156,7 +156,7 @@ local function add(turn, event)
   draw()
 end
 
----@param event reasonix.Event
+---@param event reasonix.wire.TurnEvent
 function M.on_turn(event)
   local turn = turn_of(event.turnId)
   if event.kind == "start" then
@@ -166,7 +166,7 @@ function M.on_turn(event)
   end
 end
 
----@param proposal reasonix.Proposal
+---@param proposal reasonix.wire.Proposal
 function M.on_proposal(proposal)
   local turn = turn_of(proposal.turnId)
   if turn then
@@ -175,23 +175,23 @@ function M.on_proposal(proposal)
   end
 end
 
----@param question reasonix.Question
+---@param question reasonix.wire.Question
 ---@return boolean shown whether it is now on screen
 function M.on_question(question)
   local turn = question.approval and turn_of(question.turnId)
   if not turn then
     return false
   end
-  turn.approval = question
+  turn.question = question
   draw()
   return ui.window("chat") ~= nil
 end
 
----@param question reasonix.Question
+---@param question reasonix.wire.Question
 function M.on_answered(question)
   local turn = turn_of(question.turnId)
-  if turn and turn.approval == question then
-    turn.approval = nil
+  if turn and turn.question == question then
+    turn.question = nil
     draw()
   end
 end

@@ -1,6 +1,7 @@
 --- The one LSP client of this Neovim: starting, attaching, restarting and commands.
 local api = vim.api
 local documents = require("reasonix.documents")
+local process = require("reasonix.process")
 local roots = require("reasonix.roots")
 local ui = require("reasonix.ui")
 local M = {}
@@ -8,13 +9,9 @@ local M = {}
 M.MAX_BYTES = 8 * 1024 * 1024
 local MAX_CRASHES, CRASH_WINDOW_S = 3, 180
 
---- The server's log, which lasts as long as this Neovim.
-M.log_file = vim.fn.tempname()
-
 local client_id ---@type integer?
 local ready = false
 local down = false -- Only a command that the user runs starts the server now.
-local own_commands = setmetatable({}, { __mode = "k" }) ---@type table<table, true> by their params
 local crashes = {} ---@type integer[]
 local waiting = {} ---@type fun(client: vim.lsp.Client)[]
 
@@ -102,47 +99,6 @@ local function on_exit(code, signal)
   end
 end
 
---- Starts the process, with the plugin between it and Neovim's client.
----@param config vim.lsp.Config
----@param dispatchers vim.lsp.rpc.Dispatchers
----@return vim.lsp.rpc.PublicClient
-local function spawn(config, dispatchers)
-  local cmd = vim.list_slice(config.cmd --[[@as string[] ]])
-  cmd[1] = vim.fn.exepath(cmd[1])
-  if not vim.list_contains(cmd, "--log-file") then
-    vim.list_extend(cmd, { "--log-file", M.log_file })
-  end
-  -- Plugins take the working directory for the workspace when there is no folder.
-  local cwd = config.cmd_cwd
-  if not cwd and not config.root_dir and roots.too_wide(vim.fn.getcwd()) then
-    cwd = vim.fn.tempname()
-    vim.fn.mkdir(cwd)
-  end
-  local exited = dispatchers.on_exit
-  dispatchers.on_exit = function(code, signal)
-    vim.schedule(function()
-      on_exit(code, signal)
-    end)
-    exited(0, 0) -- or Neovim would add a message of its own
-  end
-  local rpc = vim.lsp.rpc.start(cmd, dispatchers, { cwd = cwd, env = config.cmd_env })
-  local request = rpc.request
-  rpc.request = function(method, params, ...)
-    documents.flush()
-    local document = params and params.textDocument
-    if document and document.uri == "file://" then
-      document.uri = documents.uri(api.nvim_get_current_buf())
-    end
-    if method == "textDocument/codeAction" then
-      require("reasonix.diagnostics").add_to(params)
-    elseif method == "workspace/executeCommand" and not own_commands[params] then
-      require("reasonix.focus").expect() -- The user picked a code action, which may ask them something.
-    end
-    return request(method, params, ...)
-  end
-  return rpc
-end
-
 --- A server that is stopped while it starts can only refuse initialize, which Neovim shows as an error.
 ---@param other vim.lsp.Client
 local function stop_once_started(other)
@@ -182,7 +138,7 @@ function start()
   }) --[[@as vim.lsp.ClientConfig]]
   config.on_init = vim.iter({ on_init, user.on_init }):flatten():totable()
   config.cmd = function(dispatchers)
-    return spawn(user, dispatchers)
+    return process.spawn(user, dispatchers, on_exit)
   end
   for _, other in ipairs(vim.lsp.get_clients({ name = "reasonix", _uninitialized = true })) do
     if vim.tbl_get(other.config, "reuse_client") then -- vim.lsp.enable() made it; see lsp/reasonix.lua.
@@ -214,7 +170,7 @@ end
 
 --- Attaches a buffer that the user merely opened. It is silent if the server is down.
 ---@param buf integer
-function M.offer(buf)
+function M.auto_attach(buf)
   local wanted = vim.g.reasonix_autostart ~= false or documents.version(buf)
   if wanted and not down and not M.refusal(buf) then
     M.with_buffer(buf, function() end)
@@ -238,7 +194,7 @@ end
 ---@param failed? fun(message: string) by default the message is shown
 function M.execute(name, argument, done, failed)
   local params = { command = "reasonix-ls." .. name, arguments = { next(argument) and argument or vim.empty_dict() } }
-  own_commands[params] = true
+  process.own_commands[params] = true
   with_client(function(client)
     client:request("workspace/executeCommand", params, function(err, result)
       if err then

@@ -115,7 +115,7 @@ function commands.actions(call)
 end
 
 function commands.model(call)
-  ---@param model { ref: string }
+  ---@param model reasonix.wire.Model
   local function choose(model)
     client.execute("model", { ref = model.ref }, function(result)
       ui.notify("the model is now " .. result.ref)
@@ -172,7 +172,8 @@ function commands.reload()
 end
 
 function commands.log()
-  local lines = vim.fn.filereadable(client.log_file) == 1 and vim.fn.readfile(client.log_file) or {}
+  local file = require("reasonix.process").log_file
+  local lines = vim.fn.filereadable(file) == 1 and vim.fn.readfile(file) or {}
   table.insert(lines, 1, "The server's log. What it prints as it crashes is in " .. vim.lsp.log.get_filename())
   api.nvim_set_current_win(ui.view("log", vim.tbl_map(ui.one_line, lines), "log"))
   api.nvim_win_set_cursor(0, { #lines, 0 })

@@ -1,7 +1,7 @@
 --- Nothing that has just appeared takes a key meant for something else.
 ---
 --- A control is a place where a key decides something, such as the chat's approval or a panel's
---- button. Each says what it offers with offer(), and its key acts only through press().
+--- button. Each says what it shows with show(), and its key acts only through press().
 local async = require("reasonix.async")
 local ui = require("reasonix.ui")
 local M = {}
@@ -9,15 +9,15 @@ local M = {}
 --- The time that a person needs to notice a change and hold back a key.
 M.REACTION_MS = 500
 
-local offers = {} ---@type table<string, { id: string, since: number }>
+local shown = {} ---@type table<string, { id: string, since: number }>
 local last_press = -math.huge
 
 --- Notes what a control now decides on.
 ---@param control string
----@param id? string nil if it offers nothing
-function M.offer(control, id)
-  if not offers[control] or offers[control].id ~= id then
-    offers[control] = id and { id = id, since = async.now() } or nil
+---@param id? string nil if it shows nothing
+function M.show(control, id)
+  if not shown[control] or shown[control].id ~= id then
+    shown[control] = id and { id = id, since = async.now() } or nil
   end
 end
 
@@ -26,8 +26,8 @@ end
 ---@return boolean
 function M.ready(control)
   local since = last_press
-  for name, offer in pairs(offers) do
-    since = (name == control or not control) and math.max(since, offer.since) or since
+  for name, content in pairs(shown) do
+    since = (name == control or not control) and math.max(since, content.since) or since
   end
   return async.now() - since >= M.REACTION_MS
 end

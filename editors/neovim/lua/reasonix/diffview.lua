@@ -5,10 +5,10 @@ local reviewkeys = require("reasonix.reviewkeys")
 local ui = require("reasonix.ui")
 local M = {}
 
-local shown ---@type reasonix.Proposal?
+local shown ---@type reasonix.wire.Proposal?
 
 --- The proposal that the window shows, if this tab page has the window.
----@return reasonix.Proposal?
+---@return reasonix.wire.Proposal?
 function M.proposal()
   return ui.window("review") and shown
 end
@@ -25,7 +25,7 @@ for key, name in pairs({ ga = "accept", gr = "reject", ["]c"] = "next", ["[c"] =
 end
 
 --- Shows a proposal, and leaves the cursor where it is.
----@param proposal reasonix.Proposal
+---@param proposal reasonix.wire.Proposal
 ---@param others integer how many more are waiting
 ---@return integer win
 function M.show(proposal, others)
@@ -38,7 +38,7 @@ function M.show(proposal, others)
     api.nvim_win_set_cursor(win, { 1, 0 })
   end
   shown = proposal
-  controls.offer("diff", proposal.proposalId)
+  controls.show("diff", proposal.proposalId)
   local more = others > 0 and (" (%d more)"):format(others) or ""
   vim.wo[win][0].winbar = " ga accept · gr reject · %<" .. ui.literal(proposal.title) .. more
   return win

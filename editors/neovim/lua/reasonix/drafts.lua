@@ -45,7 +45,7 @@ end
 --- Empties the prompt buffer and returns its text. A draft that was set aside to recall this one comes back.
 ---@param buf integer
 ---@return string
-function M.take(buf)
+function M.take_prompt(buf)
   local prompt = vim.trim(M.text(buf))
   if prompt ~= "" then
     put(buf, take_aside())

@@ -3,7 +3,7 @@ local ui = require("reasonix.ui")
 local M = {}
 
 --- Each calls done with the value, or with nil if the user cancels.
----@type table<string, fun(field: reasonix.Field, prompt: string, done: fun(value: any), live: fun(): boolean)>
+---@type table<string, fun(field: reasonix.wire.Field, prompt: string, done: fun(value: any), live: fun(): boolean)>
 local ask = {}
 
 function ask.input(field, prompt, done, live)
@@ -60,11 +60,12 @@ function ask.multiselect(field, prompt, done, live)
   pick()
 end
 
----@param question reasonix.Question
----@param field reasonix.Field
+---@param question reasonix.wire.Question
+---@param field reasonix.wire.Field
 ---@return string
 local function prompt_for(question, field)
-  local parts, message = {}, question.approval and require("reasonix.approvals").text(question) or question.message
+  local parts, message =
+    {}, question.approval and require("reasonix.approvals").text(question.approval) or question.message
   for _, part in ipairs({ question.plugin or "", question.title or "", message or "", field.label or "" }) do
     if part ~= "" and part ~= parts[#parts] then
       table.insert(parts, part)
@@ -74,7 +75,7 @@ local function prompt_for(question, field)
   return (question.approval or prompt:find("[?:.]$")) and prompt or prompt .. ":"
 end
 
----@param question reasonix.Question
+---@param question reasonix.wire.Question
 ---@param values table<string, any> earlier answers, which are the defaults; it takes the new ones
 ---@param live fun(): boolean whether the answer is still wanted
 ---@param done fun(values: table<string, any>?, begun?: boolean) begun, if it was cancelled after its first field

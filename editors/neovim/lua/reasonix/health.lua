@@ -16,7 +16,7 @@ local function check_binary()
   return true
 end
 
----@param status reasonix.Status
+---@param status reasonix.wire.Status
 local function check_status(status)
   local one_line = require("reasonix.ui").one_line
   health.ok(one_line(("reasonix-ls %s is running, with the model %s"):format(status.version, status.model)))
@@ -37,7 +37,7 @@ function M.check()
   if not check_binary() then
     return
   end
-  local status ---@type reasonix.Status?
+  local status ---@type reasonix.wire.Status?
   require("reasonix.client").execute("status", {}, function(result)
     status = result
   end)

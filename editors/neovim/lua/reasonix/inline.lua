@@ -96,15 +96,14 @@ function M.clear(id)
 end
 
 --- The buffer in which a proposal can be drawn.
----@param proposal reasonix.Proposal
+---@param proposal reasonix.wire.Proposal
 ---@return integer? buf
 function M.buffer(proposal)
-  local changes_text = not proposal.create and (proposal.change or "changed") == "changed"
-  return changes_text and proposal.original and proposal.proposed and documents.buffer(proposal.uri) or nil
+  return not proposal.create and proposal.original and proposal.proposed and documents.buffer(proposal.uri) or nil
 end
 
 --- Draws a proposal afresh, if its file is open and the lines that it changes are still there.
----@param proposal reasonix.Proposal
+---@param proposal reasonix.wire.Proposal
 ---@param hint string shown after its first hunk
 function M.draw(proposal, hint)
   M.clear(proposal.proposalId)

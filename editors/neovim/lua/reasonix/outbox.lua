@@ -96,7 +96,7 @@ function M.add(text, conversation)
 end
 
 --- The prompt of a turn that has started, unless something else, such as a code action, started it.
----@param event reasonix.Event
+---@param event reasonix.wire.TurnEvent
 ---@return reasonix.Prompt?
 function M.started(event)
   local prompt = queue[1]

@@ -12,12 +12,13 @@ local M = {}
 
 ---@alias reasonix.Action { plugin: string, actionId: string, label: string, line?: integer }
 
-local surfaces = {} ---@type table<string, reasonix.Surface>
+local surfaces = {} ---@type table<string, reasonix.wire.Surface>
+local submitted = {} ---@type table<string, reasonix.wire.Surface> forms that the server has not closed yet
 local announced = {} ---@type table<string, true>
 local buttons = {} ---@type reasonix.Action[] as drawn
 
 ---@param plugin string
----@param button reasonix.Button
+---@param button reasonix.wire.Button
 ---@return reasonix.Action
 local function action_of(plugin, button)
   return { plugin = plugin, actionId = button.actionId, label = ui.one_line(button.label or button.actionId) }
@@ -47,9 +48,9 @@ local function percent(progress)
 end
 
 ---@param lines string[]
----@param surface reasonix.Surface
+---@param surface reasonix.wire.Surface
 local function add_card(lines, surface)
-  local card = surface.payload
+  local card = surface.payload --[[@as reasonix.wire.Card]]
   table.insert(
     lines,
     ui.one_line(("# %s (%s)%s"):format(card.title or surface.surfaceId, surface.plugin, percent(card.progress)))
@@ -100,7 +101,7 @@ local function draw()
   local lines = {}
   buttons = {}
   for _, surface in vim.spairs(surfaces) do
-    local payload = surface.payload
+    local payload = surface.payload --[[@as reasonix.wire.StatusLine]]
     if surface.kind ~= "form" and #lines > 0 then
       table.insert(lines, "")
     end
@@ -133,18 +134,18 @@ function M.toggle()
 end
 
 ---@param key string
----@param surface reasonix.Surface
+---@param surface reasonix.wire.Surface
 ---@param told? boolean the user knows that it waits
 local function ask_form(key, surface, told)
-  local question = vim.tbl_extend("force", surface.payload, { questionId = key, plugin = surface.plugin })
+  local question = vim.tbl_extend("force", assert(surface.payload), { questionId = key, plugin = surface.plugin })
   questions.add(question, told == true, function(values)
     if surfaces[key] == surface and client.get() then -- else it was withdrawn
-      surfaces[key] = nil
+      surfaces[key], submitted[key] = nil, values and surface
       values = values and (next(values) and values or vim.empty_dict())
       client.execute("submit", { plugin = surface.plugin, surfaceId = surface.surfaceId, values = values }, function()
         drafts.forget_answers(key)
       end, function(message)
-        if values and not surfaces[key] then -- It waits again, with the answers filled in.
+        if submitted[key] == surface then -- Either way, the answers are kept for when the form is next asked.
           surfaces[key] = surface
           ask_form(key, surface, true)
           message = message .. "; :Reasonix answer opens the form again"
@@ -155,13 +156,13 @@ local function ask_form(key, surface, told)
   end)
 end
 
----@param surface reasonix.Surface
+---@param surface reasonix.wire.Surface
 function M.on_surface(surface)
   local key = surface.plugin .. "\n" .. surface.surfaceId
   if vim.deep_equal(surfaces[key], surface) then
     return
   end
-  surfaces[key] = surface.kind ~= "removed" and surface or nil
+  surfaces[key], submitted[key] = surface.kind ~= "removed" and surface or nil, nil
   questions.withdraw(key)
   if surface.kind == "form" then
     ask_form(key, surface)
@@ -171,7 +172,7 @@ function M.on_surface(surface)
   end
   if ui.find("panels") then
     draw()
-    controls.offer(
+    controls.show(
       "panels",
       vim
         .iter(buttons)
@@ -204,7 +205,7 @@ function M.pick_action(first, last)
   client.execute("status", {}, function(now)
     local actions, seen = {}, {}
     ---@param plugin string
-    ---@param list? reasonix.Button[]
+    ---@param list? reasonix.wire.Button[]
     local function add(plugin, list)
       for _, button in ipairs(list or {}) do
         local key = plugin .. "\n" .. button.actionId
@@ -232,7 +233,7 @@ function M.pick_action(first, last)
 end
 
 function M.reset()
-  surfaces = {}
+  surfaces, submitted = {}, {}
   if ui.find("panels") then
     draw()
   end

@@ -8,7 +8,7 @@ local ui = require("reasonix.ui")
 local M = {}
 
 ---@class reasonix.Waiting
----@field question reasonix.Question
+---@field question reasonix.wire.Question
 ---@field reply fun(values: table<string, any>?)
 ---@field shown boolean the user can already see that it waits
 
@@ -37,7 +37,7 @@ end
 --- Answers a question, or dismisses it if there are no values.
 ---@param id string
 ---@param values? table<string, any>
-function M.settle(id, values)
+function M.respond(id, values)
   local entry = find(id)
   if not entry then
     return
@@ -46,8 +46,8 @@ function M.settle(id, values)
     return other ~= entry
   end, queue)
   entry.reply(values)
-  if entry.question.approval and values and values.value == approvals.SAVE then
-    save(entry.question.approval.unsaved) -- after the reply, or the save would withdraw the question
+  if entry.question.approval and values then -- after the reply, or the save would withdraw the question
+    save(approvals.to_save(entry.question.approval, values.value))
   end
   status.changed()
 end
@@ -73,7 +73,7 @@ local function ask(entry)
   end
   asking = entry
   if question.approval then -- A picker may cut its prompt short.
-    vim.api.nvim_set_current_win(ui.view("approval", ui.fenced(approvals.text(question))))
+    vim.api.nvim_set_current_win(ui.view("approval", ui.fenced(approvals.text(question.approval))))
     vim.cmd.redraw()
   end
   require("reasonix.form").ask(question, drafts.answers(id), live, function(values, begun)
@@ -82,13 +82,13 @@ local function ask(entry)
     if not live() then
       ui.notify("the question was withdrawn")
     elseif values or not begun then -- A form that is left half filled in goes on waiting.
-      M.settle(id, values)
+      M.respond(id, values)
     end
     announce(queue[1])
   end)
 end
 
----@param question reasonix.Question
+---@param question reasonix.wire.Question
 ---@param shown boolean whether the user can already see that it waits
 ---@param reply fun(values: table<string, any>?) called once, and never before add returns
 function M.add(question, shown, reply)
@@ -106,7 +106,7 @@ function M.add(question, shown, reply)
   end)
 end
 
----@return reasonix.Question?
+---@return reasonix.wire.Question?
 function M.first()
   return queue[1] and queue[1].question
 end
@@ -125,7 +125,7 @@ end
 ---@param id string
 function M.withdraw(id)
   local entry = find(id)
-  M.settle(id)
+  M.respond(id)
   if entry and asking == entry then
     focus.close_prompt(function() -- Any other picker stays open, and its answer is dropped.
       return asking == entry

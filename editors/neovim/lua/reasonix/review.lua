@@ -11,10 +11,10 @@ local status = require("reasonix.status")
 local ui = require("reasonix.ui")
 local M = {}
 
-local pending = {} ---@type reasonix.Proposal[] oldest first
+local pending = {} ---@type reasonix.wire.Proposal[] oldest first
 
 ---@param turn_id? string
----@return reasonix.Proposal[]
+---@return reasonix.wire.Proposal[]
 function M.of_turn(turn_id)
   return vim.tbl_filter(function(proposal)
     return proposal.turnId == turn_id
@@ -23,7 +23,7 @@ end
 
 --- The proposal for a buffer. Of several, it is the one with a hunk nearest to the cursor.
 ---@param buf integer
----@return reasonix.Proposal?
+---@return reasonix.wire.Proposal?
 function M.in_buffer(buf)
   local best, least = nil, math.huge
   for _, proposal in ipairs(pending) do
@@ -40,13 +40,13 @@ function M.in_buffer(buf)
 end
 
 --- The proposal that the user is looking at: this buffer's, else the diff window's, else the oldest.
----@return reasonix.Proposal?
+---@return reasonix.wire.Proposal?
 function M.current()
   return M.in_buffer(api.nvim_get_current_buf()) or diffview.proposal() or pending[1]
 end
 
 ---@param verdict 'accept'|'reject'
----@param proposal? reasonix.Proposal by default the current one
+---@param proposal? reasonix.wire.Proposal by default the current one
 function M.decide(verdict, proposal)
   proposal = proposal or M.current()
   if not proposal then
@@ -61,7 +61,7 @@ function M.decide(verdict, proposal)
 end
 
 --- Goes to the diff of a proposal.
----@param proposal? reasonix.Proposal by default the current one
+---@param proposal? reasonix.wire.Proposal by default the current one
 function M.diff(proposal)
   proposal = proposal or M.current()
   if not proposal then
@@ -120,7 +120,7 @@ function M.key(name)
   end)
 end
 
----@param proposal reasonix.Proposal
+---@param proposal reasonix.wire.Proposal
 local function draw(proposal)
   local buf = documents.buffer(proposal.uri)
   inline.draw(proposal, buf and reviewkeys.lend(buf) or "")
@@ -151,14 +151,14 @@ local function remove(id)
   inline.clear(id)
 end
 
----@param proposal reasonix.Proposal
+---@param proposal reasonix.wire.Proposal
 function M.on_proposal(proposal)
   remove(proposal.proposalId)
   if proposal.state == "pending" then
     table.insert(pending, proposal)
     draw(proposal)
   end
-  controls.offer(
+  controls.show(
     "review",
     table.concat(
       vim.tbl_map(function(waiting)

@@ -31,7 +31,7 @@ function M.ask(buf, first, last, instruction)
   end)
 end
 
----@param event reasonix.Event of an edit
+---@param event reasonix.wire.TurnEvent of an edit
 function M.on_turn(event)
   if event.kind == "start" then
     running[event.turnId] = event.text or ""

@@ -104,7 +104,7 @@ end
 
 ---@param win integer
 ---@param follow boolean
-local function settle(win, follow)
+local function fold_and_scroll(win, follow)
   api.nvim_win_call(win, function()
     for _, fold in ipairs(vim.wo.foldmethod == "manual" and page.folds or {}) do
       if vim.fn.foldlevel(fold[1]) == 0 then
@@ -134,7 +134,7 @@ function M.draw(new, restart)
     api.nvim_buf_set_extmark(buf, namespace, line - 1, 0, { end_col = #page.lines[line], hl_group = group })
   end
   for win, follow in pairs(follows) do
-    settle(win, follow)
+    fold_and_scroll(win, follow)
   end
 end
 

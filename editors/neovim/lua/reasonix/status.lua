@@ -2,7 +2,7 @@
 local ui = require("reasonix.ui")
 local M = {}
 
----@type reasonix.Status?
+---@type reasonix.wire.Status?
 M.current = nil
 
 local running = {} ---@type table<string, true>
@@ -13,13 +13,13 @@ function M.changed()
   vim.cmd.redrawstatus({ bang = true })
 end
 
----@param status reasonix.Status
+---@param status reasonix.wire.Status
 function M.set(status)
   M.current = status
   M.changed()
 end
 
----@param event reasonix.Event
+---@param event reasonix.wire.TurnEvent
 function M.on_turn(event)
   if vim.list_contains({ "start", "done", "stopped", "error" }, event.kind) then
     running[event.turnId] = event.kind == "start" or nil
@@ -54,21 +54,21 @@ function M.line()
   return ui.literal(table.concat(vim.list_extend(parts, require("reasonix.panels").labels()), " · "))
 end
 
----@param completion { trigger: string, paused?: boolean, problem?: string }
+---@param completion reasonix.wire.Completion
 ---@return string
 function M.completion(completion)
   return completion.trigger .. (completion.paused and ", paused: " .. (completion.problem or "") or "")
 end
 
----@param status reasonix.Status
+---@param status reasonix.wire.Status
 ---@return string[]
 function M.report(status)
   local lines = {
     "# reasonix-ls " .. status.version,
     "- Model: " .. status.model,
     "- Completion: " .. M.completion(status.completion),
-    "- This session: " .. ui.usage(status.usage),
-    "- Today: " .. ui.usage(status.usage.today),
+    "- This session: " .. status.usage.summary,
+    "- Today: " .. status.usage.today.summary,
     "- Config: " .. vim.fn.fnamemodify(status.config, ":~"),
     status.problem and "- Problem: " .. status.problem,
   }

@@ -3,18 +3,22 @@ local approvals = require("reasonix.approvals")
 local ui = require("reasonix.ui")
 local M = {}
 
----@class reasonix.Block: reasonix.Event
----@field result? reasonix.Event of a tool call
+---@class reasonix.Block: reasonix.wire.Event
+---@field result? reasonix.wire.Event of a tool call
 ---@field mark? string how that ended
+
+---@class reasonix.Ending: reasonix.wire.Event
+---@field model? string
+---@field usage? reasonix.wire.Totals
 
 ---@class reasonix.Turn
 ---@field id? string
 ---@field prompt string
 ---@field attached? string
 ---@field blocks reasonix.Block[]
----@field ending? reasonix.Event
----@field approval? reasonix.Question
----@field proposals reasonix.Proposal[] that wait
+---@field ending? reasonix.Ending
+---@field question? reasonix.wire.Question the approval that waits
+---@field proposals reasonix.wire.Proposal[] that wait
 ---@field sent? reasonix.Prompt if it was typed in this Neovim
 ---@field recall? boolean its prompt came to nothing, and the prompt window was in use
 
@@ -31,12 +35,15 @@ function M.turn(prompt)
 end
 
 ---@param turn reasonix.Turn
----@param event reasonix.Event
+---@param event reasonix.wire.Event|reasonix.Ending
 function M.add(turn, event)
   local blocks, kind = turn.blocks, event.kind
   local last = blocks[#blocks]
   if kind == "done" or kind == "stopped" or kind == "error" then
-    turn.ending, turn.approval, turn.proposals = event, nil, {}
+    turn.ending, turn.question, turn.proposals =
+      event, --[[@as reasonix.Ending]]
+      nil,
+      {}
   elseif (kind == "text" or kind == "reasoning") and last and last.kind == kind then
     last.text = (last.text or "") .. (event.text or "")
   elseif kind == "replace" then
@@ -61,7 +68,7 @@ function M.add(turn, event)
 end
 
 --- A turn from the history. Older ones don't say how each tool call ended.
----@param past table
+---@param past reasonix.wire.StoredTurn
 ---@return reasonix.Turn
 function M.stored(past)
   local turn = M.turn(past.prompt)
@@ -73,7 +80,7 @@ function M.stored(past)
       block.mark = "·"
     end
   end
-  M.add(turn, { kind = past.outcome, text = past.error, model = past.model, usage = past.usage })
+  M.add(turn, { kind = past.outcome, model = past.model, usage = past.usage })
   return turn
 end
 
@@ -96,10 +103,7 @@ end
 ---@param call reasonix.Block
 ---@return string
 local function tool_heading(call)
-  local ok, args = pcall(vim.json.decode, call.arguments or "")
-  local subject = ok and type(args) == "table" and (args.command or args.pattern or args.path or args.source_path)
-  local short = type(subject) == "string" and vim.fn.strcharpart(subject, 0, 60) or ""
-  return ui.one_line(("▸ %s %s %s"):format(call.mark or "…", call.name, short))
+  return ui.one_line(("▸ %s %s %s"):format(call.mark or "…", call.name, call.subject or ""))
 end
 
 ---@param page reasonix.Page
@@ -138,21 +142,21 @@ end
 ---@param page reasonix.Page
 ---@param turn reasonix.Turn
 local function add_ending(page, turn)
-  local ending, approval = turn.ending, turn.approval
-  if approval then
+  local ending, question = turn.ending, turn.question
+  if question then
     local choices = vim.tbl_map(function(choice)
       return ui.one_line((choice.key or "") .. " " .. choice.label)
-    end, approvals.choices(approval))
+    end, approvals.choices(question.approval))
     paragraph(
       page,
-      vim.list_extend({ ui.one_line(approval.title) .. "?" }, ui.fenced(approvals.text(approval))),
+      vim.list_extend({ ui.one_line(question.title) .. "?" }, ui.fenced(approvals.text(question.approval))),
       "WarningMsg"
     )
     paragraph(page, #choices > 2 and choices or { table.concat(choices, " · ") }, "WarningMsg")
   elseif turn.proposals[1] then
     local more = #turn.proposals > 1 and (" (%d more)"):format(#turn.proposals - 1) or ""
-    local question = ("Change %s? ga Accept · gr Reject%s"):format(turn.proposals[1].name, more)
-    paragraph(page, { ui.one_line(question) }, "WarningMsg")
+    local line = ("Change %s? ga Accept · gr Reject%s"):format(turn.proposals[1].name, more)
+    paragraph(page, { ui.one_line(line) }, "WarningMsg")
   elseif not ending then
     paragraph(page, { "…" }, "Comment")
   elseif ending.kind == "error" then
@@ -160,7 +164,7 @@ local function add_ending(page, turn)
   elseif ending.kind == "stopped" then
     paragraph(page, { "Stopped." }, "Comment")
   else
-    local usage = ending.usage and ending.usage.totalTokens > 0 and " · " .. ui.usage(ending.usage) or ""
+    local usage = ending.usage and ending.usage.totalTokens > 0 and " · " .. (ending.usage.summary or "") or ""
     paragraph(page, { ui.one_line("— " .. (ending.model or "") .. usage) }, "Comment")
   end
 end
@@ -177,7 +181,7 @@ function M.page(turns)
       add_block(page, block, index < #turn.blocks or turn.ending ~= nil)
     end
     add_ending(page, turn)
-    page.decision = page.decision or (turn.approval or turn.proposals[1]) and #page.lines - 1
+    page.decision = page.decision or (turn.question or turn.proposals[1]) and #page.lines - 1
     if turn.recall then
       paragraph(page, { "<Up> brings the prompt back." }, "Comment")
     end

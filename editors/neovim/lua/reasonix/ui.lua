@@ -67,16 +67,6 @@ function M.pick(prompt, items, label, picked)
   end
 end
 
----@param usage { totalTokens: integer, cost?: table<string, number> }
----@return string
-function M.usage(usage)
-  local parts = { ("%d tokens"):format(usage.totalTokens) }
-  for currency, amount in vim.spairs(usage.cost or {}) do
-    table.insert(parts, ("%.4f %s"):format(amount, currency))
-  end
-  return table.concat(parts, " · ")
-end
-
 vim.treesitter.language.register("markdown", { "reasonix-chat", "reasonix-panels", "reasonix-view" })
 
 --- Returns the scratch buffer of that name, which is made with its keys if need be.
