@@ -16,6 +16,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/bridge/client"
 	"github.com/reasonix-ls/reasonix-ls/bridge/plain"
 	"github.com/reasonix-ls/reasonix-ls/bridge/rich"
+	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
 	"github.com/reasonix-ls/reasonix-ls/internal/app"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/proc"
@@ -49,12 +50,17 @@ type initializeParams struct {
 			Configuration bool                 `json:"configuration"`
 			Watched       jsonx.Table[dynamic] `json:"didChangeWatchedFiles"`
 			Settings      jsonx.Table[dynamic] `json:"didChangeConfiguration"`
+			Edit          jsonx.Table[struct {
+				DocumentChanges bool                  `json:"documentChanges"`
+				FileOperations  jsonx.Table[[]string] `json:"resourceOperations"`
+			}] `json:"workspaceEdit"`
 		}] `json:"workspace"`
 		TextDocument jsonx.Table[struct {
 			InlineCompletion json.RawMessage `json:"inlineCompletion"`
 		}] `json:"textDocument"`
 		Experimental jsonx.Table[struct {
-			Reasonix any `json:"reasonix"`
+			Reasonix any                         `json:"reasonix"`
+			Features jsonx.Table[[]wire.Feature] `json:"reasonixFeatures"`
 		}] `json:"experimental"`
 	}] `json:"capabilities"`
 }
@@ -80,6 +86,7 @@ func (s *server) initialize(p initializeParams) (job[map[string]any], error) {
 	standard := plain.NewStandard(s.client, s.setup.ViewsDir())
 	if p.Capabilities.V.Experimental.V.Reasonix == true {
 		chosen, start.SavesOnAnswer = rich.New(standard), true
+		start.Features = rich.Features(s.client)
 	} else {
 		chosen, triggers = plain.New(standard), append(triggers, "/", "@") // for the chat file
 	}
@@ -100,6 +107,7 @@ func (s *server) initialize(p initializeParams) (job[map[string]any], error) {
 func (p initializeParams) traits() client.Traits {
 	c, helix := p.Capabilities.V, p.ClientInfo.V.Name == "helix"
 	inline := c.TextDocument.V.InlineCompletion
+	edit := c.Workspace.V.Edit.V
 	return client.Traits{
 		Encoding:         pickEncoding(c.General.V.PositionEncodings),
 		Progress:         c.Window.V.WorkDoneProgress,
@@ -107,7 +115,12 @@ func (p initializeParams) traits() client.Traits {
 		PullSettings:     c.Workspace.V.Configuration,
 		RegisterSettings: c.Workspace.V.Settings.V.Registration,
 		WatchFiles:       c.Workspace.V.Watched.V.Registration,
+		Features:         c.Experimental.V.Features.V,
+		// Rich clients need not say so, and file operations can come in no other form.
+		DocumentChanges: edit.DocumentChanges || len(edit.FileOperations.V) > 0 || c.Experimental.V.Reasonix == true,
+		FileOperations:  edit.FileOperations.V,
 
+		CRIsText:              helix || p.ClientInfo.V.Name == "Neovim",
 		ProgressHidesMessages: helix, BlockCursor: helix, SortsActions: helix, HidesResults: helix, EditsStickToPages: helix,
 	}
 }

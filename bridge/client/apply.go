@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -31,20 +33,34 @@ type documentEdit struct {
 // are all those of doc. A nil error is only the editor's word: Neovim says
 // applied for an edit that it skipped.
 func (c *Client) Apply(ctx context.Context, label string, doc *workspace.Document, changes []workspace.Change, create bool) error {
-	var before []any
-	if create {
-		before = append(before, map[string]any{"kind": "create", "uri": doc.URI})
+	if create && !slices.Contains(c.FileOperations, "create") {
+		return &review.Refusal{Reason: "this editor can't create a file for the server; ask the user to create it, empty, and then write it"}
 	}
 	var edit documentEdit
 	edit.TextDocument.URI = doc.URI
 	if doc.Open {
 		edit.TextDocument.Version = &doc.Version
 	}
+	loneCR := doc.FirstLoneCR()
 	for _, change := range changes {
 		span := workspace.Range{Start: doc.Position(change.Start, c.Encoding), End: doc.Position(change.Start+len(change.Old), c.Encoding)}
+		if c.CRIsText && loneCR >= 0 && loneCR < int(span.End.Line) {
+			return &review.Refusal{Reason: fmt.Sprintf("line %d holds a carriage return by itself, after which this editor counts lines differently", loneCR+1)}
+		}
 		edit.Edits = append(edit.Edits, TextEdit{span, change.New})
 	}
-	params := map[string]any{"label": label, "edit": map[string]any{"documentChanges": append(before, edit)}}
+	switch {
+	case create:
+		return c.applyEdit(ctx, label, map[string]any{"documentChanges": []any{map[string]any{"kind": "create", "uri": doc.URI}, edit}})
+	case c.DocumentChanges:
+		return c.applyEdit(ctx, label, map[string]any{"documentChanges": []any{edit}})
+	}
+	return c.applyEdit(ctx, label, map[string]any{"changes": map[string]any{string(doc.URI): edit.Edits}})
+}
+
+// applyEdit sends one of LSP's workspace edits.
+func (c *Client) applyEdit(ctx context.Context, label string, edit map[string]any) error {
+	params := map[string]any{"label": label, "edit": edit}
 	var result struct {
 		Applied bool   `json:"applied"`
 		Reason  string `json:"failureReason"`

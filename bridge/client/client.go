@@ -17,6 +17,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
 
+	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
 	"github.com/reasonix-ls/reasonix-ls/internal/background"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -32,9 +33,16 @@ type Traits struct {
 	PullSettings     bool
 	RegisterSettings bool
 	WatchFiles       bool
+	Features         []wire.Feature
+	// DocumentChanges: an edit may name the version that it is for.
+	DocumentChanges bool
+	// FileOperations lists which of create, rename and delete an edit may hold.
+	FileOperations []string
 
 	// ProgressHidesMessages: each $/progress overwrites or clears the one message line.
 	ProgressHidesMessages bool
+	// CRIsText: a carriage return by itself ends no line, though LSP says that it does.
+	CRIsText bool
 	// BlockCursor: a bare cursor comes as a selection of one character.
 	BlockCursor bool
 	// SortsActions: code actions are sorted by kind, whatever their order.

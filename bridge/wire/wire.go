@@ -52,6 +52,13 @@ const (
 	MsgQuestion  Request[Question, Answer] = "reasonix/question"
 )
 
+// The requests that the server sends to a rich client which lists their [Feature].
+const (
+	MsgFiles       Request[FilesParams, FilesResult]             = "reasonix/files"
+	MsgDiagnostics Request[DiagnosticsParams, DiagnosticsResult] = "reasonix/diagnostics"
+	MsgSymbols     Request[SymbolsParams, SymbolsResult]         = "reasonix/symbols"
+)
+
 // The requests that a client sends to the server.
 const (
 	MsgSuggest Request[SuggestParams, SuggestResult] = "reasonix/suggest"

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"errors"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
@@ -20,7 +19,7 @@ func (c *call) permitChange(ctx context.Context, policy string, p *review.Propos
 			return review.Applied{}, err
 		}
 		applied, err := c.Reviews.Apply(ctx, p)
-		if err == nil || isConflict(err) { // One that the editor did not take goes to review.
+		if err == nil || review.Final(err) { // One that the editor did not take goes to review.
 			return applied, err
 		}
 	} else {
@@ -44,7 +43,7 @@ func (c *call) permitChange(ctx context.Context, policy string, p *review.Propos
 		if authorized {
 			applied, err = c.Reviews.Apply(ctx, p)
 		}
-		if !authorized || isConflict(err) {
+		if !authorized || review.Final(err) {
 			c.Reviews.End(p, ui.Withdrawn)
 		}
 		d.Reply(err)
@@ -66,9 +65,4 @@ func (c *call) drop(ctx context.Context, d review.Decision, authorized bool) err
 	}
 	c.emit(ctx, "prompt_answered", "")
 	return c.authorize(ctx, declined)
-}
-
-func isConflict(err error) bool {
-	_, conflict := errors.AsType[*review.Conflict](err)
-	return conflict
 }

@@ -87,7 +87,7 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	if err != nil {
 		return "", err
 	}
-	record := history.Turn{Time: time.Now(), Prompt: redact.Known(t.prompt.Text), Root: t.root, Subject: string(t.subject())}
+	record := history.Turn{ID: t.prompt.TurnID, Time: time.Now(), Prompt: redact.Known(t.prompt.Text), Root: t.root, Subject: string(t.subject())}
 	if received.Replaced { // What a guard took out is not stored either.
 		record.Prompt = withoutAttachments(input.Text)
 	}

@@ -53,6 +53,7 @@ func (s Setup) historyDir() string { return filepath.Join(s.Paths.DataDir, "hist
 type Session struct {
 	Presenter ui.Presenter
 	Editor    review.Editor // nil in the terminal
+	Features  workspace.Features
 	Roots     []string
 	Encoding  workspace.Encoding
 	Untrusted bool
@@ -98,7 +99,7 @@ func Start(setup Setup, session Session) *App {
 	plugins, warnings := a.readPlugins()
 	a.Host = host.Start(host.Options{Log: setup.Log, Frontend: frontend{a.presenter, &a.Surfaces}, WorkspaceRoot: root, SystemPrompt: agent.SystemPrompt}, plugins)
 	a.warn(warnings)
-	a.Workspace = workspace.New(workspace.Options{Encoding: session.Encoding, Host: a.Host, Config: a.Config,
+	a.Workspace = workspace.New(workspace.Options{Encoding: session.Encoding, Features: session.Features, Host: a.Host, Config: a.Config,
 		Private: []string{setup.ViewsDir(), setup.historyDir()}})
 	for _, root := range session.Roots {
 		a.Workspace.AddRoot(root)

@@ -2,8 +2,10 @@ package app
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -23,7 +25,7 @@ type Operation[T any] struct {
 
 // operation is the part of an [Operation] that does not depend on its result.
 type operation struct {
-	ID             string
+	ID             string // unique across windows and restarts
 	ConversationID string // of a chat turn
 
 	app     *App
@@ -96,7 +98,7 @@ func (a *App) newOperation(conversationID string) (*operation, error) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	all.count++
-	o := &operation{ID: "t" + strconv.Itoa(all.count), ConversationID: conversationID, app: a}
+	o := &operation{ID: "t" + strconv.Itoa(all.count) + "-" + strings.ToLower(rand.Text()[:10]), ConversationID: conversationID, app: a}
 	o.ctx, o.stop = context.WithCancel(a.ctx)
 	all.running[o.ID] = o
 	return o, nil

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"go.lsp.dev/uri"
@@ -79,7 +80,10 @@ func (s *Service) Draft(ctx context.Context, g *host.Generation, r Request) (*re
 }
 
 func (s *Service) load(ctx context.Context, g *host.Generation, r Request) (*selection, error) {
-	file, err := s.Workspace.AdmitAs(ctx, r.URI, r.Snapshot, workspace.ByUser)
+	file, err := s.Workspace.AdmitToChange(ctx, r.URI, workspace.ByUser)
+	if r.Snapshot != nil && (err == nil || errors.Is(err, fs.ErrNotExist)) { // The range is of the text as it was.
+		file, err = s.Workspace.AdmitAs(ctx, r.URI, r.Snapshot, workspace.ByUser)
+	}
 	if err != nil {
 		return nil, err
 	}

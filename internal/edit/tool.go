@@ -87,7 +87,7 @@ func Write(ctx context.Context, w *workspace.Workspace, g *host.Generation, u ur
 }
 
 func loadWhole(ctx context.Context, w *workspace.Workspace, g *host.Generation, u uri.URI) (*workspace.Excerpt, error) {
-	file, err := w.Admit(ctx, u, workspace.ByServer)
+	file, err := w.AdmitToChange(ctx, u, workspace.ByServer)
 	if err != nil {
 		return nil, err
 	}

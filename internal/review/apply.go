@@ -2,9 +2,7 @@ package review
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -12,10 +10,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
-const (
-	openLimit    = time.Second     // for the editor to open a file that it was shown
-	confirmLimit = 3 * time.Second // for the didChange that follows an edit
-)
+const confirmLimit = 3 * time.Second // for the didChange that follows an edit
 
 // Applied is a proposal that the editor was seen to make.
 type Applied struct {
@@ -55,13 +50,9 @@ func (s *Service) send(ctx context.Context, p *Proposal) (*workspace.Document, e
 			return result, nil
 		}
 	}
-	doc, err := s.target(ctx, p)
+	doc, changes, err := s.place(ctx, p)
 	if err != nil {
 		return nil, err
-	}
-	changes, line := follow(p.changes, p.File.Document, doc)
-	if line > 0 {
-		return nil, &Conflict{p.File.Name, line}
 	}
 	for i, c := range changes {
 		changes[i] = c.Trim(len(c.Old), len(c.Old))
@@ -70,7 +61,12 @@ func (s *Service) send(ctx context.Context, p *Proposal) (*workspace.Document, e
 	p.sentTo, p.sent = doc, changes
 	// Once it is sent, its fate matters even if the turn is stopped.
 	ctx = context.WithoutCancel(ctx)
-	if err := s.editor.Apply(ctx, p.Title, doc, changes, p.Create); err != nil {
+	s.workspace.MarkEdited(doc.URI) // Even one that is never confirmed may have been made.
+	err = s.editor.Apply(ctx, p.Title, doc, changes, p.Create)
+	if Final(err) {
+		return nil, err
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%w; the proposal is kept", err)
 	}
 	result := s.workspace.Confirm(ctx, doc, doc.With(changes), confirmLimit)
@@ -92,30 +88,4 @@ func appendInsideLastLine(changes []workspace.Change, doc *workspace.Document) {
 	if text, ok := strings.CutSuffix(changes[n-1].New, ending); ok && (n == 1 || changes[n-2].Start+len(changes[n-2].Old) <= at) {
 		changes[n-1] = workspace.Change{Start: at, New: ending + text}
 	}
-}
-
-// target returns the text that the editor will apply the edit to.
-func (s *Service) target(ctx context.Context, p *Proposal) (*workspace.Document, error) {
-	base, name := p.File.Document, p.File.Name
-	doc, path := s.workspace.Document(base.URI), workspace.PathOf(base.URI)
-	switch {
-	case p.Create:
-		if _, err := os.Lstat(path); !errors.Is(err, os.ErrNotExist) || doc != nil {
-			return nil, &Conflict{Name: name}
-		}
-		return base, nil
-	case doc == nil:
-		disk, err := workspace.ReadDisk(base.URI)
-		if err != nil || disk.String() != base.String() {
-			return nil, &Conflict{Name: name}
-		}
-		// Open, it has a version, and any unsaved text of it comes to light.
-		s.editor.Reveal(ctx, base.URI)
-		opening, cancel := context.WithTimeout(ctx, openLimit)
-		defer cancel()
-		if s.workspace.Await(opening, func() bool { doc = s.workspace.Document(base.URI); return doc != nil }) != nil {
-			return disk, ctx.Err()
-		}
-	}
-	return doc, doc.CheckSync(name)
 }

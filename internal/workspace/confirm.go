@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"strings"
 	"time"
 )
 
@@ -10,19 +9,13 @@ import (
 // document from then on, or nil. The user may have typed on since, and an editor
 // may give a text its own line endings and a final newline.
 func (w *Workspace) Confirm(ctx context.Context, before *Document, want Text, limit time.Duration) *Document {
-	plain := func(t Text) string { return LF(t.String()) }
-	wanted := plain(want)
-	// A change to the final newline alone must be seen exactly.
-	loose := strings.TrimSuffix(plain(before.Text), "\n") != strings.TrimSuffix(wanted, "\n")
-	reached := func(t Text) bool {
-		got := plain(t)
-		return got == wanted || loose && strings.TrimSuffix(got, "\n") == strings.TrimSuffix(wanted, "\n")
-	}
+	loose := !before.SameLines(want) // A change to the final newline alone must be seen exactly.
+	reached := func(t Text) bool { return sameText(t, want) || loose && t.SameLines(want) }
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var confirmed *Document
 	_ = w.Await(ctx, func() bool {
-		doc := w.Document(before.URI)
+		doc := w.bufferOf(before.URI)
 		if doc == nil { // Some editors write a file that is not open straight to disk.
 			if disk, err := ReadDisk(before.URI); err == nil && reached(disk.Text) {
 				confirmed = disk

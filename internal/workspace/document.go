@@ -52,6 +52,15 @@ func (d *Document) ChangesSince(old *Document) []Change {
 	return []Change{{Old: old.String(), New: d.String()}}
 }
 
+// Continues reports whether every edit between old and d was seen.
+func (d *Document) Continues(old *Document) bool {
+	r := old.latest
+	for r != nil && r != d.latest {
+		r = r.next.Load()
+	}
+	return r != nil
+}
+
 // Detached returns d without its link to later changes, to be kept for long.
 func (d *Document) Detached() *Document {
 	detached := *d
@@ -91,7 +100,8 @@ func (d *Document) apply(version int32, edits []Edit, e Encoding) *Document {
 		} else {
 			next.OutOfSync = false
 		}
-		r := &revision{Change: Change{start, next.Slice(start, end), edit.Text}}
+		// A slice would keep its whole block alive, and a block holds a line of any length.
+		r := &revision{Change: Change{start, strings.Clone(next.Slice(start, end)), edit.Text}}
 		next.latest.next.Store(r)
 		next.Text, next.latest = next.Replace(start, end, edit.Text), r
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode/utf8"
 )
 
 // blockSize is roughly how much text a keystroke copies.
@@ -103,6 +104,31 @@ func (t Text) LineEnding() string {
 		return ending
 	}
 	return "\n"
+}
+
+// FirstLoneCR is the first line that ends in a CR with no LF after it, or -1.
+func (t Text) FirstLoneCR() int {
+	for _, b := range t.blocks {
+		if strings.Count(b.text, "\r") == strings.Count(b.text, "\r\n") {
+			continue
+		}
+		for i, line := range SplitLines(b.text) {
+			if strings.HasSuffix(line, "\r") {
+				return b.endings + i
+			}
+		}
+	}
+	return -1
+}
+
+// Contains reports whether the text holds s, which has no line ending.
+func (t Text) Contains(s string) bool {
+	return slices.ContainsFunc(t.blocks, func(b block) bool { return strings.Contains(b.text, s) })
+}
+
+// ValidUTF8 reports whether the text has no stray bytes.
+func (t Text) ValidUTF8() bool {
+	return !slices.ContainsFunc(t.blocks, func(b block) bool { return !utf8.ValidString(b.text) })
 }
 
 // Replace returns the text with s in place of the bytes from start up to end.

@@ -22,6 +22,7 @@ import (
 // Options configures a [Workspace].
 type Options struct {
 	Encoding Encoding
+	Features Features
 	Host     *host.Host
 	Config   *config.Store
 	// Private lists the server's own folders, whose files are never context.
@@ -31,6 +32,7 @@ type Options struct {
 // Workspace is safe for concurrent use.
 type Workspace struct {
 	Encoding Encoding
+	Features Features
 	host     *host.Host
 	config   *config.Store
 	private  func() []place
@@ -52,7 +54,7 @@ type buffer struct {
 
 // New returns a workspace with no folders.
 func New(opts Options) *Workspace {
-	w := &Workspace{Encoding: opts.Encoding, host: opts.Host, config: opts.Config, open: map[uri.URI]*buffer{}}
+	w := &Workspace{Encoding: opts.Encoding, Features: opts.Features, host: opts.Host, config: opts.Config, open: map[uri.URI]*buffer{}}
 	w.private = sync.OnceValue(func() (places []place) {
 		for _, dir := range opts.Private {
 			places = append(places, locate(dir))

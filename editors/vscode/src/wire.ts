@@ -138,6 +138,76 @@ export interface CompleteArgs {
   position: Position;
 }
 
+/** Feature is an entry of capabilities.experimental.reasonixFeatures. */
+export type Feature = "files" | "diagnostics" | "symbols";
+
+/** FilesAction is what a client is asked to do with files. */
+export type FilesAction = "load" | "save" | "reload";
+
+/** FilesParams asks a client to load, save or reload files without showing them. */
+export interface FilesParams {
+  do: FilesAction;
+  uris: string[];
+}
+
+/** FilesResult lists the files for which that was not done. */
+export interface FilesResult {
+  failed?: FileFailure[];
+}
+
+/** FileFailure says why nothing was done with a file. */
+export interface FileFailure {
+  uri: string;
+  why: string;
+}
+
+/** DiagnosticsParams asks what the editor's other language servers report. */
+export interface DiagnosticsParams {
+  /** none means every file */
+  uris?: string[];
+}
+
+/** DiagnosticsResult is what they report once they are quiet. */
+export interface DiagnosticsResult {
+  items: DiagnosticItem[];
+}
+
+/** DiagnosticItem is a problem in a file. */
+export interface DiagnosticItem {
+  uri: string;
+  range: Range;
+  /** LSP's number */
+  severity: number;
+  message: string;
+  source?: string;
+  /** a string or a number */
+  code?: unknown;
+}
+
+/** SymbolsKind is what is asked about a symbol. */
+export type SymbolsKind = "definition" | "references" | "hover" | "search";
+
+/** SymbolsParams asks the editor's other language servers about a symbol. A search has a query, and the other kinds a uri and a position. */
+export interface SymbolsParams {
+  kind: SymbolsKind;
+  uri?: string;
+  position?: Position;
+  query?: string;
+}
+
+/** SymbolsResult is what they found. */
+export interface SymbolsResult {
+  items: SymbolItem[];
+}
+
+/** SymbolItem is a place in a file. */
+export interface SymbolItem {
+  uri: string;
+  range: Range;
+  /** of a hover, or the name that a search found */
+  text?: string;
+}
+
 /** HistoryAction is what the history command does. */
 export type HistoryAction = "list" | "read" | "resume" | "delete";
 
@@ -607,5 +677,8 @@ export interface Messages {
   "reasonix/status": [Status];
   "reasonix/withdrawn": [Withdrawn];
   "reasonix/question": [Question, Answer];
+  "reasonix/files": [FilesParams, FilesResult];
+  "reasonix/diagnostics": [DiagnosticsParams, DiagnosticsResult];
+  "reasonix/symbols": [SymbolsParams, SymbolsResult];
   "reasonix/suggest": [SuggestParams, SuggestResult];
 }

@@ -20,6 +20,7 @@ const (
 // Turn is one prompt and all that followed from it. Text is stored byte for byte, except that a
 // byte which is not UTF-8 becomes U+FFFD, as it does on its way to a model.
 type Turn struct {
+	ID     string    `json:"id,omitzero"`
 	Time   time.Time `json:"time,omitzero"`
 	Prompt string    `json:"prompt,omitzero"`
 	Model  string    `json:"model,omitzero"`

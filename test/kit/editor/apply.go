@@ -34,11 +34,20 @@ type documentChange struct {
 // refuses a stale version, and leaves a created file empty on disk.
 func (e *Editor) ApplyEdit(params json.RawMessage) (any, error) {
 	var p struct {
-		Edit struct{ DocumentChanges []documentChange }
+		Edit struct {
+			DocumentChanges []documentChange
+			Changes         map[string][]TextEdit
+		}
 	}
-	if err := json.Unmarshal(params, &p); err != nil || p.Edit.DocumentChanges == nil {
-		e.fault("applyEdit has no usable documentChanges: %s", params)
-		return nil, &Error{InvalidParams, "no documentChanges"}
+	err := json.Unmarshal(params, &p)
+	for uri, edits := range p.Edit.Changes {
+		change := documentChange{Edits: edits}
+		change.TextDocument.URI = uri
+		p.Edit.DocumentChanges = append(p.Edit.DocumentChanges, change)
+	}
+	if err != nil || p.Edit.DocumentChanges == nil {
+		e.fault("applyEdit has no usable changes: %s", params)
+		return nil, &Error{InvalidParams, "no changes"}
 	}
 	e.docMu.Lock()
 	defer e.docMu.Unlock()

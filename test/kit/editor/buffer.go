@@ -17,6 +17,7 @@ type Buffer struct {
 
 	e       *Editor
 	text    string
+	saved   string // the text as it was opened or last saved
 	version int
 }
 
@@ -65,7 +66,7 @@ func (e *Editor) Buffer(uri string) *Buffer {
 }
 
 func (e *Editor) open(uri, text string) *Buffer {
-	b := &Buffer{URI: uri, e: e, text: text, version: 1}
+	b := &Buffer{URI: uri, e: e, text: text, saved: text, version: 1}
 	e.buffers[key(uri)] = b
 	languages := map[string]string{".go": "go", ".md": "markdown", ".py": "python", ".js": "javascript"}
 	e.Notify("textDocument/didOpen", Object{"textDocument": Object{
@@ -78,15 +79,23 @@ func (e *Editor) load(uri string) (*Buffer, error) {
 	if b := e.buffers[key(uri)]; b != nil {
 		return b, nil
 	}
+	text, err := e.readFile(uri)
+	if err != nil {
+		return nil, err
+	}
+	return e.open(uri, text), nil
+}
+
+func (e *Editor) readFile(uri string) (string, error) {
 	file, err := diskPath(uri)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	text, err := os.ReadFile(file)
-	if err != nil {
-		return nil, err
+	data, err := os.ReadFile(file)
+	if e.opts.Decode != nil {
+		return e.opts.Decode(string(data)), err
 	}
-	return e.open(uri, string(text)), nil
+	return string(data), err
 }
 
 // Text is what the buffer holds now.
@@ -177,10 +186,10 @@ func (b *Buffer) announce(changes []Object) {
 // Save writes the buffer to disk.
 func (b *Buffer) Save() {
 	b.e.t.Helper()
-	file, err := diskPath(b.URI)
+	b.e.docMu.Lock()
+	err := b.save()
+	b.e.docMu.Unlock()
 	b.e.check(err)
-	b.e.check(os.WriteFile(file, []byte(b.Text()), 0o600))
-	b.e.Notify("textDocument/didSave", Object{"textDocument": b.ID()})
 }
 
 // Close closes the buffer without saving it.

@@ -34,7 +34,12 @@ type Options struct {
 	Dir     string
 	Env     []string // nil inherits this process's
 
-	Profile     Profile
+	Profile  Profile
+	Features []string // the reasonixFeatures of a rich editor
+	// Adjust may change the params of initialize.
+	Adjust func(params Object)
+	// Decode turns a file's bytes into its buffer's text. By default they are the same.
+	Decode      func(string) string
 	Encodings   []string // position encodings to offer; nil offers none
 	Roots       []string // URIs of the workspace folders
 	InitOptions any      // initializationOptions; nil is sent as null

@@ -85,6 +85,9 @@ func (e *Editor) answer(m Message) {
 
 func (e *Editor) builtin(method string) Handler {
 	null := func(json.RawMessage) (any, error) { return json.RawMessage("null"), nil }
+	if h := e.feature(method); h != nil {
+		return h
+	}
 	switch method {
 	case "workspace/applyEdit":
 		return e.ApplyEdit

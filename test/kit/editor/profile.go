@@ -33,6 +33,9 @@ func (o Options) initializeParams() Object {
 	if len(o.Roots) > 0 {
 		params["rootUri"], params["workspaceFolders"] = o.Roots[0], folders(o.Roots...)
 	}
+	if o.Adjust != nil {
+		o.Adjust(params)
+	}
 	return params
 }
 
@@ -60,6 +63,9 @@ func (o Options) capabilities() Object {
 	}
 	if o.Profile == Rich {
 		capabilities["experimental"] = Object{"reasonix": true}
+	}
+	if o.Features != nil {
+		capabilities["experimental"] = Object{"reasonix": true, "reasonixFeatures": o.Features}
 	}
 	if o.Encodings != nil {
 		capabilities["general"] = Object{"positionEncodings": o.Encodings}

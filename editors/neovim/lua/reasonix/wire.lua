@@ -105,6 +105,63 @@
 ---@field uri string
 ---@field position reasonix.wire.Position
 
+--- Feature is an entry of capabilities.experimental.reasonixFeatures.
+---@alias reasonix.wire.Feature "files" | "diagnostics" | "symbols"
+
+--- FilesAction is what a client is asked to do with files.
+---@alias reasonix.wire.FilesAction "load" | "save" | "reload"
+
+--- FilesParams asks a client to load, save or reload files without showing them.
+---@class reasonix.wire.FilesParams
+---@field do reasonix.wire.FilesAction
+---@field uris string[]
+
+--- FilesResult lists the files for which that was not done.
+---@class reasonix.wire.FilesResult
+---@field failed? reasonix.wire.FileFailure[]
+
+--- FileFailure says why nothing was done with a file.
+---@class reasonix.wire.FileFailure
+---@field uri string
+---@field why string
+
+--- DiagnosticsParams asks what the editor's other language servers report.
+---@class reasonix.wire.DiagnosticsParams
+---@field uris? string[] # none means every file
+
+--- DiagnosticsResult is what they report once they are quiet.
+---@class reasonix.wire.DiagnosticsResult
+---@field items reasonix.wire.DiagnosticItem[]
+
+--- DiagnosticItem is a problem in a file.
+---@class reasonix.wire.DiagnosticItem
+---@field uri string
+---@field range reasonix.wire.Range
+---@field severity integer # LSP's number
+---@field message string
+---@field source? string
+---@field code? any # a string or a number
+
+--- SymbolsKind is what is asked about a symbol.
+---@alias reasonix.wire.SymbolsKind "definition" | "references" | "hover" | "search"
+
+--- SymbolsParams asks the editor's other language servers about a symbol. A search has a query, and the other kinds a uri and a position.
+---@class reasonix.wire.SymbolsParams
+---@field kind reasonix.wire.SymbolsKind
+---@field uri? string
+---@field position? reasonix.wire.Position
+---@field query? string
+
+--- SymbolsResult is what they found.
+---@class reasonix.wire.SymbolsResult
+---@field items reasonix.wire.SymbolItem[]
+
+--- SymbolItem is a place in a file.
+---@class reasonix.wire.SymbolItem
+---@field uri string
+---@field range reasonix.wire.Range
+---@field text? string # of a hover, or the name that a search found
+
 --- HistoryAction is what the history command does.
 ---@alias reasonix.wire.HistoryAction "list" | "read" | "resume" | "delete"
 
