@@ -59,3 +59,26 @@ func TestNvimShowsLinesAddedAtTheTop(t *testing.T) {
 	u.decides("ga")
 	u.holds("a.txt", "zero\none\ntwo")
 }
+
+func TestNvimGoesThroughSeveralWaitingChanges(t *testing.T) {
+	w := newWorld(t)
+	w.write("a.txt", "one\n")
+	w.write("b.txt", "top\ntwo\n")
+	u := w.inNvim("", "a.txt").connected()
+	w.says("```\nONE\n```")
+	u.command("Reasonix edit shout")
+	u.sees("+ONE")
+	w.says("```\nTWO\n```")
+	u.press(":edit b.txt", "Enter", ":2Reasonix edit shout", "Enter")
+	u.sees("+TWO", "Change a.txt (1 more)")
+	for _, place := range []string{"b.txt2", "a.txt1", "b.txt2"} {
+		u.press("]c")
+		u.is("vim.fn.bufname() .. vim.fn.line('.')", place)
+	}
+	u.decides("ga")
+	u.holds("b.txt", "top\nTWO")
+	u.seesNo("(1 more)")
+	u.holds("a.txt", "one")
+	u.command("Reasonix accept")
+	u.holds("a.txt", "ONE")
+}

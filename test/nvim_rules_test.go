@@ -236,7 +236,7 @@ func TestNvimWaitsForTheCommandLineWindow(t *testing.T) {
 	close(gate)
 	u.sees("review>")
 	u.command("quit")
-	u.sees("+made", "Change b.txt?")
+	u.sees("+made", "Create b.txt?")
 }
 
 func TestNvimKeepsTheAnswersToARefusedForm(t *testing.T) {

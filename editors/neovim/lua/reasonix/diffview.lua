@@ -13,6 +13,16 @@ function M.proposal()
   return ui.window("review") and shown
 end
 
+local verbs = { changed = "Change", created = "Create", moved = "Move", deleted = "Delete" }
+
+--- What a proposal does, such as "Move a.txt to b.txt".
+---@param proposal reasonix.wire.Proposal
+---@return string
+function M.summary(proposal)
+  local from = proposal.fromName and proposal.fromName .. " to " or ""
+  return ui.one_line(("%s %s%s"):format(verbs[proposal.change] or "Change", from, proposal.name))
+end
+
 ---@type table<string, [string, function]>
 local keys = {}
 for key, name in pairs({ ga = "accept", gr = "reject", ["]c"] = "next", ["[c"] = "previous" }) do
@@ -30,6 +40,9 @@ end
 ---@return integer win
 function M.show(proposal, others)
   local buf, lines = ui.buffer("review", "diff", keys), ui.lines(((proposal.diff or ""):gsub("\n$", "")))
+  if proposal.warning then
+    table.insert(lines, 1, "Warning: " .. ui.one_line(proposal.warning))
+  end
   ui.fill(buf, lines)
   local height = math.min(#lines + 2, math.floor(vim.o.lines / 2))
   local win = ui.window("review") or ui.split(buf, { split = "below", win = ui.code_window() or -1, height = height })
@@ -40,7 +53,7 @@ function M.show(proposal, others)
   shown = proposal
   controls.show("diff", proposal.proposalId)
   local more = others > 0 and (" (%d more)"):format(others) or ""
-  vim.wo[win][0].winbar = " ga accept · gr reject · %<" .. ui.literal(proposal.title) .. more
+  vim.wo[win][0].winbar = " ga accept · gr reject · %<" .. ui.literal(M.summary(proposal)) .. more
   return win
 end
 

@@ -99,7 +99,8 @@ end
 ---@param proposal reasonix.wire.Proposal
 ---@return integer? buf
 function M.buffer(proposal)
-  return not proposal.create and proposal.original and proposal.proposed and documents.buffer(proposal.uri) or nil
+  return proposal.change == "changed" and proposal.original and proposal.proposed and documents.buffer(proposal.uri)
+    or nil
 end
 
 --- Draws a proposal afresh, if its file is open and the lines that it changes are still there.

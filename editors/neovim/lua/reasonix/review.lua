@@ -13,6 +13,17 @@ local M = {}
 
 local pending = {} ---@type reasonix.wire.Proposal[] oldest first
 
+---@param id string
+---@return integer index in pending, or the one after its last
+local function index_of(id)
+  for index, proposal in ipairs(pending) do
+    if proposal.proposalId == id then
+      return index
+    end
+  end
+  return #pending + 1
+end
+
 ---@param turn_id? string
 ---@return reasonix.wire.Proposal[]
 function M.of_turn(turn_id)
@@ -126,11 +137,12 @@ local function draw(proposal)
   inline.draw(proposal, buf and reviewkeys.lend(buf) or "")
 end
 
---- Keeps a waiting proposal in the diff window, unless all of them can be seen in their buffers.
+--- Keeps a waiting proposal in the diff window, unless their buffers show all there is to see.
 local function update_diff()
-  local wanted = vim.list_contains(pending, diffview.proposal()) and diffview.proposal()
+  local shown = diffview.proposal()
+  local wanted = shown and pending[index_of(shown.proposalId)]
     or vim.iter(pending):find(function(proposal)
-      return not inline.in_view(proposal.proposalId)
+      return proposal.warning ~= nil or not inline.in_view(proposal.proposalId)
     end)
   if wanted then
     diffview.show(wanted, #pending - 1)
@@ -140,23 +152,14 @@ local function update_diff()
   reviewkeys.take_back_unless(M.in_buffer)
 end
 
----@param id string
-local function remove(id)
-  local gone = vim.iter(pending):find(function(proposal)
-    return proposal.proposalId == id
-  end)
-  pending = vim.tbl_filter(function(proposal)
-    return proposal ~= gone
-  end, pending)
-  inline.clear(id)
-end
-
----@param proposal reasonix.wire.Proposal
+---@param proposal reasonix.wire.Proposal A pending one comes again when a part of it has been decided.
 function M.on_proposal(proposal)
-  remove(proposal.proposalId)
+  local index = index_of(proposal.proposalId)
   if proposal.state == "pending" then
-    table.insert(pending, proposal)
+    pending[index] = proposal
     draw(proposal)
+  elseif pending[index] then
+    inline.clear(table.remove(pending, index).proposalId)
   end
   controls.show(
     "review",
@@ -176,7 +179,7 @@ function M.reset()
     ui.warn(("the change to %s was dropped, since the server stopped"):format(pending[1].name))
   end
   while pending[1] do
-    remove(pending[1].proposalId)
+    inline.clear(table.remove(pending).proposalId)
   end
   focus.arrange(update_diff)
 end

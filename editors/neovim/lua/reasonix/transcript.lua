@@ -155,8 +155,8 @@ local function add_ending(page, turn)
     paragraph(page, #choices > 2 and choices or { table.concat(choices, " · ") }, "WarningMsg")
   elseif turn.proposals[1] then
     local more = #turn.proposals > 1 and (" (%d more)"):format(#turn.proposals - 1) or ""
-    local line = ("Change %s? ga Accept · gr Reject%s"):format(turn.proposals[1].name, more)
-    paragraph(page, { ui.one_line(line) }, "WarningMsg")
+    local summary = require("reasonix.diffview").summary(turn.proposals[1])
+    paragraph(page, { ("%s? ga Accept · gr Reject%s"):format(summary, more) }, "WarningMsg")
   elseif not ending then
     paragraph(page, { "…" }, "Comment")
   elseif ending.kind == "error" then
