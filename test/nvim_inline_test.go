@@ -79,6 +79,6 @@ func TestNvimGoesThroughSeveralWaitingChanges(t *testing.T) {
 	u.holds("b.txt", "top\nTWO")
 	u.seesNo("(1 more)")
 	u.holds("a.txt", "one")
-	u.command("Reasonix accept")
+	u.decides("ga") // With no change of its own, this buffer's key is about the diff on screen.
 	u.holds("a.txt", "ONE")
 }

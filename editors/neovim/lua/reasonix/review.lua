@@ -137,6 +137,19 @@ local function draw(proposal)
   inline.draw(proposal, buf and reviewkeys.lend(buf) or "")
 end
 
+--- The keys work wherever their hint can be seen: in a buffer with a change, and beside the diff window.
+local function update_keys()
+  local function needed(buf)
+    return M.in_buffer(buf) or diffview.proposal() and vim.fn.bufwinid(buf) > 0
+  end
+  for _, buf in ipairs(vim.fn.tabpagebuflist()) do
+    if vim.bo[buf].buftype == "" and needed(buf) then
+      reviewkeys.lend(buf)
+    end
+  end
+  reviewkeys.take_back_unless(needed)
+end
+
 --- Keeps a waiting proposal in the diff window, unless their buffers show all there is to see.
 local function update_diff()
   local shown = diffview.proposal()
@@ -149,7 +162,7 @@ local function update_diff()
   else
     diffview.close()
   end
-  reviewkeys.take_back_unless(M.in_buffer)
+  update_keys()
 end
 
 ---@param proposal reasonix.wire.Proposal A pending one comes again when a part of it has been decided.
@@ -190,6 +203,7 @@ api.nvim_create_autocmd({ "WinResized", "BufWinEnter", "BufReadPost" }, {
   callback = function()
     if pending[1] then
       vim.schedule(function()
+        update_keys()
         for _, proposal in ipairs(pending) do
           if vim.fn.bufwinid(documents.buffer(proposal.uri) or -1) > 0 then
             draw(proposal)
