@@ -14,7 +14,7 @@ func (c *commands) edit(args wire.EditArgs) (job[wire.EditResult], error) {
 	if args.URI == "" {
 		return nil, client.InvalidParams("give the uri and the range to edit")
 	}
-	op, err := c.app.Edit(app.EditRequest{Instruction: args.Instruction, URI: args.URI, Range: args.Range.Value(), Model: args.Model})
+	op, err := c.app.Edit(app.EditRequest{Instruction: args.Instruction, URI: args.URI, Range: args.Range.Value(), Model: args.Model, Fix: args.Fix})
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,8 @@ func (c codeActions) selectionActions(doc *workspace.Document, at workspace.Rang
 		return client.Run(title, wire.CmdAsk, wire.AskArgs{Prompt: prompt, URI: doc.URI, Range: wire.RangeOf(at)})
 	}
 	edit := func(title string, kind protocol.CodeActionKind, span workspace.Range, instruction string) client.Action {
-		action := client.Run(title, wire.CmdEdit, wire.EditArgs{Instruction: instruction, URI: doc.URI, Range: wire.RangeOf(span)})
+		action := client.Run(title, wire.CmdEdit, wire.EditArgs{Instruction: instruction, URI: doc.URI, Range: wire.RangeOf(span),
+			Fix: kind == protocol.CodeActionKindQuickFix})
 		action.Kind = kind
 		return action
 	}

@@ -20,8 +20,11 @@ func (p *Presenter) ShowProposal(proposal ui.Proposal) {
 		}
 		return
 	}
-	text := "# " + display.Inline(proposal.Name+": "+proposal.Title) + "\n\nRun the code action Accept or Reject.\n\n" +
-		display.Fenced("diff", proposal.Texts.Diff()) + "\n"
+	text := "# " + display.Inline(proposal.Name+": "+proposal.Title) + "\n\nRun the code action Accept or Reject.\n\n"
+	for _, warning := range proposal.Warnings {
+		text += "**Warning:** " + display.Inline(warning) + "\n\n"
+	}
+	text += display.Fenced("diff", proposal.Texts.Diff()) + "\n"
 	u, err := p.views.write("edit-"+proposal.ID, text)
 	if err != nil {
 		p.Client.ShowFailure(err)

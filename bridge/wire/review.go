@@ -12,6 +12,7 @@ type EditArgs struct {
 	URI         uri.URI `json:"uri"`
 	Range       *Range  `json:"range,omitzero"` // an empty one inserts, and none selects the whole text
 	Model       string  `json:"model,omitzero"`
+	Fix         bool    `json:"fix,omitzero"` // the model may also change the lines around the range
 	Wait        bool    `json:"wait,omitzero"`
 }
 
@@ -60,8 +61,8 @@ type Proposal struct {
 	State      ProposalState `json:"state"`
 	Title      string        `json:"title"`
 	LanguageID string        `json:"languageId"`
-	Create     bool          `json:"create,omitzero"`  // the file does not exist yet
-	Warning    string        `json:"warning,omitzero"` // to show with the change, such as that it can't be undone
+	Create     bool          `json:"create,omitzero"`   // the file does not exist yet
+	Warnings   []string      `json:"warnings,omitzero"` // to show with a pending change: a doubt about it, or that it can't be undone
 	Original   *string       `json:"original,omitzero"`
 	Proposed   *string       `json:"proposed,omitzero"`
 	Hunks      []Hunk        `json:"hunks,omitzero"` // those still undecided, of a changed file
@@ -83,9 +84,10 @@ type Lines struct {
 // ProposalOf converts a proposal for the wire.
 func ProposalOf(p ui.Proposal) Proposal {
 	proposal := Proposal{FileChange: fileChangeOf(p.FileChange), ProposalID: p.ID, SetID: p.SetID, SetSize: p.SetSize, TurnID: p.TurnID,
-		State: ProposalState(p.State), Title: p.Title, LanguageID: p.LanguageID, Create: p.Change == ui.Created, Warning: p.Warning}
+		State: ProposalState(p.State), Title: p.Title, LanguageID: p.LanguageID, Create: p.Change == ui.Created}
 	if p.State == ui.Pending {
 		proposal.Original, proposal.Proposed, proposal.Diff = new(p.Texts.Original()), new(p.Texts.Proposed()), p.Texts.Diff()
+		proposal.Warnings = p.Warnings
 		proposal.Hunks = listOf(p.Hunks, func(h ui.Hunk) Hunk { return Hunk{h.ID, Lines(h.Original), Lines(h.Proposed)} })
 	}
 	return proposal

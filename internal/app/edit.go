@@ -21,12 +21,13 @@ type EditRequest struct {
 	URI         uri.URI
 	Range       *workspace.Range
 	Model       string
+	Fix         bool // the lines around Range may change too
 }
 
 // Edit returns a selection edit. Its result is the id of the proposal that awaits review, if any.
 func (a *App) Edit(r EditRequest) (*Operation[string], error) {
 	request := edit.Request{Instruction: strings.TrimSpace(r.Instruction), URI: r.URI,
-		Snapshot: a.Workspace.Document(r.URI), Range: r.Range, Model: r.Model}
+		Snapshot: a.Workspace.Document(r.URI), Range: r.Range, Model: r.Model, Fix: r.Fix}
 	if err := inference.CheckPrompt(request.Instruction); err != nil {
 		return nil, err
 	}

@@ -48,6 +48,7 @@ type Request struct {
 	Snapshot    *workspace.Document // nil reads the file as it is now
 	Range       *workspace.Range    // nil selects the whole text
 	Model       string
+	Fix         bool // the lines around Range may change too
 	OnChunk     func(extension.Chunk)
 }
 

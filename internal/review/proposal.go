@@ -13,6 +13,8 @@ type Proposal struct {
 	Title  string
 	File   *workspace.File // as the model saw it
 	Create bool
+	// Warnings are doubts about the change, for whoever reviews it.
+	Warnings []string
 
 	changes []workspace.Change
 	set     *Set
@@ -51,5 +53,5 @@ func (p *Proposal) view(state ui.ProposalState) ui.Proposal {
 		file.Change = ui.Created
 	}
 	return ui.Proposal{FileChange: file, ID: p.ID, SetID: "s" + p.ID, SetSize: 1, TurnID: p.set.TurnID, Title: p.Title, State: state,
-		LanguageID: p.File.LanguageID, Texts: p}
+		LanguageID: p.File.LanguageID, Warnings: p.Warnings, Texts: p}
 }

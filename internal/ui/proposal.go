@@ -43,7 +43,8 @@ type Proposal struct {
 	Title, Warning    string
 	State             ProposalState
 	LanguageID        string
-	Hunks             []Hunk // those still undecided
+	Hunks             []Hunk   // those still undecided
+	Warnings          []string // doubts about the change, as sentences
 	// Texts works out the texts only on request, since a file may be large.
 	Texts ProposalTexts
 }

@@ -12,47 +12,42 @@ import (
 type Hunk = lcs.Diff
 
 // DiffLines compares lines, with all line endings taken as alike.
-func DiffLines(before, after []string) []Hunk {
-	keys := func(lines []string) []string {
-		plain := make([]string, len(lines))
-		for i, line := range lines {
-			plain[i] = LF(line)
-		}
-		return plain
+func DiffLines(before, after []string) (hunks []Hunk) {
+	head, tail, most := 0, 0, min(len(before), len(after))
+	for head < most && LF(before[head]) == LF(after[head]) {
+		head++
 	}
-	return lcs.DiffLines(keys(before), keys(after))
+	for tail < most-head && LF(before[len(before)-1-tail]) == LF(after[len(after)-1-tail]) {
+		tail++
+	}
+	for _, h := range rewrites(before[head:len(before)-tail], after[head:len(after)-tail]) {
+		hunks = append(hunks, Hunk{Start: head + h.Start, End: head + h.End, ReplStart: head + h.ReplStart, ReplEnd: head + h.ReplEnd})
+	}
+	return hunks
+}
+
+// rewrites lists the parts that [align] finds changed.
+func rewrites(before, after []string) (hunks []Hunk) {
+	for _, p := range align(before, after) {
+		if !p.kept {
+			hunks = append(hunks, p.Hunk)
+		}
+	}
+	return hunks
 }
 
 // LineChanges returns the changes of whole lines that turn before, which starts
 // at offset, into after. All their offsets are those of the old text.
-func LineChanges(offset int, before, after string) []Change {
+func LineChanges(offset int, before, after string) (changes []Change) {
 	old, next := SplitLines(before), SplitLines(after)
-	return changesOf(offset, old, next, DiffLines(old, next))
-}
-
-func changesOf(offset int, old, next []string, hunks []Hunk) (changes []Change) {
 	line := 0
-	for _, hunk := range hunks {
+	for _, hunk := range DiffLines(old, next) {
 		for ; line < hunk.Start; line++ {
 			offset += len(old[line])
 		}
 		changes = append(changes, Change{offset, strings.Join(old[hunk.Start:hunk.End], ""), strings.Join(next[hunk.ReplStart:hunk.ReplEnd], "")})
 	}
 	return changes
-}
-
-// Pieces splits a change into the smallest ones that do the same, in order and
-// with the offsets of the old text. Some editors report far more than was typed.
-func (c Change) Pieces() []Change {
-	if c.Old == "" || c.New == "" {
-		return []Change{c}
-	}
-	old, next := SplitLines(c.Old), SplitLines(c.New)
-	pieces := changesOf(c.Start, old, next, lcs.DiffLines(old, next))
-	for i, piece := range pieces {
-		pieces[i] = piece.Trim(len(piece.Old), len(piece.Old))
-	}
-	return pieces
 }
 
 // Trim drops what Old and New share, up to head bytes at their start and tail
@@ -107,7 +102,7 @@ func (e *Excerpt) Segments() []Segment {
 	}
 	var hunks []Hunk
 	if e.Original != e.Shown {
-		hunks = DiffLines(original, shown)
+		hunks = rewrites(original, shown)
 	}
 	i, j := 0, 0
 	for _, h := range append(hunks, Hunk{Start: len(original), End: len(original), ReplStart: len(shown), ReplEnd: len(shown)}) {

@@ -409,6 +409,8 @@ export interface EditArgs {
   /** an empty one inserts, and none selects the whole text */
   range?: Range;
   model?: string;
+  /** the model may also change the lines around the range */
+  fix?: boolean;
   wait?: boolean;
 }
 
@@ -460,8 +462,8 @@ export interface Proposal extends FileChange {
   languageId: string;
   /** the file does not exist yet */
   create?: boolean;
-  /** to show with the change, such as that it can't be undone */
-  warning?: string;
+  /** to show with a pending change: a doubt about it, or that it can't be undone */
+  warnings?: string[];
   original?: string;
   proposed?: string;
   /** those still undecided, of a changed file */

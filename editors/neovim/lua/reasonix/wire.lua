@@ -319,6 +319,7 @@
 ---@field uri string
 ---@field range? reasonix.wire.Range # an empty one inserts, and none selects the whole text
 ---@field model? string
+---@field fix? boolean # the model may also change the lines around the range
 ---@field wait? boolean
 
 --- EditResult names an edit.
@@ -355,7 +356,7 @@
 ---@field title string
 ---@field languageId string
 ---@field create? boolean # the file does not exist yet
----@field warning? string # to show with the change, such as that it can't be undone
+---@field warnings? string[] # to show with a pending change: a doubt about it, or that it can't be undone
 ---@field original? string
 ---@field proposed? string
 ---@field hunks? reasonix.wire.Hunk[] # those still undecided, of a changed file

@@ -1,0 +1,97 @@
+package workspace
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var keySeed = maphash.MakeSeed()
+
+// Outline tells the lines of a text apart: which occur once, and which enclose
+// which. It goes by indentation, so it needs no knowledge of the language.
+type Outline struct {
+	Lines []string // with their endings
+
+	keys    []LineKey
+	places  map[LineKey]int // -1 for a line that occurs more than once
+	parents []int           // -1 for a line that nothing encloses
+}
+
+// LineKey is equal for lines that differ only in white space, and 0 for a blank line.
+type LineKey uint64
+
+// NewOutline reads lines.
+func NewOutline(lines []string) *Outline {
+	o := &Outline{Lines: lines, keys: make([]LineKey, len(lines)), places: map[LineKey]int{}, parents: make([]int, len(lines))}
+	var open []int // the lines that may enclose the next, outermost first
+	for i, line := range lines {
+		o.parents[i] = -1
+		bare := withoutSpace(line)
+		if bare == "" {
+			continue
+		}
+		key := LineKey(maphash.String(keySeed, bare) | 1)
+		o.keys[i] = key
+		if _, again := o.places[key]; again {
+			o.places[key] = -1
+		} else {
+			o.places[key] = i
+		}
+		depth, enclosing := depthOf(line), len(open)
+		for enclosing > 0 && depthOf(lines[open[enclosing-1]]) >= depth {
+			enclosing--
+		}
+		if enclosing > 0 {
+			o.parents[i] = open[enclosing-1]
+		}
+		// A lone brace, or the end of a long signature, names nothing.
+		if strings.ContainsFunc(bare, inWord) && bare[0] != ')' {
+			open = append(open[:enclosing], i)
+		}
+	}
+	return o
+}
+
+func withoutSpace(line string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || r == '\ufeff' {
+			return -1
+		}
+		return r
+	}, line)
+}
+
+// depthOf is a line's indentation. A [section] encloses lines that have none.
+func depthOf(line string) int {
+	if strings.HasPrefix(line, "[") && strings.HasSuffix(strings.TrimSpace(line), "]") {
+		return -1
+	}
+	return len(line) - len(strings.TrimLeft(line, " \t"))
+}
+
+// Key returns the key of a line.
+func (o *Outline) Key(line int) LineKey { return o.keys[line] }
+
+// Only returns the line with a key, or -1 unless there is exactly one.
+func (o *Outline) Only(key LineKey) int {
+	if line, found := o.places[key]; found {
+		return line
+	}
+	return -1
+}
+
+// Distinct reports whether a line has a word in it and occurs once.
+func (o *Outline) Distinct(line int) bool {
+	return o.Only(o.keys[line]) == line && strings.ContainsFunc(o.Lines[line], inWord)
+}
+
+// Scope returns the lines that enclose a line, outermost first and without white space.
+func (o *Outline) Scope(line int) (scope []string) {
+	for line = o.parents[line]; line >= 0; line = o.parents[line] {
+		scope = append(scope, withoutSpace(o.Lines[line]))
+	}
+	slices.Reverse(scope)
+	return scope
+}
