@@ -34,6 +34,7 @@ func newCommands(s session) *commands {
 	handle(c, wire.CmdSubmit, c.submit)
 	handle(c, wire.CmdPanel, c.panel)
 	handle(c, wire.CmdAnswer, c.answer)
+	handle(c, wire.CmdPermissions, c.permissions)
 	handle(c, wire.CmdStatus, c.status)
 	handle(c, wire.CmdReload, c.reload)
 	handle(c, wire.CmdModel, c.model)

@@ -87,6 +87,7 @@ func (s *server) initialize(p initializeParams) (job[map[string]any], error) {
 	if p.Capabilities.V.Experimental.V.Reasonix == true {
 		chosen, start.SavesOnAnswer = rich.New(standard), true
 		start.Features = rich.Features(s.client)
+		start.FixedChoices = start.Features.Files == nil
 	} else {
 		chosen, triggers = plain.New(standard), append(triggers, "/", "@") // for the chat file
 	}

@@ -15,7 +15,7 @@ func TestImportsPointDownTheMap(t *testing.T) {
 	const module = "github.com/reasonix-ls/reasonix-ls/"
 	layers := []string{"cmd", "bridge", "bridge/rich", "bridge/plain", "bridge/client", "bridge/wire", "internal/app", "internal/agent",
 		"internal/tool", "internal/edit", "internal/complete", "internal/review", "internal/inference", "internal/workspace",
-		"internal/config", "providers", "extension/host", "extension/plugin", "internal/ui", "extension",
+		"internal/config", "internal/permission", "providers", "extension/host", "extension/plugin", "internal/ui", "extension",
 		"internal/background", "internal/proc", "internal/realpath", "internal/redact", "internal/display", "internal/jsonx"}
 	layerOf := func(pkg string) int { // that of the nearest folder on the map
 		for dir := strings.TrimPrefix(pkg, module); dir != "."; dir = path.Dir(dir) {

@@ -161,6 +161,7 @@ func (p *Presenter) chatActions(in uri.URI) (actions []client.Action) {
 		client.Run("New chat", wire.CmdChat, wire.ChatArgs{ConversationID: inside.id, New: true}),
 		client.Run("History", wire.CmdHistory, wire.HistoryArgs{}),
 		client.Run("Choose a model", wire.CmdModel, wire.ModelArgs{}),
+		client.Run("Forget an Always allow…", wire.CmdPermissions, wire.PermissionsArgs{}),
 		client.Run("Show the status", wire.CmdStatus, wire.StatusArgs{Show: true}),
 		client.Run("Delete this conversation…", wire.CmdHistory, wire.HistoryArgs{Do: wire.HistoryDelete, ConversationID: inside.id, Confirm: true}))
 }

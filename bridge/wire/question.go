@@ -38,10 +38,12 @@ type ChoiceID string
 
 // The values of [ChoiceID].
 const (
-	ChoiceAllow      ChoiceID = "allow"
-	ChoiceDeny       ChoiceID = "deny"
-	ChoiceRunAnyway  ChoiceID = "runAnyway"
-	ChoiceSaveAndRun ChoiceID = "saveAndRun"
+	ChoiceAllow             ChoiceID = "allow"
+	ChoiceAlwaysAllow       ChoiceID = "alwaysAllow"
+	ChoiceAlwaysAllowPrefix ChoiceID = "alwaysAllowPrefix"
+	ChoiceDeny              ChoiceID = "deny"
+	ChoiceRunAnyway         ChoiceID = "runAnyway"
+	ChoiceSaveAndRun        ChoiceID = "saveAndRun"
 )
 
 // QuestionOf converts a question for the wire.

@@ -65,6 +65,6 @@ func newRoot() *cobra.Command {
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) { fmt.Println("reasonix-ls", version) },
 	})
-	root.AddCommand(newDoctor(&f), newPlugin(&f))
+	root.AddCommand(newDoctor(&f), newPlugin(&f), newPermissions(&f))
 	return root
 }

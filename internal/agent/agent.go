@@ -31,6 +31,7 @@ type Agent struct {
 	Workspace *workspace.Workspace
 	Models    *inference.Service
 	Config    *config.Store
+	Paths     config.Paths
 	Host      *host.Host
 	History   history.Store
 	Reviews   *review.Service // nil where there is no editor to write through
@@ -66,8 +67,9 @@ type User interface {
 	Show(ui.Event)
 	// Warn shows a message that no sidecar can hide.
 	Warn(text string)
-	// Approve asks whether a tool may run. Anything but a clear yes is false.
-	Approve(context.Context, ui.Approval) bool
+	// Approve asks whether a tool may run. Anything but a clear yes is false. If the
+	// user chose Always allow, rule is the one to remember.
+	Approve(context.Context, ui.Approval) (approved bool, rule string)
 }
 
 // Answer ends a turn.

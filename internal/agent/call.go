@@ -96,9 +96,9 @@ func (c *call) carryOut(ctx context.Context) (result string, failed bool) {
 func (c *call) planAndRun(ctx context.Context, t tool.Tool) (string, error) {
 	cfg, _ := c.Config.Current()
 	c.effect = t.Spec().Effect
-	policy := tool.Policy(cfg.Permissions, c.effect)
 	plan, err := t.Plan(ctx, c.env(cfg), []byte(c.Arguments))
-	if err != nil && policy == config.Deny { // The model should not mend a call that is denied anyway.
+	policy := c.policyFor(cfg, plan)
+	if err != nil && policy.level == config.Deny { // The model should not mend a call that is denied anyway.
 		return "", cmp.Or(c.authorize(ctx, denied), err)
 	}
 	if err != nil {
@@ -118,6 +118,7 @@ func (c *call) planAndRun(ctx context.Context, t tool.Tool) (string, error) {
 
 func (d *dialogue) env(cfg *config.Config) tool.Env {
 	return tool.Env{Workspace: d.Workspace, Gen: d.gen, Root: d.root, Seen: d.seen, Sent: d.sent, KeyVariables: cfg.KeyVariables(),
+		Unreadable: d.unreadable(cfg),
 		Delegate: func(ctx context.Context, agent plugin.Template, task string) (string, error) {
 			return d.delegate(ctx, agent, task, false)
 		}}

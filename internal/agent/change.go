@@ -10,14 +10,16 @@ import (
 
 // permitChange is [call.permit] for a change to a file, which it also applies.
 // Under the policy ask, the review is the approval.
-func (c *call) permitChange(ctx context.Context, policy string, p *review.Proposal) (review.Applied, error) {
+func (c *call) permitChange(ctx context.Context, policy policy, p *review.Proposal) (review.Applied, error) {
 	set := review.NewSet(c.prompt.TurnID, p)
 	defer c.Reviews.End(p, ui.Withdrawn) // unless it has ended otherwise
-	authorized := policy != config.Ask
+	authorized := policy.level != config.Ask
 	if authorized {
-		if err := c.permit(ctx, policy, ""); err != nil {
+		if err := c.authorize(ctx, policy.decision()); err != nil {
 			return review.Applied{}, err
 		}
+	}
+	if authorized && !policy.always {
 		applied, err := c.Reviews.Apply(ctx, p)
 		if err == nil || review.Final(err) { // One that the editor did not take goes to review.
 			return applied, err

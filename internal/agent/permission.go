@@ -57,26 +57,26 @@ func (c *call) authorize(ctx context.Context, own decision) error {
 
 // permit applies a policy, asking the user where it says so. A command
 // also asks while accepted edits are unsaved.
-func (c *call) permit(ctx context.Context, policy, detail string) error {
-	if policy != config.Deny {
-		return c.authorize(ctx, c.consult(ctx, policy == config.Ask, detail))
+func (c *call) permit(ctx context.Context, p policy, detail string) error {
+	if p.level != config.Deny {
+		return c.authorize(ctx, c.consult(ctx, p, detail))
 	}
 	if err := c.authorize(ctx, denied); err != nil {
 		return err
 	}
-	if c.consult(ctx, false, detail) == declined {
+	if c.consult(ctx, p, detail) == declined {
 		return errDeclined
 	}
 	return nil
 }
 
-func (c *call) consult(ctx context.Context, always bool, detail string) decision {
+func (c *call) consult(ctx context.Context, p policy, detail string) decision {
 	for {
-		approval := ui.Approval{TurnID: c.prompt.TurnID, CallID: c.ID, Tool: c.Name, Detail: detail}
+		approval := ui.Approval{TurnID: c.prompt.TurnID, CallID: c.ID, Tool: c.Name, Detail: detail, Rules: p.offers}
 		if c.effect == tool.Runs {
 			approval.Unsaved = c.Workspace.UnsavedEdits()
 		}
-		if !always && len(approval.Unsaved) == 0 {
+		if p.level != config.Ask && !p.always && len(approval.Unsaved) == 0 {
 			return allowed
 		}
 		c.emit(ctx, "approval_request", "")
@@ -102,7 +102,10 @@ func (c *call) approve(ctx context.Context, approval ui.Approval) (approved, sav
 		}
 		watched <- saved
 	}()
-	approved = c.user.Approve(asking, approval)
+	approved, rule := c.user.Approve(asking, approval)
 	withdraw()
+	if rule != "" {
+		c.remember(rule)
+	}
 	return approved, <-watched
 }

@@ -59,6 +59,8 @@ type Session struct {
 	Untrusted bool
 	// SavesOnAnswer says that the editor saves an approval's files when the user answers Save and run.
 	SavesOnAnswer bool
+	// FixedChoices says that the editor knows only the answers Allow, Deny, Run anyway and Save and run.
+	FixedChoices bool
 }
 
 // App is one running server.
@@ -111,7 +113,7 @@ func Start(setup Setup, session Session) *App {
 	}
 	a.Completions = complete.New(complete.Options{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Host: a.Host,
 		Presenter: a.presenter, WhenReady: a.whenReady})
-	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Host: a.Host, Reviews: a.Reviews,
+	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Paths: setup.Paths, Host: a.Host, Reviews: a.Reviews,
 		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.runAction}
 	a.reportConfig()
 	a.tasks.Go(func() { a.poll(a.refreshConfig) })

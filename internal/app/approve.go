@@ -17,6 +17,9 @@ import (
 // saveLimit is how long the editor has for the saves after Save and run.
 const saveLimit = 30 * time.Second
 
+// maxRuleLabel is how many bytes of a rule a choice shows.
+const maxRuleLabel = 80
+
 var (
 	allow      = ui.Choice{ID: ui.Allow, Label: "Allow"}
 	deny       = ui.Choice{ID: ui.Deny, Label: "Deny"}
@@ -24,25 +27,25 @@ var (
 	saveAndRun = ui.Choice{ID: ui.SaveAndRun, Label: "Save and run"}
 )
 
-func (u user) Approve(ctx context.Context, approval ui.Approval) bool {
+func (u user) Approve(ctx context.Context, approval ui.Approval) (approved bool, rule string) {
 	q := u.app.approvalQuestion(approval)
 	asking, cancel := context.WithTimeout(ctx, host.QuestionLimit)
 	defer cancel()
 	answer := u.view.Ask(asking, q).Text()
 	i := slices.IndexFunc(q.Approval.Choices, func(c ui.Choice) bool { return c.Label == answer })
 	if i < 0 {
-		return false
+		return false, ""
 	}
-	chosen := q.Approval.Choices[i].ID
-	if chosen == ui.SaveAndRun {
-		return u.app.awaitSaves(ctx, approval.Unsaved)
+	chosen := q.Approval.Choices[i]
+	if chosen.ID == ui.SaveAndRun {
+		return u.app.awaitSaves(ctx, approval.Unsaved), ""
 	}
-	return chosen != ui.Deny
+	return chosen.ID != ui.Deny, chosen.Rule
 }
 
 func (a *App) approvalQuestion(approval ui.Approval) ui.Question {
 	title := "Run " + display.Line(approval.Tool, display.MaxTitle)
-	approval.Choices = []ui.Choice{allow, deny}
+	approval.Choices = slices.Concat([]ui.Choice{allow}, a.alwaysAllow(approval.Rules), []ui.Choice{deny})
 	if len(approval.Unsaved) > 0 {
 		var names []string
 		for _, u := range approval.Unsaved {
@@ -62,6 +65,18 @@ func (a *App) approvalQuestion(approval ui.Approval) ui.Question {
 	q := ui.Simple(title, display.Unambiguous(approval.Detail), field)
 	q.Approval = &approval
 	return q
+}
+
+// alwaysAllow returns a choice for each rule. The question itself shows a command that a label cuts.
+func (a *App) alwaysAllow(rules []string) (choices []ui.Choice) {
+	if a.session.FixedChoices {
+		return nil
+	}
+	for i, rule := range rules {
+		id := [...]ui.ChoiceID{ui.AlwaysAllow, ui.AlwaysAllowPrefix}[i]
+		choices = append(choices, ui.Choice{ID: id, Label: "Always allow " + display.Line(display.Unambiguous(rule), maxRuleLabel), Rule: rule})
+	}
+	return choices
 }
 
 func (a *App) awaitSaves(ctx context.Context, files []uri.URI) bool {

@@ -1,22 +1,12 @@
 package config
 
 import (
-	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"time"
-
-	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 )
 
-const (
-	choicesVersion = 1
-	lockWait       = 5 * time.Second
-)
+const choicesVersion = 1
 
 // choiceFile is choices.json in the data folder, which all windows share.
 type choiceFile struct {
@@ -56,28 +46,6 @@ func parseChoices(r *reading) (choiceFile, error) {
 	return f, nil
 }
 
-// updateChoices changes the file under a lock that other windows respect.
-// Readers take none: the file is replaced in one step.
 func updateChoices(paths Paths, change func(*choiceFile)) error {
-	if err := os.MkdirAll(paths.DataDir, 0o700); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
-	defer cancel()
-	lock := flock.New(within(paths.DataDir, "choices.lock"))
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return fmt.Errorf("can't lock %s: %w", lock.Path(), err)
-	}
-	defer lock.Close()
-
-	f, err := parseChoices(read(paths.choices(), nil))
-	if err != nil {
-		return err
-	}
-	change(&f)
-	data, err := json.MarshalIndent(f, "", "  ")
-	if err != nil {
-		return err
-	}
-	return atomic.WriteFile(paths.choices(), bytes.NewReader(append(data, '\n')))
+	return updateDataFile(paths, "choices", parseChoices, change)
 }

@@ -19,7 +19,7 @@ const (
 	TriggerAuto   = "auto"
 )
 
-// Values of the fields of [Permissions].
+// Values of [Permissions.Write] and [Permissions.Bash].
 const (
 	Ask   = "ask"
 	Allow = "allow"
@@ -63,6 +63,10 @@ type Edit struct {
 type Permissions struct {
 	Write string `toml:"write"`
 	Bash  string `toml:"bash"`
+	// These hold rules, as package permission reads them.
+	Allow []string `toml:"allow"`
+	Ask   []string `toml:"ask"`
+	Deny  []string `toml:"deny"`
 }
 
 // Privacy is the [privacy] table.
@@ -82,7 +86,7 @@ func blank() *Config {
 	return &Config{
 		Completion:  Completion{Trigger: TriggerManual, DebounceMS: 150},
 		Edit:        Edit{Review: true},
-		Permissions: Permissions{Write: Ask, Bash: Ask},
+		Permissions: Permissions{Write: Ask, Bash: Ask, Allow: []string{}, Ask: []string{}, Deny: []string{}},
 		Budget:      Budget{Currency: "USD"},
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/permission"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
@@ -52,6 +53,9 @@ func (c *Config) validate() findings {
 	f.require(validDebounce(c.Completion.DebounceMS), "completion.debounce_ms", "must be from 0 to %d", maxDebounceMS)
 	f.oneOf("permissions.write", c.Permissions.Write, Ask, Allow, Deny)
 	f.oneOf("permissions.bash", c.Permissions.Bash, Ask, Allow, Deny)
+	f.rules("permissions.allow", c.Permissions.Allow)
+	f.rules("permissions.ask", c.Permissions.Ask)
+	f.rules("permissions.deny", c.Permissions.Deny)
 	f.require(c.Budget.Daily >= 0 && !math.IsInf(c.Budget.Daily, 0), "budget.daily", "must be an amount, or 0 for no limit")
 	f.require(c.Budget.DailyTokens >= 0, "budget.daily_tokens", "must not be negative")
 	f.require(strings.TrimSpace(c.Budget.Currency) != "", "budget.currency", "must name a currency, such as USD")
@@ -59,6 +63,13 @@ func (c *Config) validate() findings {
 		f.require(validGlob(glob), "privacy.exclude", "%q is not a valid glob", glob)
 	}
 	return f
+}
+
+func (f *findings) rules(key string, rules []string) {
+	for _, rule := range rules {
+		_, err := permission.Parse(rule)
+		f.require(err == nil, key, "%q is no rule: %v", rule, err)
+	}
 }
 
 func validDebounce(ms int) bool { return ms >= 0 && ms <= maxDebounceMS }

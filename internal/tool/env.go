@@ -27,6 +27,8 @@ type Env struct {
 	Sent      extension.Request // the request that the model answered with this call
 	// KeyVariables names the environment variables that a command must not get.
 	KeyVariables []string
+	// Unreadable, if set, tells the files that a search must pass over, by absolute path.
+	Unreadable func(path string) bool
 	// Delegate gives a task to a sub-agent, and returns its answer.
 	Delegate func(ctx context.Context, agent plugin.Template, task string) (string, error)
 }

@@ -62,7 +62,7 @@ func (e Env) grep(ctx context.Context, arguments []byte) (string, error) {
 // the guards, so nothing may be reported of it that depends on that first test:
 // a file that they refuse is passed over in silence.
 func (g *matcher) file(ctx context.Context, at entry) error {
-	if at.folder {
+	if at.folder || g.Unreadable != nil && g.Unreadable(g.path(at.name)) {
 		return nil
 	}
 	file, err := g.Workspace.Admit(ctx, uri.File(g.path(at.name)), workspace.ByServer)

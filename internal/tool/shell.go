@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/permission"
 )
 
 // Values of [Shell.Name].
@@ -46,6 +48,17 @@ func (s Shell) Description() string {
 		return "Commands run in POSIX sh, not bash."
 	}
 	return "Commands run in bash."
+}
+
+// Language is the shell as permission rules know it.
+func (s Shell) Language() permission.Shell {
+	switch s.Name {
+	case ShellPowerShell:
+		return permission.PowerShell
+	case ShellSh:
+		return permission.POSIX
+	}
+	return permission.Bash
 }
 
 func (s Shell) command(text string) *exec.Cmd {

@@ -9,7 +9,9 @@ import (
 	"context"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
 // Tool is something that a model may call.
@@ -40,6 +42,8 @@ const (
 type Plan struct {
 	// Detail is what the user is asked to approve: the exact command, or the arguments.
 	Detail string
+	// Paths has the absolute path of each file that the call names, for permission rules.
+	Paths []string
 	// Change is set by a tool that writes. The agent has it reviewed and applied.
 	Change *review.Proposal
 	// Run carries out the call, and returns what the model is told. Output may
@@ -73,9 +77,17 @@ func (p planner) Plan(ctx context.Context, env Env, arguments []byte) (Plan, err
 	return p.plan(env, ctx, arguments)
 }
 
-// reader returns a tool that only reads, and so has nothing to plan.
+// reader returns a tool that only reads, and so plans nothing but its path.
 func reader(schema extension.ToolSchema, read func(Env, context.Context, []byte) (string, error)) Tool {
 	return planner{Spec{schema, Reads}, func(env Env, _ context.Context, arguments []byte) (Plan, error) {
-		return Plan{Run: func(ctx context.Context, _ review.Applied) (string, error) { return read(env, ctx, arguments) }}, nil
+		plan := Plan{Detail: string(arguments), Run: func(ctx context.Context, _ review.Applied) (string, error) { return read(env, ctx, arguments) }}
+		var args struct {
+			Path string `json:"path"`
+		}
+		_ = jsonx.Unmarshal(arguments, &args) // Run reports what is wrong with them.
+		if u, err := env.Resolve(args.Path); err == nil {
+			plan.Paths = []string{workspace.PathOf(u)}
+		}
+		return plan, nil
 	}}
 }

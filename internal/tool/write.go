@@ -41,7 +41,7 @@ func (e Env) planEditFile(ctx context.Context, arguments []byte) (Plan, error) {
 		return Plan{}, err
 	}
 	// The model is told how the changed lines now read, so that it may change them again.
-	return Plan{Change: p, Run: func(ctx context.Context, applied review.Applied) (string, error) {
+	return Plan{Paths: []string{workspace.PathOf(u)}, Change: p, Run: func(ctx context.Context, applied review.Applied) (string, error) {
 		text := e.wrote(p, applied.Result)
 		if file, err := e.Workspace.AdmitAs(ctx, applied.Result.URI, applied.Result, workspace.ByServer); err == nil {
 			text += "\n" + ChangedLines(ctx, e.Gen, p.File.Document, file, extension.PurposeTool)
@@ -73,7 +73,7 @@ func (e Env) planWriteFile(ctx context.Context, arguments []byte) (Plan, error) 
 	if !p.Create && e.Seen.stale(p.File.Document) {
 		return Plan{}, errors.New(p.File.Name + " has changed since you read it; read it again")
 	}
-	return Plan{Change: p, Run: func(_ context.Context, applied review.Applied) (string, error) {
+	return Plan{Paths: []string{workspace.PathOf(u)}, Change: p, Run: func(_ context.Context, applied review.Applied) (string, error) {
 		return e.wrote(p, applied.Result), nil
 	}}, nil
 }

@@ -37,6 +37,7 @@ type Approval struct {
 	TurnID, CallID, Tool string
 	Detail               string    // the exact command, or the arguments
 	Unsaved              []uri.URI // accepted edits that a command would not see
+	Rules                []string  // those that Always allow may remember, the narrowest first
 	Choices              []Choice  // the options of the question's field, in order
 }
 
@@ -44,6 +45,7 @@ type Approval struct {
 type Choice struct {
 	ID    ChoiceID
 	Label string
+	Rule  string // that it remembers
 }
 
 // ChoiceID is what a [Choice] does.
@@ -51,8 +53,10 @@ type ChoiceID string
 
 // The values of [ChoiceID].
 const (
-	Allow      ChoiceID = "allow"
-	Deny       ChoiceID = "deny"
-	RunAnyway  ChoiceID = "runAnyway"
-	SaveAndRun ChoiceID = "saveAndRun"
+	Allow             ChoiceID = "allow"
+	AlwaysAllow       ChoiceID = "alwaysAllow"
+	AlwaysAllowPrefix ChoiceID = "alwaysAllowPrefix"
+	Deny              ChoiceID = "deny"
+	RunAnyway         ChoiceID = "runAnyway"
+	SaveAndRun        ChoiceID = "saveAndRun"
 )

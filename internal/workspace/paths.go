@@ -26,6 +26,9 @@ func locate(path string) place {
 	return place{path, realpath.Of(path)}
 }
 
+// RealPath is an absolute path with its links resolved. The file need not exist.
+func RealPath(path string) string { return locate(path).real }
+
 // RealName is where an absolute path leads within the folder root, with forward
 // slashes. The file need not exist. An error continues a sentence that starts with the path.
 func RealName(root, path string) (string, error) {

@@ -312,6 +312,28 @@ export interface Budget {
   dailyTokens?: number;
 }
 
+/** PermissionsAction is what the permissions command does. */
+export type PermissionsAction = "list" | "forget";
+
+/** PermissionsArgs works on the rules from Always allow. Without do, the user is asked which to forget. */
+export interface PermissionsArgs {
+  do?: PermissionsAction;
+  /** to forget */
+  rule?: string;
+}
+
+/** PermissionsResult lists the rules of the workspace's folders, oldest first. */
+export interface PermissionsResult {
+  rules: Rule[];
+}
+
+/** Rule is one that Always allow remembered. */
+export interface Rule {
+  /** the folder's path */
+  root: string;
+  rule: string;
+}
+
 /** Position is LSP's, in the agreed position encoding. */
 export interface Position {
   line: number;
@@ -355,7 +377,7 @@ export interface Choice {
 }
 
 /** ChoiceID is what a choice does. */
-export type ChoiceID = "allow" | "deny" | "runAnyway" | "saveAndRun";
+export type ChoiceID = "allow" | "alwaysAllow" | "alwaysAllowPrefix" | "deny" | "runAnyway" | "saveAndRun";
 
 /** Answer is the reply to a question. */
 export interface Answer {
@@ -662,6 +684,7 @@ export interface Commands {
   submit: [SubmitArgs, null];
   panel: [PanelArgs, PanelResult];
   answer: [AnswerArgs, null];
+  permissions: [PermissionsArgs, PermissionsResult];
   status: [StatusArgs, Status];
   reload: [NoArgs, null];
   model: [ModelArgs, Model | null];

@@ -240,6 +240,23 @@
 ---@field currency? string
 ---@field dailyTokens? integer
 
+--- PermissionsAction is what the permissions command does.
+---@alias reasonix.wire.PermissionsAction "list" | "forget"
+
+--- PermissionsArgs works on the rules from Always allow. Without do, the user is asked which to forget.
+---@class reasonix.wire.PermissionsArgs
+---@field do? reasonix.wire.PermissionsAction
+---@field rule? string # to forget
+
+--- PermissionsResult lists the rules of the workspace's folders, oldest first.
+---@class reasonix.wire.PermissionsResult
+---@field rules reasonix.wire.Rule[]
+
+--- Rule is one that Always allow remembered.
+---@class reasonix.wire.Rule
+---@field root string # the folder's path
+---@field rule string
+
 --- Position is LSP's, in the agreed position encoding.
 ---@class reasonix.wire.Position
 ---@field line integer
@@ -272,7 +289,7 @@
 ---@field label string
 
 --- ChoiceID is what a choice does.
----@alias reasonix.wire.ChoiceID "allow" | "deny" | "runAnyway" | "saveAndRun"
+---@alias reasonix.wire.ChoiceID "allow" | "alwaysAllow" | "alwaysAllowPrefix" | "deny" | "runAnyway" | "saveAndRun"
 
 --- Answer is the reply to a question.
 ---@class reasonix.wire.Answer

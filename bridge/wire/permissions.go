@@ -1,0 +1,27 @@
+package wire
+
+// PermissionsAction is what the permissions command does.
+type PermissionsAction string
+
+// The values of [PermissionsAction].
+const (
+	PermissionsList   PermissionsAction = "list"
+	PermissionsForget PermissionsAction = "forget"
+)
+
+// PermissionsArgs works on the rules from Always allow. Without do, the user is asked which to forget.
+type PermissionsArgs struct {
+	Do   PermissionsAction `json:"do,omitzero"`
+	Rule string            `json:"rule,omitzero"` // to forget
+}
+
+// PermissionsResult lists the rules of the workspace's folders, oldest first.
+type PermissionsResult struct {
+	Rules []Rule `json:"rules"`
+}
+
+// Rule is one that Always allow remembered.
+type Rule struct {
+	Root string `json:"root"` // the folder's path
+	Rule string `json:"rule"`
+}

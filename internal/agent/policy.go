@@ -1,0 +1,119 @@
+package agent
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/config"
+	"github.com/reasonix-ls/reasonix-ls/internal/permission"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+)
+
+// policy is what the user's permissions say of one call.
+type policy struct {
+	level string // config.Allow, config.Ask or config.Deny
+	// always is set when nothing but the user's own look lets the call run: not a
+	// plugin's grant, nor an answer that was given for other calls.
+	always bool
+	offers []string // the rules that Always allow may remember
+}
+
+// decision is the server's ruling on a call that the user is not asked about.
+func (p policy) decision() decision {
+	if p.level == config.Deny {
+		return denied
+	}
+	return allowed
+}
+
+// policyFor judges a planned call. A plan that failed is empty, and is judged by its tool alone.
+func (c *call) policyFor(cfg *config.Config, plan tool.Plan) policy {
+	lists, subject := cfg.Permissions, c.subjectOf(plan)
+	p := policy{level: tool.Policy(lists, c.effect)}
+	askRule := permission.ParseAll(lists.Ask...).Restrict(subject)
+	p.always = askRule || c.effect == tool.Writes && slices.ContainsFunc(plan.Paths, c.protected)
+	switch {
+	case permission.ParseAll(lists.Deny...).Restrict(subject):
+		p.level = config.Deny
+	case askRule:
+		p.level = config.Ask
+	case permission.ParseAll(lists.Allow...).Allow(subject):
+		p.level = config.Allow
+	case p.level == config.Ask && c.remembered().Allow(subject):
+		p.level = config.Allow
+	case p.level == config.Ask && c.root != "":
+		p.offers = permission.Offers(subject)
+	}
+	if p.always && p.level == config.Allow {
+		p.level = config.Ask
+	}
+	return p
+}
+
+func (c *call) subjectOf(plan tool.Plan) permission.Call {
+	subject := permission.Call{Tool: c.Name}
+	if c.effect == tool.Runs {
+		subject.Command = permission.ParseCommand(plan.Detail, tool.SystemShell().Language())
+	}
+	for _, path := range plan.Paths {
+		subject.Files = append(subject.Files, c.spellings(path))
+	}
+	return subject
+}
+
+func (t *turn) spellings(path string) permission.File {
+	spell := func(root, path string) []string {
+		name, _ := filepath.Rel(root, path)
+		return []string{filepath.ToSlash(name), filepath.ToSlash(path)}
+	}
+	return permission.File{Written: spell(t.root, path), Real: spell(workspace.RealPath(t.root), workspace.RealPath(path))}
+}
+
+// unreadable returns the test for files that a search must pass over, as a rule
+// keeps read_file from them. It is nil if there is no rule.
+func (t *turn) unreadable(cfg *config.Config) func(path string) bool {
+	rules := permission.ParseAll(slices.Concat(cfg.Permissions.Deny, cfg.Permissions.Ask)...).About("read_file")
+	if len(rules) == 0 {
+		return nil
+	}
+	return func(path string) bool {
+		return rules.Restrict(permission.Call{Tool: "read_file", Files: []permission.File{t.spellings(path)}})
+	}
+}
+
+// protected reports whether a change to the file at path is always reviewed.
+func (t *turn) protected(path string) bool {
+	places := []string{t.Paths.File, t.Paths.ConfigDir, t.Paths.DataDir, t.Paths.ReasonixHome}
+	for _, status := range t.gen.Plugins() {
+		places = append(places, status.Plugin.Root)
+	}
+	for _, name := range permission.ProtectedNames { // One may be a link to a place with another name.
+		places = append(places, filepath.Join(t.root, name))
+	}
+	for i, place := range places {
+		places[i] = workspace.RealPath(place)
+	}
+	return permission.Protected(path, nil) || permission.Protected(workspace.RealPath(path), places)
+}
+
+func (t *turn) remembered() permission.Rules {
+	all, err := t.Paths.Remembered()
+	if err != nil {
+		t.user.Warn(err.Error())
+	}
+	root := workspace.RealPath(t.root)
+	var rules permission.Rules
+	for _, r := range all {
+		if r.Root == root {
+			rules = append(rules, permission.ParseAll(r.Rule)...)
+		}
+	}
+	return rules
+}
+
+func (t *turn) remember(rule string) {
+	if err := t.Paths.Remember(config.RememberedRule{Root: workspace.RealPath(t.root), Rule: rule}); err != nil {
+		t.user.Warn("The call is allowed this once, but its rule was not stored: " + err.Error())
+	}
+}

@@ -1,0 +1,42 @@
+package config
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+)
+
+const lockWait = 5 * time.Second
+
+// updateDataFile changes NAME.json in the data folder, under a lock that other
+// windows respect. Readers take none: the file is replaced in one step.
+func updateDataFile[T any](paths Paths, name string, parse func(*reading) (T, error), change func(*T)) error {
+	if err := os.MkdirAll(paths.DataDir, 0o700); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	lock := flock.New(within(paths.DataDir, name+".lock"))
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return fmt.Errorf("can't lock %s: %w", lock.Path(), err)
+	}
+	defer lock.Close()
+
+	path := within(paths.DataDir, name+".json")
+	content, err := parse(read(path, nil))
+	if err != nil {
+		return err
+	}
+	change(&content)
+	data, err := json.MarshalIndent(content, "", "  ")
+	if err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(append(data, '\n')))
+}
