@@ -19,14 +19,17 @@ func (e *Editor) Handle(method string, h Handler) {
 }
 
 // Choose makes the user answer every showMessageRequest with the button whose
-// title holds label. Without Choose, or with no such button, they dismiss it.
+// title starts with label, or else holds it. Without Choose, or with no such
+// button, they dismiss it.
 func (e *Editor) Choose(label string) {
 	e.Handle("window/showMessageRequest", func(params json.RawMessage) (any, error) {
 		var p struct{ Actions []struct{ Title string } }
 		err := json.Unmarshal(params, &p)
-		for _, action := range p.Actions {
-			if strings.Contains(action.Title, label) {
-				return Object{"title": action.Title}, err
+		for _, matches := range []func(string, string) bool{strings.HasPrefix, strings.Contains} {
+			for _, action := range p.Actions {
+				if matches(action.Title, label) {
+					return Object{"title": action.Title}, err
+				}
 			}
 		}
 		return nil, err
