@@ -12,6 +12,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -56,7 +57,7 @@ func (e *Engine) contextFor(ctx context.Context, g *host.Generation, w *window) 
 			continue
 		}
 		if excerpt, err := file.Load(ctx, g, extension.PurposeCompletion, p.span); err == nil && strings.TrimSpace(excerpt.Shown) != "" {
-			messages = append(messages, contextMessage(file.Name, workspace.LF(clipEnd(excerpt.Shown, 2*pieceBytes))))
+			messages = append(messages, contextMessage(file.Name, workspace.LF(redact.Head(excerpt.Shown, 2*pieceBytes))))
 		}
 	}
 	return messages

@@ -10,6 +10,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -43,12 +44,13 @@ func loadWindow(ctx context.Context, g *host.Generation, file *workspace.File, c
 	}
 	start := file.LineStart(span.First)
 	at, ok := shownOffset(excerpt, start, cursor)
-	if !ok {
+	// Later guards get the two sides of the cursor apart, and may know neither half of a key.
+	if !ok || workspace.Guarded(g) && redact.InKey(excerpt.Shown, at) {
 		return nil, errRewritten
 	}
 	// Only a long line, or a guard that adds text, leaves anything to cut.
-	w.prefix = workspace.LF(clipStart(excerpt.Shown[:at], min(at-max(0, w.step-start), 2*prefixBytes)))
-	w.suffix = workspace.LF(clipEnd(excerpt.Shown[at:], 2*suffixBytes))
+	w.prefix = workspace.LF(redact.Tail(excerpt.Shown[:at], min(at-max(0, w.step-start), 2*prefixBytes)))
+	w.suffix = workspace.LF(redact.Head(excerpt.Shown[at:], 2*suffixBytes))
 	return w, nil
 }
 

@@ -1,87 +1,77 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+	"unicode/utf8"
 )
 
-const (
-	// MaxSecretBytes is the size of the largest secret that a cut never hides from a guard.
-	MaxSecretBytes = 8 << 10
+// No guard knows half a secret, so text that guards have yet to see is cut between
+// lines or else between words, and never inside a private key.
 
-	// Hidden stands in for text that the server keeps from a model on a guard's behalf.
-	Hidden = "[HIDDEN]"
-)
+// wordEnds are the bytes that no token or key holds.
+const wordEnds = " \t\r\n\"'`,;()[]{}<>"
 
-const keyLabel = "PRIVATE KEY"
-
-var (
-	keyMarker = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`-----(BEGIN|END) [A-Z0-9 ]*` + keyLabel + `[A-Z ]*-----`)
-	})
-	// The last row of a key, and its checksum, may be short.
-	keyRow = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[nr]|([A-Za-z0-9+/=]{4,})`) })
-)
-
-// fullRow is the shortest run of base64 that shows a block to be a real key, and
-// not code that mentions the markers.
-const fullRow = 32
-
-// SplitKey returns the two parts of the body of a private key that a cut between
-// before and after divides, or two empty strings.
-func SplitKey(before, after string) (head, tail string) {
-	const reach = 2 * MaxSecretBytes
-	before, after = before[max(0, len(before)-reach):], after[:min(len(after), reach)]
-	if !strings.Contains(before, keyLabel) || !strings.Contains(after, keyLabel) {
-		return "", ""
+// Head returns at most limit bytes from the start of text. What follows the limit
+// helps to place the cut, so pass up to [MaxSecretBytes] of it.
+func Head(text string, limit int) string {
+	if len(text) <= limit {
+		return text
 	}
-	opens, closes := keyMarker().FindAllStringIndex(before, -1), keyMarker().FindStringIndex(after)
-	if opens == nil || closes == nil {
-		return "", ""
+	at := max(0, limit)
+	if lineEnd := strings.LastIndexByte(text[:at], '\n') + 1; lineEnd > at/2 && at-lineEnd <= MaxSecretBytes {
+		at = lineEnd
+	} else if start, end := wordAround(text, at); start > 0 && end-start <= MaxSecretBytes {
+		at = start
 	}
-	open := opens[len(opens)-1]
-	if !strings.HasPrefix(before[open[0]:], "-----BEGIN") || !strings.HasPrefix(after[closes[0]:], "-----END") {
-		return "", ""
+	for at > 0 && !utf8.RuneStart(text[at]) {
+		at--
 	}
-	if head, tail = before[open[1]:], after[:closes[0]]; len(keyRows(head+tail)) == 0 {
-		return "", ""
+	if start, _, split := keyAround(text, at); split {
+		at = start
 	}
-	return head, tail
+	return text[:at]
 }
 
-// keyRows lists the base64 of a key's body, from its first full row on.
-func keyRows(body string) (rows []string) {
-	for _, match := range keyRow().FindAllStringSubmatch(body, -1) {
-		if row := match[1]; len(row) >= fullRow || rows != nil && row != "" {
-			rows = append(rows, row)
-		}
+// Tail is [Head] for the end of text. It also leaves out a value whose name it cuts off.
+func Tail(text string, limit int) string {
+	if len(text) <= limit {
+		return text
 	}
-	return rows
+	at := len(text) - max(0, limit)
+	reach := min(len(text), at+min(limit/2, MaxSecretBytes))
+	if found := strings.IndexByte(text[at-1:reach], '\n'); found >= 0 {
+		at = afterWrapped(text[:reach], at+found)
+	} else if found = strings.IndexAny(text[at-1:reach], ",;"); found >= 0 {
+		at += found
+	} else if start, end := wordAround(text, at); end-start <= MaxSecretBytes {
+		at = end
+	}
+	for at < len(text) && !utf8.RuneStart(text[at]) {
+		at++
+	}
+	if _, end, split := keyAround(text, at); split {
+		at = end
+	}
+	return text[at:]
 }
 
-// CutKeys masks, in shown, the rows of a private key that lost a marker when
-// text was cut from between before and after. shown is text as guards left it.
-func CutKeys(shown, before, text, after string) string {
-	rows := map[string]bool{}
-	note := func(head, tail string) {
-		for _, row := range keyRows(head + tail) {
-			rows[row] = true
+// afterWrapped moves the start of a line past the lines that continue the one before.
+func afterWrapped(text string, at int) int {
+	for {
+		before := strings.TrimRight(text[:at], " \t\r\n")
+		size := strings.IndexByte(text[at:], '\n') + 1
+		if size == 0 || before == "" || !strings.ContainsAny(before[len(before)-1:], `=:(\+|`) {
+			return at
 		}
+		at += size
 	}
-	if strings.Contains(before, keyLabel) {
-		note(SplitKey(before, text+after))
+}
+
+func wordAround(text string, at int) (start, end int) {
+	from, to := max(0, at-MaxSecretBytes-1), min(len(text), at+MaxSecretBytes+1)
+	size := strings.IndexAny(text[at:to], wordEnds)
+	if size < 0 {
+		size = to - at
 	}
-	if strings.Contains(after, keyLabel) {
-		note(SplitKey(before+text, after))
-	}
-	if len(rows) == 0 {
-		return shown
-	}
-	return keyRow().ReplaceAllStringFunc(shown, func(row string) string {
-		if rows[row] {
-			return Hidden
-		}
-		return row
-	})
+	return from + strings.LastIndexAny(text[from:at], wordEnds) + 1, at + size
 }
