@@ -126,9 +126,11 @@ var sweeps = map[string]sweep{
 	"completion": func(w *world, secret planted) string {
 		text, first, end := amid(secret)
 		u := w.typeIn("a.py", text)
-		for line := first - 2<<10/32; line < end; line++ { // The suffix's end, then the cursor.
-			u.cursor = len(strings.Join(strings.SplitAfter(text, "\n")[:line], "")) + 12
-			u.invoked().Wait()
+		for line := first; line < end; line++ { // The cursor, and the suffix's end.
+			at := len(strings.Join(strings.SplitAfter(text, "\n")[:line], ""))
+			for _, u.cursor = range []int{at, at + 3, at + 3 - 2<<10} {
+				u.invoked().Wait()
+			}
 		}
 		for shift := 0; shift < len(secret.text); shift += len(secret.rows[0]) { // The prefix's start, which is at 10 KiB.
 			before := filler("above", 10<<10-shift/32*32) + secret.text
@@ -162,11 +164,11 @@ func TestNoWindowSendsAnyPartOfASecret(t *testing.T) {
 		setUp  func(*world)
 	}
 	guards := map[string]guarded{
-		"secret-guard": {privateKey(50, 64), func(w *world) { w.use(example("secret-guard")) }},
-		"8 KiB, by markers of the guard's own": {plant("OPENS", "SHUTS", 31, 262), func(w *world) {
+		"secret-guard": {privateKey(16, 64), func(w *world) { w.use(example("secret-guard")) }},
+		"8 KiB, by markers of the guard's own": {plant("OPENS", "SHUTS", 16, 510), func(w *world) {
 			w.plugin("guard").On(extension.PointResourceLoad, hidesBetween("OPENS", "SHUTS"))
 		}},
-		"a guard of requests": {privateKey(12, 64), func(w *world) {
+		"a guard of requests": {privateKey(6, 64), func(w *world) {
 			w.plugin("guard").On(extension.PointProviderRequest, hidesBetween("-----BEGIN RSA PRIVATE", "END RSA PRIVATE"))
 		}},
 	}
@@ -202,7 +204,7 @@ func TestAReadKeepsItsLinesAroundAMaskedKey(t *testing.T) {
 func TestACompletionPassesOnlyAPartOfALargeFile(t *testing.T) {
 	w := newWorld(t)
 	p := w.plugin("p").Watch(extension.PointResourceLoad)
-	u := w.fimConfig().start().typeIn("a.py", filler("above", 1<<20)+"x = ‸\n"+filler("below", 1<<20))
+	u := w.fimConfig().start().typeIn("a.py", filler("above", 256<<10)+"x = ‸\n"+filler("below", 256<<10))
 	u.invoked().Wait()
 	if size := len(p.Wait(extension.PointResourceLoad).Get("text")); size > 28<<10 {
 		t.Errorf("the guard was sent %d bytes", size)

@@ -11,6 +11,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
@@ -76,14 +77,14 @@ func (c *call) carryOut(ctx context.Context) (result string, failed bool) {
 	if err != nil {
 		return c.failure(ctx, err), true
 	}
-	output, err := c.planAndRun(ctx, found)
+	output, err := c.planAndRun(c.sources.from(ctx, history.ViaTool, c.ID), found)
 	if _, refused := errors.AsType[refusal](err); refused {
 		return c.failure(ctx, err), true
 	}
 	if err != nil {
 		output = strings.TrimSpace(c.failure(ctx, err) + "\n" + output)
 	}
-	output = display.Clip(redact.Known(strings.ToValidUTF8(output, "\uFFFD")), maxResultBytes)
+	output = clip(redact.Known(strings.ToValidUTF8(output, "\uFFFD")), maxResultBytes)
 	after := extension.ToolAfterPayload{Name: c.Name, Arguments: c.Arguments, Result: output, IsError: err != nil}
 	// Output that the guards did not get to see is not kept, even after a stop.
 	if _, err := host.ToolAfter.Fire(ctx, c.gen, &after); err != nil {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
-	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
@@ -115,7 +115,7 @@ func (d *dialogue) summarise(ctx context.Context, folded []extension.Message, wi
 }
 
 // transcript writes messages as text of about budget bytes, by cutting the
-// longest. Cuts fall between lines where they can, so that guards see whole ones.
+// longest.
 func transcript(messages []extension.Message, budget int) string {
 	entries, sizes := make([]string, len(messages)), make([]int, len(messages))
 	for i, m := range messages {
@@ -134,16 +134,15 @@ func transcript(messages []extension.Message, budget int) string {
 		budget -= size
 	}
 	for i, entry := range entries {
-		if len(entry) <= share {
-			continue
-		}
-		if at := strings.LastIndexAny(entry[:share], "\n"); at > share/2 {
-			entries[i] = entry[:at] + "\n…"
-		} else if at = strings.LastIndexAny(entry[:share], " \t\n"); at > share/2 {
-			entries[i] = entry[:at] + " …"
-		} else {
-			entries[i] = display.Clip(entry, share)
-		}
+		entries[i] = clip(entry, share)
 	}
 	return strings.Join(entries, "\n\n")
+}
+
+// clip cuts a text that guards have yet to see, and marks the cut.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return redact.Head(text, limit) + "…"
 }

@@ -16,7 +16,9 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -66,7 +68,7 @@ func (t *turn) attachments(ctx context.Context) (string, error) {
 	var text strings.Builder
 	var whole []uri.URI
 	for _, at := range t.prompt.Attachments {
-		block, err := t.attach(ctx, at, workspace.ByUser, maxAttached-text.Len())
+		block, err := t.attach(t.sources.from(ctx, history.ViaAttachment, ""), at, workspace.ByUser, maxAttached-text.Len())
 		if err != nil {
 			return "", err
 		}
@@ -80,7 +82,7 @@ func (t *turn) attachments(ctx context.Context) (string, error) {
 			continue
 		}
 		whole = append(whole, u)
-		block, err := t.attach(ctx, Attachment{URI: u}, origin, maxAttached-text.Len())
+		block, err := t.attach(t.sources.from(ctx, history.ViaMention, ""), Attachment{URI: u}, origin, maxAttached-text.Len())
 		if ctx.Err() != nil {
 			return "", ctx.Err()
 		}
@@ -147,7 +149,16 @@ func (t *turn) attach(ctx context.Context, at Attachment, origin workspace.Origi
 		return "", fmt.Errorf("%s does not fit: a prompt's files may have %d MiB in all", file.Name, maxAttached>>20)
 	}
 	t.seen.Read(file.Document)
+	t.quoters = append(t.quoters, excerpt.Nearby())
 	return attachmentLead + title + ":\n" + display.Fenced(file.LanguageID, excerpt.Shown), nil
+}
+
+// quote takes out of a prompt what the guards hide in its files: it may hold a pasted error.
+func (t *turn) quote(prompt string) string {
+	for _, quoter := range t.quoters {
+		prompt = quoter.Quote(prompt)
+	}
+	return redact.Known(prompt)
 }
 
 // withoutAttachments is the part of a user's message that stands for the prompt in a history.

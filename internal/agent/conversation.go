@@ -32,8 +32,9 @@ type conversation struct {
 	messages []extension.Message
 	root     string
 	rules    string
-	tokens   int     // of the latest request and its answer
-	subject  uri.URI // the document that was last attached
+	tokens   int              // of the latest request and its answer
+	subject  uri.URI          // the document that was last attached
+	files    map[uri.URI]bool // the sources of all its turns
 	seen     *tool.Seen
 }
 
@@ -42,6 +43,12 @@ func (c *conversation) adopt(t history.Turn) {
 		c.messages = slices.Clone(t.Context)
 	} else {
 		c.messages = append(c.messages, t.Messages...)
+	}
+	if c.files == nil {
+		c.files = map[uri.URI]bool{}
+	}
+	for _, source := range t.Files() {
+		c.files[source.URI] = true
 	}
 	if t.Rules != nil {
 		c.rules = *t.Rules

@@ -59,6 +59,9 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 	d.start = len(d.messages)
 	d.add(userMessage(prompt))
 	for range maxSteps {
+		if err := d.checkSources(ctx); err != nil {
+			return "", err
+		}
 		d.compactIfFull(ctx, window)
 		result, err := d.step(ctx)
 		if overflowed(err) && d.compact(ctx, d.estimate()/2) {

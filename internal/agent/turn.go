@@ -10,9 +10,9 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
-	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
 // turn is one prompt and all that follows from it.
@@ -27,6 +27,9 @@ type turn struct {
 
 	model string // the ref that last answered
 	usage inference.Totals
+
+	sources sources
+	quoters []*workspace.Quoter // of the prompt's files
 }
 
 // Ask runs one turn under the guards of g, and returns once it is stored.
@@ -82,18 +85,18 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	if err != nil {
 		return "", err
 	}
-	input := extension.InputPayload{Text: redact.Known(command.text) + attached + t.userChanges(ctx)}
+	input := extension.InputPayload{Text: t.quote(command.text) + attached + t.userChanges(t.sources.from(ctx, history.ViaAttachment, ""))}
 	received, err := host.InputReceive.Fire(ctx, t.gen, &input)
 	if err != nil {
 		return "", err
 	}
-	record := history.Turn{ID: t.prompt.TurnID, Time: time.Now(), Prompt: redact.Known(t.prompt.Text), Root: t.root, Subject: string(t.subject())}
+	record := history.Turn{ID: t.prompt.TurnID, Time: time.Now(), Prompt: t.quote(t.prompt.Text), Root: t.root, Subject: string(t.subject())}
 	if received.Replaced { // What a guard took out is not stored either.
 		record.Prompt = withoutAttachments(input.Text)
 	}
 	d := &dialogue{turn: t, system: system, model: t.prompt.Model, tools: t.toolsFor(nil),
 		messages: t.conv.messages, tokens: t.conv.tokens}
-	d.rules = t.loadRules(ctx)
+	d.rules = t.loadRules(t.sources.from(ctx, history.ViaRules, ""))
 	if d.rules != t.conv.rules {
 		record.Rules = &d.rules
 		d.add(rulesMessage(d.rules))
@@ -124,6 +127,7 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 
 func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) error {
 	record.Model, record.Usage, record.Messages, record.Tokens = t.model, t.usage, d.added, d.tokens
+	record.Sources = t.sources.list()
 	if d.compacted {
 		record.Context = d.messages
 	}

@@ -63,11 +63,16 @@ func (s *Service) Draft(ctx context.Context, g *host.Generation, r Request) (*re
 	if err != nil {
 		return nil, nil, err
 	}
+	prompt := sel.prompt(sel.guardInstruction(ctx, g, input.Text))
+	approve := func(model *inference.Model, final *extension.Request) error {
+		guardQuotes(prompt, final)
+		return sel.checkCut(model, final)
+	}
 	result, err := s.Models.Run(ctx, g, inference.Call{
-		Purpose: extension.PurposeEdit, Model: r.Model, URI: string(r.URI), OnChunk: r.OnChunk, Approve: sel.checkCut,
+		Purpose: extension.PurposeEdit, Model: r.Model, URI: string(r.URI), OnChunk: r.OnChunk, Approve: approve,
 		Request: extension.Request{Messages: []extension.Message{
 			{Role: extension.RoleSystem, Content: systemPrompt},
-			{Role: extension.RoleUser, Content: sel.prompt(input.Text)},
+			{Role: extension.RoleUser, Content: prompt},
 		}},
 	})
 	if err != nil {

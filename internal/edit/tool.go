@@ -68,6 +68,7 @@ func quotesSeenLines(shown, old string, sent extension.Request) bool {
 func Write(ctx context.Context, w *workspace.Workspace, g *host.Generation, u uri.URI, text string, sent extension.Request) (*review.Proposal, error) {
 	excerpt, err := loadWhole(ctx, w, g, u)
 	if errors.Is(err, fs.ErrNotExist) {
+		workspace.NoteSource(ctx, u) // The call holds the file's text.
 		root, name := w.RootOf(u)
 		return review.Create("write_file", &workspace.File{Document: &workspace.Document{URI: u}, Name: name, Root: root}, text), nil
 	}

@@ -39,7 +39,7 @@ func keyAround(text string, at int) (start, end int, split bool) {
 	markers := keyMarker().FindAllStringSubmatchIndex(near, -1)
 	for i := 1; i < len(markers); i++ {
 		open, shut := markers[i-1], markers[i]
-		if from+open[0] < at && at < from+shut[1] && near[open[2]:open[3]] == "BEGIN" && near[shut[2]:shut[3]] == "END" {
+		if from+open[0] < at && at < from+shut[1] && enclose(near, open, shut) {
 			return from + open[0], from + shut[1], len(keyRows(near[open[1]:shut[0]])) > 0
 		}
 	}
@@ -76,10 +76,35 @@ func CutKeys(shown, before, text, after string) string {
 			}
 		}
 	}
-	if len(rows) == 0 {
-		return shown
+	return hideRows(shown, rows)
+}
+
+// Keys masks the rows of every private key in a text whose lines are to be shown apart.
+func Keys(text string) string {
+	if !strings.Contains(text, keyLabel) {
+		return text
 	}
-	return keyRow().ReplaceAllStringFunc(shown, func(row string) string {
+	rows, markers := map[string]bool{}, keyMarker().FindAllStringSubmatchIndex(text, -1)
+	for i := 1; i < len(markers); i++ {
+		if open, shut := markers[i-1], markers[i]; enclose(text, open, shut) {
+			for _, row := range keyRows(text[open[1]:shut[0]]) {
+				rows[row] = true
+			}
+		}
+	}
+	return hideRows(text, rows)
+}
+
+// enclose reports whether two matches of keyMarker may be the ends of one key.
+func enclose(text string, open, shut []int) bool {
+	return text[open[2]:open[3]] == "BEGIN" && text[shut[2]:shut[3]] == "END" && shut[0]-open[1] <= 2*MaxSecretBytes
+}
+
+func hideRows(text string, rows map[string]bool) string {
+	if len(rows) == 0 {
+		return text
+	}
+	return keyRow().ReplaceAllStringFunc(text, func(row string) string {
 		if rows[row] {
 			return Hidden
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -78,10 +79,5 @@ func shorten(line string, limit int) string {
 	if len(line) <= limit {
 		return line
 	}
-	// A guard would not know the first half of a secret, so no word is split unless it is the only one.
-	kept := line[:limit]
-	if at := strings.LastIndexAny(line[:limit+1], " \t\"',;()[]{}<>"); at > 0 {
-		kept = line[:at]
-	}
-	return fmt.Sprintf("%s [line cut at %d bytes]", strings.ToValidUTF8(kept, ""), limit)
+	return fmt.Sprintf("%s [line cut at %d bytes]", strings.TrimRight(redact.Head(line, limit), " \t"), limit)
 }

@@ -11,6 +11,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -81,7 +82,11 @@ func (g *matcher) file(ctx context.Context, at entry) error {
 	if err != nil {
 		return ctx.Err()
 	}
-	for i, line := range pair(original, bareLines(excerpt.Shown)) {
+	shown := excerpt.Shown
+	if workspace.Guarded(g.Gen) { // Later guards see a matching row without its key's markers.
+		shown = redact.Keys(shown)
+	}
+	for i, line := range pair(original, bareLines(shown)) {
 		if line == nil || !g.matchesKept(original[i], *line) {
 			continue
 		}

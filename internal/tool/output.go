@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 	"sync"
@@ -9,8 +8,10 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
-// endBytes is how much is kept of each end of a command's output.
-const endBytes = 16 << 10
+const (
+	endBytes  = 16 << 10                         // shown of each end of a command's output
+	heldBytes = endBytes + redact.MaxSecretBytes // what lies past a cut shows whether it splits a secret
+)
 
 // ends is a writer that keeps only the start and the end of what it is given.
 type ends struct {
@@ -23,9 +24,9 @@ func (e *ends) Write(data []byte) (int, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.total += int64(len(data))
-	room := min(len(data), endBytes-len(e.head))
+	room := min(len(data), heldBytes-len(e.head))
 	e.head, e.tail = append(e.head, data[:room]...), append(e.tail, data[room:]...)
-	if extra := len(e.tail) - endBytes; extra > 0 {
+	if extra := len(e.tail) - heldBytes; extra > 0 {
 		e.tail = append(e.tail[:0], e.tail[extra:]...)
 	}
 	return len(data), nil
@@ -35,14 +36,11 @@ func (e *ends) Write(data []byte) (int, error) {
 func (e *ends) String() string {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	head, tail, gap := e.head, e.tail, ""
-	if e.total > 2*endBytes {
-		// Cut between words where there are any: no guard knows half a secret.
-		if i := bytes.LastIndexAny(head, " \t\r\n"); i >= 0 {
-			head = head[:i]
-		}
-		tail = tail[bytes.IndexAny(tail, " \t\r\n")+1:]
-		gap = fmt.Sprintf("\n[%d bytes cut]\n", e.total-int64(len(head)+len(tail)))
+	text := redact.Known(strings.ToValidUTF8(string(e.head)+string(e.tail), "\uFFFD"))
+	if e.total <= 2*endBytes {
+		return text
 	}
-	return redact.Known(strings.ToValidUTF8(string(head)+gap+string(tail), "\uFFFD"))
+	head := redact.Head(text, endBytes)
+	tail := redact.Tail(text, min(endBytes, len(text)-len(head)))
+	return fmt.Sprintf("%s\n[%d bytes cut]\n%s", strings.TrimSuffix(head, "\n"), max(0, e.total-int64(len(head)+len(tail))), tail)
 }

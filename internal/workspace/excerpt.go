@@ -28,6 +28,8 @@ type Excerpt struct {
 	Span     LineSpan
 	Original string
 	Shown    string // what a model may see
+
+	wide, wideShown string // with the margins, before and after ResourceLoad
 }
 
 // All spans every line of the file.
@@ -43,14 +45,22 @@ func (f *File) Load(ctx context.Context, g *host.Generation, purpose string, spa
 	e := &Excerpt{File: f, Span: span, Original: f.Slice(start, end)}
 	e.Shown = sendable(e.Original)
 	if !Guarded(g) {
+		f.noteSource(ctx)
 		return e, nil
 	}
 	from, to := f.margins(start, end)
 	w := window{sendable(f.Slice(from, start)), e.Shown, sendable(f.Slice(end, to))}
-	shown, err := w.pass(func(text string) (string, error) { return f.guard(ctx, g, purpose, text) })
+	shown, err := w.pass(func(text string) (string, error) {
+		guarded, err := f.guard(ctx, g, purpose, text)
+		if len(text) > len(e.wide) {
+			e.wide, e.wideShown = text, guarded
+		}
+		return guarded, err
+	})
 	if err != nil {
 		return nil, err
 	}
+	f.noteSource(ctx)
 	// Guards at later points see only the excerpt.
 	e.Shown = redact.CutKeys(shown, w.before, w.text, w.after)
 	return e, nil

@@ -26,22 +26,26 @@ type Quoter struct {
 // hide in it. If it fails, nothing may be quoted of the file.
 func (f *File) Quoter(ctx context.Context, g *host.Generation, purpose string) (*Quoter, error) {
 	if !host.ResourceLoad.Heard(g) {
+		f.noteSource(ctx)
 		return &Quoter{}, nil
 	}
 	e, err := f.Load(ctx, g, purpose, f.All())
 	if err != nil {
 		return nil, err
 	}
-	return NewQuoter(e.Original, e.Shown), nil
+	return e.Nearby(), nil
 }
 
-// Quoter is [File.Quoter], with no second pass if the excerpt is the whole file.
+// Quoter is [File.Quoter], with no second pass if the guards saw the whole file.
 func (e *Excerpt) Quoter(ctx context.Context, g *host.Generation, purpose string) (*Quoter, error) {
-	if len(e.Original) == e.Len() {
-		return NewQuoter(e.Original, e.Shown), nil
+	if len(e.Original) == e.Len() || len(e.wide) == e.Len() {
+		return e.Nearby(), nil
 	}
 	return e.File.Quoter(ctx, g, purpose)
 }
+
+// Nearby returns a Quoter that knows only the excerpt and its margins.
+func (e *Excerpt) Nearby() *Quoter { return NewQuoter(e.wide, e.wideShown) }
 
 // NewQuoter returns the Quoter for a text that the guards turned into shown.
 func NewQuoter(original, shown string) *Quoter {

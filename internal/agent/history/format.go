@@ -31,6 +31,8 @@ type Turn struct {
 	Rules *string `json:"rules,omitzero"`
 	// Messages is what this turn added.
 	Messages []extension.Message `json:"messages,omitempty"`
+	// Sources names the files whose text Messages holds. It is nil if that was not recorded.
+	Sources []Source `json:"sources,omitzero"`
 	// Context is set after a compaction: all that the model is shown from now on, in place of
 	// every earlier message and of Messages.
 	Context []extension.Message `json:"context,omitzero"`

@@ -1,0 +1,109 @@
+package history
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+)
+
+// Source is a file whose text a message of a turn holds. Via and CallID say
+// which: the prompt, the rules message, or the result of that call.
+type Source struct {
+	URI    uri.URI `json:"uri"`
+	Via    string  `json:"via"`
+	CallID string  `json:"callId,omitzero"`
+}
+
+// The values of [Source.Via].
+const (
+	ViaAttachment = "attachment"
+	ViaMention    = "mention"
+	ViaTool       = "tool"
+	ViaRules      = "rules"
+)
+
+// Files returns the turn's sources. For a turn that was stored without them,
+// they are those that its text shows.
+func (t Turn) Files() []Source {
+	if t.Sources != nil {
+		return t.Sources
+	}
+	var sources []Source
+	if t.Subject != "" {
+		sources = append(sources, Source{URI: uri.URI(t.Subject), Via: ViaAttachment})
+	}
+	if t.Rules != nil && *t.Rules != "" {
+		sources = append(sources, Source{URI: t.rulesFile(), Via: ViaRules})
+	}
+	calls := map[string]extension.ToolCall{}
+	for _, m := range t.Messages {
+		for _, call := range m.ToolCalls {
+			calls[call.ID] = call
+		}
+		switch m.Role {
+		case extension.RoleUser:
+			for _, match := range attachedName().FindAllStringSubmatch(m.Content, -1) {
+				sources = append(sources, Source{URI: t.resolve(match[1]), Via: ViaAttachment})
+			}
+		case extension.RoleTool:
+			for _, name := range namesIn(calls[m.ToolCallID], m.Content) {
+				sources = append(sources, Source{t.resolve(name), ViaTool, m.ToolCallID})
+			}
+		}
+	}
+	return sources
+}
+
+// These are the wordings of the release that stored no sources.
+var (
+	attachedName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("\n\nFile (.+?)(?:(?:, lines \\d+-\\d+)?:\n```|, which the user has changed since your last edit, now has:\n)")
+	})
+	matchedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(.+?):\d+:`) })
+)
+
+// namesIn lists the files whose text a call or its result holds.
+func namesIn(call extension.ToolCall, result string) (names []string) {
+	if strings.HasPrefix(result, "error: ") || strings.HasPrefix(result, "blocked: ") {
+		return nil
+	}
+	switch call.Name {
+	case "read_file", "edit_file", "write_file":
+		var args struct {
+			Path string `json:"path"`
+		}
+		if jsonx.Unmarshal([]byte(call.Arguments), &args) == nil && args.Path != "" {
+			names = append(names, args.Path)
+		}
+	case "grep":
+		for _, match := range matchedName().FindAllStringSubmatch(result, -1) {
+			names = append(names, match[1])
+		}
+	}
+	return names
+}
+
+func (t Turn) resolve(name string) uri.URI {
+	path := filepath.FromSlash(name)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(t.Root, path)
+	}
+	return uri.File(filepath.Clean(path))
+}
+
+// rulesFile is the file that the rules most likely came from.
+func (t Turn) rulesFile() uri.URI {
+	if _, err := os.Lstat(filepath.Join(t.Root, "AGENTS.md")); err != nil {
+		if _, err := os.Lstat(filepath.Join(t.Root, "REASONIX.md")); err == nil {
+			return t.resolve("REASONIX.md")
+		}
+	}
+	return t.resolve("AGENTS.md")
+}
