@@ -35,13 +35,12 @@ models = ["smol", "smol-fim"]
 max_output_tokens = 200
 %s
 `, kind, address, extra))
-	// An untrusted workspace offers no tools, which Ollama refuses for this model.
-	w.opts.Profile, w.opts.InitOptions = editor.Rich, obj{"untrusted": true}
+	w.opts.Profile = editor.Rich
 	return w
 }
 
-func inBothFormats(t *testing.T, test func(*testing.T, *world)) {
-	for _, kind := range []string{"openai", "anthropic"} {
+func inEachFormat(t *testing.T, test func(*testing.T, *world)) {
+	for _, kind := range []string{"openai", "responses", "anthropic"} {
 		t.Run(kind, func(t *testing.T) { test(t, realModelWorld(t, kind, "").start()) })
 	}
 }
@@ -57,7 +56,7 @@ func countedByTheServer(t *testing.T, w *world, purpose string) {
 }
 
 func TestRealModelChat(t *testing.T) {
-	inBothFormats(t, func(t *testing.T, w *world) {
+	inEachFormat(t, func(t *testing.T, w *world) {
 		got := turnOf(t, w.begin("Describe the sea in one sentence.").WaitFor(realModelLimit))
 		t.Logf("answer: %q", got.Text)
 		var streamed []string
@@ -74,12 +73,16 @@ func TestRealModelChat(t *testing.T) {
 		equal(t, strings.Join(streamed, ""), got.Text)
 		equal(t, got.Model, "real/smol")
 		countedByTheServer(t, w, "chat")
+
+		// Ollama refuses tools for this model, which is learned and told once.
+		turnOf(t, w.begin("And the sky?", following(got)).WaitFor(realModelLimit))
+		equal(t, len(w.Popups("real/smol", "runs no tools", "does not support tools")), 1)
 	})
 }
 
 func TestRealModelEdit(t *testing.T) {
 	const source = "def add(a, b):\n    return a - b\n"
-	inBothFormats(t, func(t *testing.T, w *world) {
+	inEachFormat(t, func(t *testing.T, w *world) {
 		b := w.open("add.py", source)
 		reply := w.Begin("edit", obj{
 			"instruction": "Return the sum.", "uri": b.URI, "range": editor.Span(0, 0, 2, 0), "wait": true,
@@ -107,6 +110,7 @@ func TestRealModelCompletion(t *testing.T) {
 		{"openai", "completions", "smol-fim"},
 		{"openai", "starcoder", "smol-fim"},
 		{"openai", "chat", "smol"},
+		{"responses", "chat", "smol"},
 		{"anthropic", "chat", "smol"},
 	} {
 		t.Run(c.kind+"/"+c.fim, func(t *testing.T) {

@@ -7,10 +7,9 @@ import (
 
 // A rule answers the refusals that have certain words with one change.
 type rule struct {
-	words  *regexp.Regexp // in lower case
-	change Changes
-	after  Changes // must have been tried first
-	undoes Changes // has no use once this change is made
+	words    *regexp.Regexp // in lower case
+	change   Changes
+	replaces Changes // must be in force, and is taken back
 	// template says that a chat template may raise this refusal, which
 	// llama.cpp reports as a fault of its own (HTTP 500).
 	template bool
@@ -51,7 +50,7 @@ var rules = sync.OnceValue(func() []rule {
 
 		{words: words(`tool.*reasoning_effort`), change: ToolsWithoutReasoning,
 			loss: "can't reason while it has tools on chat completions; to have both, " + useResponse},
-		{words: words(`reasoning_effort|/responses`), after: ToolsWithoutReasoning, undoes: ToolsWithoutReasoning, change: NoTools,
+		{words: words(`reasoning_effort|/responses`), replaces: ToolsWithoutReasoning, change: NoTools,
 			loss: "takes no tools on chat completions, so it can't read or change files; " + useResponse},
 
 		{words: words(`between_tools`), change: OffBetweenTools},
@@ -65,6 +64,6 @@ var rules = sync.OnceValue(func() []rule {
 
 		{words: words(tools + `.*` + refused + `|` + refused + `.*` + tools + `|support tool use|tool.choice requires|--jinja`),
 			change: NoTools, template: true, loss: noTools},
-		{words: words(roleOrder), after: AlternatingRoles, change: NoTools, template: true, loss: noTools},
+		{words: words(roleOrder), change: AlternatingRoles | NoTools, template: true, loss: noTools},
 	}
 })

@@ -47,11 +47,11 @@ func (s *Search) Next(refusal Refusal, isNew func(Changes) bool) bool {
 	words := strings.ToLower(refusal.Words)
 	for i, r := range rules() {
 		tried := slices.ContainsFunc(s.steps, func(earlier step) bool { return earlier.rule == i })
-		if tried || base.Has(r.change) || s.Changes&r.after != r.after || refusal.Fault && !r.template || !r.words.MatchString(words) {
+		if tried || s.Changes&r.replaces != r.replaces || refusal.Fault && !r.template || !r.words.MatchString(words) {
 			continue
 		}
-		next := (base | r.after | r.change) &^ r.undoes
-		if isNew(next) {
+		next := (base | r.change) &^ r.replaces
+		if next != base && isNew(next) {
 			s.steps, s.Changes = append(s.steps, step{i, refusal, base}), next
 			return true
 		}

@@ -59,7 +59,7 @@ func (c *Call) describe(status int, body string) *providers.Error {
 	if status == http.StatusOK {
 		status = statusOf(document)
 	}
-	words := strings.ToLower(err.Message + " " + err.Labels)
+	words := strings.ToLower(strings.TrimSpace(err.Message + " " + err.Labels))
 	err.Cause = causeOf(status, words)
 	switch err.Cause {
 	case providers.CauseBilling:
