@@ -14,7 +14,7 @@ func TestDoctorReportsAWorkingSetUp(t *testing.T) {
 	w := newWorld(t)
 	w.rawConfig(w.configText("[completion]\nmodel = 'mock/small'") + "api_key_env = 'MOCK_KEY'")
 	w.setenv("MOCK_KEY", "tiny")
-	w.model.Script(mockmodel.Reply{Body: `{"data":[{"id":"big"}]}`})
+	w.model.List(mockmodel.Reply{Body: `{"data":[{"id":"big"}]}`})
 	w.plugin("guard")
 	out := w.cli("doctor").ok(t)
 	has(t, out, filepath.Join(w.home, "config.toml"), "mock/small", "from the environment variable MOCK_KEY", "does not list small", "guard", "handshake")
@@ -32,7 +32,7 @@ func TestDoctorFailsOnARealProblem(t *testing.T) {
 		"config":       {func(w *world) { w.config("[edit]\nreview = 3") }, "line 3"},
 		"no model":     {func(w *world) { w.rawConfig("") }, "DEEPSEEK_API_KEY"},
 		"key command":  {func(w *world) { w.rawConfig(w.configText("") + w.keyCommand("exit 4")) }, "exit status 4"},
-		"refused":      {func(w *world) { w.model.Script(mockmodel.Reply{Status: http.StatusUnauthorized}) }, "401"},
+		"refused":      {func(w *world) { w.model.List(mockmodel.Reply{Status: http.StatusUnauthorized}) }, "401"},
 		"plugin model": {func(w *world) { w.config("[completion]\nmodel = 'plugin/gone/a/b'") }, "no plugin named gone"},
 	}, func(t *testing.T, w *world, p problem) {
 		p.cause(w)
@@ -57,7 +57,7 @@ func TestDoctorStaysOnThisMachineUnlessAsked(t *testing.T) {
 	w.rawConfig("[[providers]]\nname = 'far'\nbase_url = 'http://llm.invalid/v1'\nmodel = 'big'")
 	has(t, w.cli("doctor").ok(t), "--online")
 	equal(t, w.model.Connections(), 0)
-	w.model.Script(mockmodel.Reply{Body: `{"data":[{"id":"big"}]}`})
+	w.model.List(mockmodel.Reply{Body: `{"data":[{"id":"big"}]}`})
 	has(t, w.cli("doctor", "--online").ok(t), "lists every model")
 }
 

@@ -72,7 +72,7 @@ func renderEvent(turn *chatfile.Turn, e ui.Event) {
 		if e.IsError {
 			turn.Note(display.Join(": ", e.Name+" failed", e.Text))
 		}
-	case ui.EventNotice:
+	case ui.EventNotice, ui.EventRetry:
 		turn.Aside(e.Text)
 	}
 }

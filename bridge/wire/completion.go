@@ -18,14 +18,16 @@ const (
 
 // Completion is the state of completion.
 type Completion struct {
-	Trigger Trigger `json:"trigger"`
-	Paused  bool    `json:"paused,omitzero"`
-	Problem string  `json:"problem,omitzero"` // why the last request got no suggestion
+	Trigger  Trigger `json:"trigger"`
+	Paused   bool    `json:"paused,omitzero"`
+	Problem  string  `json:"problem,omitzero"`  // why the last request got no suggestion
+	Cause    string  `json:"cause,omitzero"`    // of the problem, if it is known
+	Provider string  `json:"provider,omitzero"` // whose call failed
 }
 
 // CompletionOf converts the state of completion for the wire.
 func CompletionOf(c ui.Completion) Completion {
-	return Completion{Trigger(c.Trigger), c.Paused, c.Problem}
+	return Completion{Trigger(c.Trigger), c.Paused, c.Problem, c.Cause, c.Provider}
 }
 
 // CompletionArgs chooses a trigger. With none it ends a pause, or else switches between auto and manual.

@@ -16,6 +16,7 @@ const (
 	EventTool       EventKind = "tool"
 	EventToolResult EventKind = "toolResult"
 	EventNotice     EventKind = "notice"
+	EventRetry      EventKind = "retry"
 	EventDone       EventKind = "done"
 	EventStopped    EventKind = "stopped"
 	EventError      EventKind = "error"
@@ -23,18 +24,20 @@ const (
 
 // Event is something that the user sees during a turn.
 type Event struct {
-	Kind      EventKind `json:"kind"`
-	Text      string    `json:"text,omitzero"`
-	CallID    string    `json:"callId,omitzero"`
-	Name      string    `json:"name,omitzero"`      // of the tool
-	Arguments string    `json:"arguments,omitzero"` // the model's JSON, which may be malformed
-	Subject   string    `json:"subject,omitzero"`   // the call's command, pattern or path, on one line
-	IsError   bool      `json:"isError,omitzero"`
+	Kind       EventKind `json:"kind"`
+	Text       string    `json:"text,omitzero"`
+	CallID     string    `json:"callId,omitzero"`
+	Name       string    `json:"name,omitzero"`      // of the tool
+	Arguments  string    `json:"arguments,omitzero"` // the model's JSON, which may be malformed
+	Subject    string    `json:"subject,omitzero"`   // the call's command, pattern or path, on one line
+	IsError    bool      `json:"isError,omitzero"`
+	WaitMillis int       `json:"waitMillis,omitzero"` // until a retry
 }
 
 // EventOf converts an event for the wire.
 func EventOf(e ui.Event) Event {
-	return Event{Kind: EventKind(e.Kind), Text: e.Text, CallID: e.CallID, Name: e.Name, Arguments: e.Arguments, Subject: e.Subject, IsError: e.IsError}
+	return Event{Kind: EventKind(e.Kind), Text: e.Text, CallID: e.CallID, Name: e.Name, Arguments: e.Arguments, Subject: e.Subject, IsError: e.IsError,
+		WaitMillis: int(e.Wait.Milliseconds())}
 }
 
 // TurnEvent is an event of a running chat turn or edit.
@@ -44,13 +47,26 @@ type TurnEvent struct {
 	ConversationID string       `json:"conversationId,omitzero"` // absent for an edit
 	Model          string       `json:"model,omitzero"`
 	Usage          *Totals      `json:"usage,omitzero"`
+	Context        *Context     `json:"context,omitzero"`    // with done, in a chat
+	Cause          string       `json:"cause,omitzero"`      // of an error, if it is known
+	Provider       string       `json:"provider,omitzero"`   // whose call failed
 	ProposalID     string       `json:"proposalId,omitzero"` // of an edit that awaits review
 	Files          []FileChange `json:"files,omitzero"`      // with the last event: what the turn's tools changed
+}
+
+// Context is how full a conversation has made the model's window, in tokens.
+type Context struct {
+	Used   int `json:"used"`
+	Window int `json:"window,omitzero"` // absent if unknown
 }
 
 // LastEventOf converts the end of a turn for the wire. It leaves the ids to the caller.
 func LastEventOf(o ui.Outcome) TurnEvent {
 	last := TurnEvent{Event: Event{Kind: EventKind(o.Ending), Text: o.Reason}, Model: o.Model, ProposalID: o.ProposalID, Files: fileChangesOf(o.Files)}
+	last.Cause, last.Provider = o.Cause, o.Provider
+	if o.Context.Used > 0 {
+		last.Context = new(Context(o.Context))
+	}
 	if o.Usage != nil {
 		last.Usage = new(TotalsOf(*o.Usage))
 	}

@@ -33,7 +33,7 @@ func (p *printer) Show(e ui.Event) {
 	switch e.Kind {
 	case ui.EventText:
 		p.print(e.Text)
-	case ui.EventTool, ui.EventNotice:
+	case ui.EventTool, ui.EventNotice, ui.EventRetry:
 		p.endLine()
 		fmt.Fprintln(os.Stderr, display.Line(e.Name+" "+e.Arguments+e.Text, 200))
 	}

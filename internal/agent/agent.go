@@ -74,7 +74,8 @@ type User interface {
 
 // Answer ends a turn.
 type Answer struct {
-	Text  string // of the model's last message
-	Model string
-	Usage inference.Totals
+	Text    string // of the model's last message
+	Model   string
+	Usage   inference.Totals
+	Context ui.Context
 }

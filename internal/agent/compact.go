@@ -21,46 +21,38 @@ const (
 const summaryPrompt = `Summarise this conversation between a user and a coding assistant, so that the assistant can go on from the summary alone.
 Keep the user's goals and wishes, the decisions made, the files and names that matter, what was changed, and what is left to do.`
 
-func sizeOf(m extension.Message) int {
-	size := len(m.Content) + len(m.ReasoningContent)
-	for _, call := range m.ToolCalls {
-		size += len(call.Name) + len(call.Arguments)
+func sizeOf(messages ...extension.Message) (size int) {
+	for i := range messages {
+		size += len(messages[i].Content) + len(messages[i].ReasoningContent)
+		for _, call := range messages[i].ToolCalls {
+			size += len(call.Name) + len(call.Arguments)
+		}
 	}
 	return size
 }
 
-// compactIfFull compacts before the window overflows.
-func (d *dialogue) compactIfFull(ctx context.Context, window int) {
-	if window > 0 && float64(d.estimate()) >= compactAt*float64(window) {
-		d.compact(ctx, window)
-	}
-}
-
 // estimate is the size of the next request, in tokens.
 func (d *dialogue) estimate() int {
-	size := len(d.system)
-	for _, m := range d.messages {
-		size += sizeOf(m)
-	}
+	size := len(d.system) + sizeOf(d.messages...)
 	for _, schema := range schemasOf(d.tools) {
 		size += len(schema.Description) + len(schema.Parameters)
 	}
 	return max(size/bytesPerToken, d.tokens+d.unsent/bytesPerToken)
 }
 
+// foldable returns the messages that a summary would replace, or nil if none should be made.
+func (d *dialogue) foldable() []extension.Message {
+	folded := d.earlier()
+	if d.compactFailed || !slices.ContainsFunc(folded, func(m extension.Message) bool { return m.Role == extension.RoleAssistant }) {
+		return nil
+	}
+	return folded
+}
+
 // compact folds older messages into a summary, and reports whether it did.
 func (d *dialogue) compact(ctx context.Context, window int) bool {
-	// The prompt stays word for word, and so does the latest step with its results.
-	kept := len(d.messages)
-	for i := kept - 1; i > d.start && kept == len(d.messages); i-- {
-		if d.messages[i].Role == extension.RoleAssistant {
-			kept = i
-		}
-	}
-	rules := rulesMessage(d.rules).Content
-	folded := slices.DeleteFunc(slices.Concat(d.messages[:d.start], d.messages[d.start+1:kept]),
-		func(m extension.Message) bool { return m.Content == rules })
-	if d.compactFailed || !slices.ContainsFunc(folded, func(m extension.Message) bool { return m.Role == extension.RoleAssistant }) {
+	folded := d.foldable()
+	if folded == nil {
 		return false
 	}
 	d.emit(ctx, "compaction_started", "")
@@ -73,12 +65,7 @@ func (d *dialogue) compact(ctx context.Context, window int) bool {
 		}
 		return false
 	}
-	head := []extension.Message{userMessage("A summary of the conversation so far:\n\n" + summary)}
-	if d.rules != "" {
-		head = slices.Insert(head, 0, rulesMessage(d.rules))
-	}
-	d.messages, d.start = slices.Concat(head, d.messages[d.start:d.start+1], d.messages[kept:]), len(head)
-	d.compacted, d.tokens, d.unsent = true, 0, 0
+	d.restartFrom(append(d.rulesHead(), userMessage("A summary of the conversation so far:\n\n"+summary)))
 	d.show(ctx, ui.EventNotice, "Earlier messages were summarised to fit the model's window.")
 	d.emit(ctx, "context_maintenance", "")
 	return true
@@ -90,7 +77,7 @@ func (d *dialogue) summarise(ctx context.Context, folded []extension.Message, wi
 		return "", err
 	}
 	ask := func() (*inference.Result, error) {
-		return d.Models.Run(ctx, d.gen, inference.Call{Purpose: extension.PurposeSummary, Model: d.model, URI: string(d.subject()),
+		return d.Models.Run(ctx, d.gen, inference.Call{Purpose: extension.PurposeSummary, Model: d.model, URI: string(d.subject()), OnRetry: d.showRetry,
 			Request: extension.Request{Messages: []extension.Message{
 				{Role: extension.RoleSystem, Content: strings.TrimSpace(summaryPrompt + "\n" + prepared.Guidance)},
 				userMessage(transcript(prepared.Messages, window*bytesPerToken*2/3)),
@@ -106,7 +93,7 @@ func (d *dialogue) summarise(ctx context.Context, folded []extension.Message, wi
 	}
 	d.usage = d.usage.Plus(result.Used)
 	d.emit(ctx, "usage", "")
-	if strings.TrimSpace(result.Text) == "" || result.Usage != nil && result.Usage.FinishReason == extension.FinishLength {
+	if strings.TrimSpace(result.Text) == "" || result.CutOff() {
 		return "", errors.New("the model's summary was empty or cut off")
 	}
 	completed := extension.CompactionCompletePayload{Summary: result.Text}

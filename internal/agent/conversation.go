@@ -28,6 +28,7 @@ type conversation struct {
 
 	log      *history.Log
 	resumed  bool // it was stored before this process used it
+	standing standing
 	begun    bool // session.start has fired
 	messages []extension.Message
 	root     string

@@ -1,38 +1,60 @@
 package agent
 
 import (
+	"context"
 	"errors"
-	"net/http"
-	"slices"
-	"strings"
 
-	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
-// overflowed reports whether a model's server refused a request as too long.
-// Servers agree on no code for that, so it goes by their words.
-func overflowed(err error) bool {
-	refusal, ok := errors.AsType[*providers.Error](err)
-	if !ok || refusal.Status != http.StatusBadRequest && refusal.Status != http.StatusRequestEntityTooLarge {
-		return false
+// askWindowAt is the size of the messages, in bytes, from which a window that the
+// config doesn't give is worth a request for the server's list of models.
+const askWindowAt = 6 << 10
+
+var errNearlyFull = errors.New("the conversation must be summarised first")
+
+func overflowed(err error) bool { return inference.Classify(err).Cause == providers.CauseTooLong }
+
+// stepWithinWindow is [dialogue.step], after a summary if the window of the model
+// that answers is nearly full, or once its server says that it has overflowed.
+func (d *dialogue) stepWithinWindow(ctx context.Context) (*inference.Result, error) {
+	routed := host.InferenceRequest.Heard(d.gen) // Then the model is known only once the call has begun.
+	if model, err := d.Models.Model(d.gen, d.model); err == nil && !routed && d.nearlyFull(ctx, model) {
+		d.compact(ctx, model.Window())
 	}
-	message := strings.ToLower(refusal.Message)
-	return refusal.Status == http.StatusRequestEntityTooLarge || slices.ContainsFunc(
-		[]string{"context length", "context_length", "context size", "context window", "too long", "too many tokens"},
-		func(words string) bool { return strings.Contains(message, words) })
+	result, err := d.step(ctx, routed)
+	if errors.Is(err, errNearlyFull) {
+		d.compact(ctx, d.window())
+		result, err = d.step(ctx, false)
+	}
+	if !overflowed(err) {
+		return result, err
+	}
+	room := d.estimate() / 2
+	if window := d.window(); window > 0 {
+		room = min(room, window)
+	}
+	if !d.compact(ctx, room) {
+		return nil, err
+	}
+	return d.step(ctx, false)
 }
 
-// dropRefusedResults empties the latest tool results if the request that first
-// held them was blocked or too long. Stored, they would fail every later turn.
-func (d *dialogue) dropRefusedResults(err error) {
-	if _, blocked := errors.AsType[*host.Blocked](err); !blocked && !overflowed(err) {
-		return
+// nearlyFull reports whether a summary is due for a model, and can be made.
+func (d *dialogue) nearlyFull(ctx context.Context, model *inference.Model) bool {
+	window := model.Window()
+	if window == 0 && sizeOf(d.messages...) >= askWindowAt {
+		window = model.FindWindow(ctx)
 	}
-	for _, list := range [][]extension.Message{d.messages, d.added} {
-		for i := len(list) - 1; i >= 0 && list[i].Role == extension.RoleTool; i-- {
-			list[i].Content = "error: this result was dropped, as the request that held it was blocked or too long"
-		}
+	return window > 0 && float64(d.estimate()) >= compactAt*float64(window) && d.foldable() != nil
+}
+
+// window is that of the model that was last called, or 0.
+func (d *dialogue) window() int {
+	if d.called == nil {
+		return 0
 	}
+	return d.called.Window()
 }

@@ -32,11 +32,12 @@ func (c *call) policyFor(cfg *config.Config, plan tool.Plan) policy {
 	lists, subject := cfg.Permissions, c.subjectOf(plan)
 	p := policy{level: tool.Policy(lists, c.effect)}
 	askRule := permission.ParseAll(lists.Ask...).Restrict(subject)
-	p.always = askRule || c.effect == tool.Writes && slices.ContainsFunc(plan.Paths, c.protected)
+	quoted := c.callsFromText && c.effect != tool.Reads // A call written as text may be a quotation from a file.
+	p.always = askRule || quoted || c.effect == tool.Writes && slices.ContainsFunc(plan.Paths, c.protected)
 	switch {
 	case permission.ParseAll(lists.Deny...).Restrict(subject):
 		p.level = config.Deny
-	case askRule:
+	case askRule, quoted && p.level != config.Deny:
 		p.level = config.Ask
 	case permission.ParseAll(lists.Allow...).Allow(subject):
 		p.level = config.Allow

@@ -25,8 +25,9 @@ type turn struct {
 	user   User
 	root   string // the one workspace folder that it works in
 
-	model string // the ref that last answered
-	usage inference.Totals
+	model   string // the ref that last answered
+	usage   inference.Totals
+	context ui.Context // of the conversation's own dialogue
 
 	sources sources
 	quoters []*workspace.Quoter // of the prompt's files
@@ -63,7 +64,7 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User
 		}
 		return nil, err
 	}
-	return &Answer{Text: text, Model: t.model, Usage: t.usage}, nil
+	return &Answer{Text: text, Model: t.model, Usage: t.usage, Context: t.context}, nil
 }
 
 // begin fires the session points at a conversation's first turn in this process.

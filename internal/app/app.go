@@ -107,6 +107,7 @@ func Start(setup Setup, session Session) *App {
 		a.Workspace.AddRoot(root)
 	}
 	a.Models = inference.New(a.Config, a.keys, setup.Backends, setup.Paths.DataDir)
+	a.Models.Warn = func(text string) { a.presenter.Notify(ui.Warning(text)) }
 	a.edits = &edit.Service{Workspace: a.Workspace, Models: a.Models}
 	if session.Editor != nil {
 		a.Reviews = review.New(a.Workspace, a.presenter, session.Editor)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent"
+	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -86,6 +87,7 @@ func (a *App) describe(attachments []Attachment) string {
 func (a *App) converse(ctx context.Context, prompt agent.Prompt, view ui.TurnView, appendOnly bool) (Answer, error) {
 	view.Show(ui.Event{Kind: ui.EventStart, Text: prompt.Text})
 	var answer Answer
+	var outcome ui.Outcome
 	err := a.whenReady(ctx, func(g *host.Generation) error {
 		// Text that can't be taken back waits for any sidecar that may replace it.
 		user := user{app: a, view: view, holdText: appendOnly && host.ProviderResponse.Heard(g)}
@@ -97,9 +99,9 @@ func (a *App) converse(ctx context.Context, prompt agent.Prompt, view ui.TurnVie
 			view.Show(ui.Event{Kind: ui.EventText, Text: result.Text})
 		}
 		answer = Answer{result.Text, result.Model, ui.Totals(result.Usage)}
+		outcome.Context = result.Context
 		return nil
 	})
-	var outcome ui.Outcome
 	if err == nil {
 		outcome.Model, outcome.Usage = answer.Model, &answer.Usage
 	}
@@ -114,7 +116,8 @@ func (a *App) endTurn(view ui.TurnView, outcome ui.Outcome, err error) {
 		outcome.Ending = ui.Stopped
 	case err != nil:
 		outcome.Ending, outcome.Reason = ui.Failed, redact.Known(err.Error())
-		_, outcome.Blocked = errors.AsType[*host.Blocked](err)
+		failure := inference.Classify(err)
+		outcome.Cause, outcome.Provider, outcome.Blocked = string(failure.Cause), failure.Provider, failure.Cause == inference.CauseBlocked
 	default:
 		outcome.Ending = ui.Done
 	}

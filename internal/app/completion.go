@@ -29,13 +29,10 @@ func (a *App) CompleteHere(r complete.Request) (*Operation[struct{}], error) {
 	return &Operation[struct{}]{op, func(ctx context.Context) (none struct{}, err error) {
 		defer op.showProgress("reasonix-ls", "Completing")()
 		text, err := attempt.Run(ctx)
-		switch {
-		case text != "":
+		if text != "" {
 			_, name := a.Workspace.RootOf(r.Doc.URI)
 			insertion := review.Change("Complete", &workspace.File{Document: r.Doc, Name: name}, []workspace.Change{{Start: r.Offset, New: text}})
 			_, err = a.Reviews.Apply(ctx, insertion)
-		case err == nil && a.Completions.Status().Problem == "":
-			a.presenter.Notify(ui.Info("The model has nothing to add here"))
 		}
 		return none, err
 	}}, nil

@@ -5,6 +5,7 @@
 package complete
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -185,10 +186,16 @@ func (a *Attempt) ask(g *host.Generation, cfg *config.Config) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if why := result.WhyEmpty(); why != "" && result.CutOff() {
+		return "", errors.New(why)
+	}
 	end := finished
-	if result.Usage != nil && result.Usage.FinishReason == extension.FinishLength || len(result.Text) > maxAnswerBytes {
+	if result.CutOff() || len(result.Text) > maxAnswerBytes {
 		end = cutOff
 	}
 	text, _ := at.clean(clipEnd(result.Text, maxAnswerBytes), end)
+	if text == "" && a.Invoked {
+		e.Presenter.Notify(ui.Info("The model has nothing to add here: " + cmp.Or(result.WhyEmpty(), "it only repeated the text around the cursor, or wrote no code")))
+	}
 	return workspace.WithEndings(text, file.LineEnding()), nil
 }

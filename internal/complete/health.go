@@ -21,6 +21,7 @@ const (
 type health struct {
 	mu        sync.Mutex
 	problem   string
+	failure   inference.Failure // of problem
 	throttled int
 	pausedFor *config.Config // a change of settings ends the pause
 	until     time.Time      // zero for a pause that only the user ends
@@ -39,7 +40,8 @@ func (e *Engine) Status() ui.Completion {
 	paused := e.health.paused(cfg)
 	e.health.mu.Lock()
 	defer e.health.mu.Unlock()
-	return ui.Completion{Trigger: cfg.Completion.Trigger, Paused: paused, Problem: e.health.problem}
+	return ui.Completion{Trigger: cfg.Completion.Trigger, Paused: paused, Problem: e.health.problem,
+		Cause: string(e.health.failure.Cause), Provider: e.health.failure.Provider}
 }
 
 // Resume ends a pause.
@@ -47,7 +49,7 @@ func (e *Engine) Resume() {
 	h := &e.health
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.pausedFor, h.throttled, h.announced, h.problem = nil, 0, false, ""
+	h.pausedFor, h.throttled, h.announced, h.problem, h.failure = nil, 0, false, "", inference.Failure{}
 }
 
 func (e *Engine) succeeded() {
@@ -63,7 +65,7 @@ func (e *Engine) failed(err error, invoked bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.problem != problem {
-		h.problem = problem
+		h.problem, h.failure = problem, inference.Classify(err)
 		e.Presenter.StatusChanged()
 	}
 	cause := providers.CauseOf(err)

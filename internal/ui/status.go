@@ -32,9 +32,10 @@ type Plugin struct {
 
 // Completion is the state of completion.
 type Completion struct {
-	Trigger string
-	Paused  bool
-	Problem string // why the last request got no suggestion
+	Trigger         string
+	Paused          bool
+	Problem         string // why the last request got no suggestion
+	Cause, Provider string // of Problem; see inference.Failure
 }
 
 // Surface is a sidecar's status line, card or form. Exactly one of those is

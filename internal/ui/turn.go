@@ -35,6 +35,7 @@ const (
 	EventTool       EventKind = "tool"
 	EventToolResult EventKind = "toolResult"
 	EventNotice     EventKind = "notice"
+	EventRetry      EventKind = "retry" // Text says why the model is asked again after Wait
 )
 
 // Event is something that the user sees during a turn.
@@ -46,6 +47,7 @@ type Event struct {
 	Arguments string
 	Subject   string // what the call is about: its command, pattern or path
 	IsError   bool
+	Wait      time.Duration
 }
 
 // Ending is how a turn ended.
@@ -60,13 +62,21 @@ const (
 
 // Outcome is the end of a turn.
 type Outcome struct {
-	Ending     Ending
-	Reason     string // why it failed
-	Blocked    bool   // it failed by a plugin's ruling
-	Model      string
-	Usage      *Totals
-	ProposalID string       // of an edit that awaits review
-	Files      []FileChange // what the turn's tools changed
+	Ending          Ending
+	Reason          string // why it failed
+	Cause, Provider string // of a failed model call; see inference.Failure
+	Blocked         bool   // it failed by a plugin's ruling
+	Model           string
+	Usage           *Totals
+	Context         Context
+	ProposalID      string       // of an edit that awaits review
+	Files           []FileChange // what the turn's tools changed
+}
+
+// Context is how full a conversation has made the model's window, in tokens.
+type Context struct {
+	Used   int
+	Window int // 0 if unknown
 }
 
 // StoredTurn is a turn read back from the history.

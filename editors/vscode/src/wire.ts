@@ -125,6 +125,10 @@ export interface Completion {
   paused?: boolean;
   /** why the last request got no suggestion */
   problem?: string;
+  /** of the problem, if it is known */
+  cause?: string;
+  /** whose call failed */
+  provider?: string;
 }
 
 /** CompletionArgs chooses a trigger. With none it ends a pause, or else switches between auto and manual. */
@@ -636,7 +640,7 @@ export interface PanelResult {
 }
 
 /** EventKind tells what an event is. Ignore a kind that you don't know. */
-export type EventKind = "start" | "text" | "reasoning" | "replace" | "tool" | "toolResult" | "notice" | "done" | "stopped" | "error";
+export type EventKind = "start" | "text" | "reasoning" | "replace" | "tool" | "toolResult" | "notice" | "retry" | "done" | "stopped" | "error";
 
 /** Event is something that the user sees during a turn. */
 export interface Event {
@@ -650,6 +654,8 @@ export interface Event {
   /** the call's command, pattern or path, on one line */
   subject?: string;
   isError?: boolean;
+  /** until a retry */
+  waitMillis?: number;
 }
 
 /** TurnEvent is an event of a running chat turn or edit. */
@@ -659,10 +665,23 @@ export interface TurnEvent extends Event {
   conversationId?: string;
   model?: string;
   usage?: Totals;
+  /** with done, in a chat */
+  context?: Context;
+  /** of an error, if it is known */
+  cause?: string;
+  /** whose call failed */
+  provider?: string;
   /** of an edit that awaits review */
   proposalId?: string;
   /** with the last event: what the turn's tools changed */
   files?: FileChange[];
+}
+
+/** Context is how full a conversation has made the model's window, in tokens. */
+export interface Context {
+  used: number;
+  /** absent if unknown */
+  window?: number;
 }
 
 /** NoArgs is the argument of a command that takes none. */

@@ -34,6 +34,7 @@ type Server struct {
 	vendor   Vendor
 	script   []Reply
 	handler  func(Request) Reply
+	list     *Reply
 	requests []Request
 	arrived  chan struct{} // closed and replaced at each request
 }
@@ -121,6 +122,14 @@ func (s *Server) Handle(handler func(Request) Reply) {
 	s.handler = handler
 }
 
+// List sets the answer to a request for the list of models. Until then, such a request
+// gets a 404 and is not recorded.
+func (s *Server) List(reply Reply) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.list = &reply
+}
+
 // Requests returns the requests so far, oldest first.
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
@@ -176,11 +185,18 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) record(request Request) Reply {
 	s.mu.Lock()
+	lists := strings.HasSuffix(request.Path, "/models")
+	if lists && s.list == nil {
+		s.mu.Unlock()
+		return Reply{Status: http.StatusNotFound}
+	}
 	s.requests = append(s.requests, request)
 	close(s.arrived)
 	s.arrived = make(chan struct{})
 	reply, handler := Reply{Text: []string{"ok"}}, s.handler
-	if fault := s.vendor.fault(request); fault != "" {
+	if lists {
+		reply, handler = *s.list, nil
+	} else if fault := s.vendor.fault(request); fault != "" {
 		reply, handler = refusal(fault), nil
 	} else if len(s.script) > 0 {
 		reply, s.script, handler = s.script[0], s.script[1:], nil

@@ -95,6 +95,8 @@
 ---@field trigger reasonix.wire.Trigger
 ---@field paused? boolean
 ---@field problem? string # why the last request got no suggestion
+---@field cause? string # of the problem, if it is known
+---@field provider? string # whose call failed
 
 --- CompletionArgs chooses a trigger. With none it ends a pause, or else switches between auto and manual.
 ---@class reasonix.wire.CompletionArgs
@@ -495,7 +497,7 @@
 ---@field uri string
 
 --- EventKind tells what an event is. Ignore a kind that you don't know.
----@alias reasonix.wire.EventKind "start" | "text" | "reasoning" | "replace" | "tool" | "toolResult" | "notice" | "done" | "stopped" | "error"
+---@alias reasonix.wire.EventKind "start" | "text" | "reasoning" | "replace" | "tool" | "toolResult" | "notice" | "retry" | "done" | "stopped" | "error"
 
 --- Event is something that the user sees during a turn.
 ---@class reasonix.wire.Event
@@ -506,6 +508,7 @@
 ---@field arguments? string # the model's JSON, which may be malformed
 ---@field subject? string # the call's command, pattern or path, on one line
 ---@field isError? boolean
+---@field waitMillis? integer # until a retry
 
 --- TurnEvent is an event of a running chat turn or edit.
 ---@class reasonix.wire.TurnEvent: reasonix.wire.Event
@@ -513,8 +516,16 @@
 ---@field conversationId? string # absent for an edit
 ---@field model? string
 ---@field usage? reasonix.wire.Totals
+---@field context? reasonix.wire.Context # with done, in a chat
+---@field cause? string # of an error, if it is known
+---@field provider? string # whose call failed
 ---@field proposalId? string # of an edit that awaits review
 ---@field files? reasonix.wire.FileChange[] # with the last event: what the turn's tools changed
+
+--- Context is how full a conversation has made the model's window, in tokens.
+---@class reasonix.wire.Context
+---@field used integer
+---@field window? integer # absent if unknown
 
 --- NoArgs is the argument of a command that takes none.
 ---@class reasonix.wire.NoArgs
