@@ -17,7 +17,7 @@ import (
 func (a *App) CompleteHere(r complete.Request) (*Operation[struct{}], error) {
 	switch now := a.Completions.Status(); {
 	case now.Paused:
-		return nil, fmt.Errorf("completion is paused, and the completion command resumes it: %s", now.Problem)
+		return nil, fmt.Errorf("completion is paused until you turn it on again or change the config: %s", now.Problem)
 	case now.Trigger == config.TriggerOff:
 		return nil, errors.New("completion is off")
 	}

@@ -89,6 +89,6 @@ func (e *Engine) failed(err error, invoked bool) {
 	e.Presenter.StatusChanged()
 	if !h.announced {
 		h.announced = true
-		e.Presenter.Notify(ui.Warning("Completion is paused: " + problem + ": the completion command resumes it"))
+		e.Presenter.Notify(ui.Warning("Completion is paused: " + problem + ". To resume it, turn it on again or change the config."))
 	}
 }

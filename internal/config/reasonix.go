@@ -60,7 +60,8 @@ func parseReasonix(r *reading) (setup reasonixSetup, warning string, err error) 
 	var wrong findings
 	for i, p := range all.Providers {
 		p = adapt(p)
-		if !slices.Contains(kinds, p.Kind) {
+		// Reasonix may have a default address for the kind "responses". We have none.
+		if !slices.Contains(kinds, p.Kind) || p.Kind == "responses" && p.BaseURL+p.RequestURL == "" {
 			continue
 		}
 		before := len(wrong)

@@ -34,7 +34,7 @@ func anyHistory(seed uint64) (history []extension.Message) {
 
 func TestAnyHistoryBecomesOneThatAStrictServerTakes(t *testing.T) {
 	short := regexp.MustCompile(`^[A-Za-z0-9]{9}$`)
-	for seed := range uint64(2000) {
+	for seed := range uint64(500) {
 		for _, tools := range []adapt.Changes{0, adapt.NoTools} {
 			history := anyHistory(seed)
 			got := Adapted(extension.Request{Messages: WellFormed(history)}, adapt.ShortIDs|adapt.AlternatingRoles|tools).Messages

@@ -10,7 +10,7 @@ import (
 // DeepSeek thinks unless it is told not to, and with tools wants reasoning_content
 // on every earlier answer.
 //
-// From api-docs.deepseek.com (guides/thinking_mode, api/create-chat-completion).
+// From api-docs.deepseek.com (guides/thinking_mode), and the error quoted in crewAIInc/crewAI#5878.
 func DeepSeek() Vendor {
 	return Vendor{Name: "deepseek", Kind: "openai", Model: "deepseek-flash", api: chatAPI(chatStyle{reasons: reasoningIn("reasoning_content"), usageUnasked: true}),
 		check: func(_ *Server, r *Request) *refusal {

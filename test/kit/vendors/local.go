@@ -33,7 +33,7 @@ func VLLM() Vendor {
 // output limit. The real server trims a long prompt in silence, which a mock that is
 // to show a summary can't do: this one answers 413, as a proxy before it would.
 //
-// From ollama/ollama (openai/openai.go), and Ollama 0.24 as scripts/test-model runs it.
+// From the efforts that ollama/ollama takes (its package openai), and Ollama 0.24 as scripts/test-model runs it.
 func Ollama() Vendor {
 	return Vendor{Name: "ollama", Kind: "openai", Model: "qwen3:8b", api: chatAPI(chatStyle{reasons: reasoningIn("reasoning"), wholeCalls: true}),
 		check: func(_ *Server, r *Request) *refusal {
@@ -49,12 +49,14 @@ func Ollama() Vendor {
 // LlamaCpp has a chat template, like Mistral's, that demands user and assistant in
 // turn, not counting calls and results. What a template raises comes as HTTP 500.
 //
-// From llama.cpp build 9222 (overflow), and the error quoted in charmbracelet/crush#279.
+// From llama.cpp build 9222 (overflow), its list of models as users quote it, and the
+// error quoted in charmbracelet/crush#279.
 func LlamaCpp() Vendor {
 	raise := func(message string) *refusal {
 		return &refusal{http.StatusInternalServerError, object{"error": object{"code": 500, "message": message, "type": "server_error"}}}
 	}
-	return Vendor{Name: "llama.cpp", Kind: "openai", Model: "local.gguf", api: chatAPI(chatStyle{reasons: reasoningIn("reasoning_content")}),
+	return Vendor{Name: "llama.cpp", Kind: "openai", Model: "local.gguf", listed: object{"meta": object{"n_ctx": Window, "n_ctx_train": 4 * Window}},
+		api: chatAPI(chatStyle{reasons: reasoningIn("reasoning_content")}),
 		check: func(_ *Server, r *Request) *refusal {
 			turns := slices.Clone(r.Messages)
 			if turns[0].Role == "system" {
