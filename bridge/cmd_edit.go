@@ -27,29 +27,6 @@ func (c *commands) edit(args wire.EditArgs) (job[wire.EditResult], error) {
 	}, nil
 }
 
-func (c *commands) accept(args wire.AcceptArgs) (job[wire.Null], error) {
-	p, err := c.app.Reviews.Find(args.ProposalID)
-	if err != nil {
-		return nil, err
-	}
-	return noResult(func(ctx context.Context) error {
-		c.presenter.LeaveDiff(ctx, p.ID)
-		return p.Accept(ctx)
-	}), nil
-}
-
-func (c *commands) reject(args wire.RejectArgs) (job[wire.Null], error) {
-	p, err := c.app.Reviews.Find(args.ProposalID)
-	if err != nil {
-		return nil, err
-	}
-	return noResult(func(ctx context.Context) error {
-		c.presenter.LeaveDiff(ctx, p.ID)
-		p.Reject(ctx)
-		return nil
-	}), nil
-}
-
 func (c *commands) complete(args wire.CompleteArgs) (job[wire.Null], error) {
 	doc := c.app.Workspace.Document(args.URI)
 	if doc == nil {

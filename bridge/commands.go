@@ -29,6 +29,8 @@ func newCommands(s session) *commands {
 	handle(c, wire.CmdEdit, c.edit)
 	handle(c, wire.CmdAccept, c.accept)
 	handle(c, wire.CmdReject, c.reject)
+	handle(c, wire.CmdChanges, c.changes)
+	handle(c, wire.CmdUndo, c.undo)
 	handle(c, wire.CmdComplete, c.complete)
 	handle(c, wire.CmdAction, c.action)
 	handle(c, wire.CmdSubmit, c.submit)

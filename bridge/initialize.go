@@ -17,6 +17,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/bridge/plain"
 	"github.com/reasonix-ls/reasonix-ls/bridge/rich"
 	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
+	"github.com/reasonix-ls/reasonix-ls/internal/agent"
 	"github.com/reasonix-ls/reasonix-ls/internal/app"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/proc"
@@ -77,7 +78,8 @@ func (s *server) initialize(p initializeParams) (job[map[string]any], error) {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is already initialized")
 	}
 	s.client.Traits = p.traits()
-	start := app.Session{Editor: s.client, Roots: p.roots(), Encoding: s.client.Encoding, Untrusted: p.Options.V.Untrusted}
+	start := app.Session{Editor: s.client, Roots: p.roots(), Encoding: s.client.Encoding, Untrusted: p.Options.V.Untrusted,
+		Writing: agent.InSets, CanMove: s.client.Can("rename"), CanDelete: s.client.Can("delete")}
 	var triggers []string // of textDocument/completion
 	if !s.client.InlineCompletion {
 		triggers = []string{".", "(", " "}
@@ -87,7 +89,9 @@ func (s *server) initialize(p initializeParams) (job[map[string]any], error) {
 	if p.Capabilities.V.Experimental.V.Reasonix == true {
 		chosen, start.SavesOnAnswer = rich.New(standard), true
 		start.Features = rich.Features(s.client)
-		start.FixedChoices = start.Features.Files == nil
+		if start.Features.Files == nil {
+			start.FixedChoices, start.Writing, start.CanMove, start.CanDelete = true, agent.OneByOne, false, false
+		}
 	} else {
 		chosen, triggers = plain.New(standard), append(triggers, "/", "@") // for the chat file
 	}

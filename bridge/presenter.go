@@ -25,7 +25,8 @@ type presenter interface {
 	// Menu returns the presenter's own code actions in a document.
 	Menu(in uri.URI, automatic bool) client.Menu
 	Answer(wire.AnswerArgs) (give func(context.Context), err error)
-	LeaveDiff(ctx context.Context, proposalID string)
+	LeaveDiff(ctx context.Context, setID string)
+	ShowChanges(context.Context, []ui.FileChange) error
 	ShowStatus(context.Context, ui.Status) error
 	ShowRequest(context.Context, inference.Sent) (uri.URI, error)
 	ShowPanel(ctx context.Context, card ui.Surface) (uri.URI, error)

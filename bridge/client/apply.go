@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -33,7 +32,7 @@ type documentEdit struct {
 // are all those of doc. A nil error is only the editor's word: Neovim says
 // applied for an edit that it skipped.
 func (c *Client) Apply(ctx context.Context, label string, doc *workspace.Document, changes []workspace.Change, create bool) error {
-	if create && !slices.Contains(c.FileOperations, "create") {
+	if create && !c.Can("create") {
 		return &review.Refusal{Reason: "this editor can't create a file for the server; ask the user to create it, empty, and then write it"}
 	}
 	var edit documentEdit

@@ -157,7 +157,7 @@ func (p *Presenter) chatActions(in uri.URI) (actions []client.Action) {
 	if inside == nil {
 		return append(actions, client.Run("Open chat", wire.CmdChat, wire.ChatArgs{}))
 	}
-	return append(actions,
+	return append(append(actions, p.undoActions(inside)...),
 		client.Run("New chat", wire.CmdChat, wire.ChatArgs{ConversationID: inside.id, New: true}),
 		client.Run("History", wire.CmdHistory, wire.HistoryArgs{}),
 		client.Run("Choose a model", wire.CmdModel, wire.ModelArgs{}),

@@ -23,7 +23,7 @@ type Standard struct {
 	views     views
 	trail     trail
 	questions questions
-	diffs     sync.Map // the id of each proposal that is shown as a diff, to that file's URI
+	diffs     sync.Map // the id of each set that is shown as a diff, to that file's URI
 }
 
 // NewStandard returns the shared part of a presenter, which keeps its files under viewsDir.

@@ -78,6 +78,9 @@ func renderEvent(turn *chatfile.Turn, e ui.Event) {
 }
 
 func renderOutcome(turn *chatfile.Turn, o ui.Outcome) {
+	for _, file := range o.Files {
+		turn.Note("Changed: " + file.Summary())
+	}
 	switch {
 	case o.Ending == ui.Stopped:
 		turn.Note("Stopped")

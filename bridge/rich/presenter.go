@@ -101,6 +101,9 @@ func (p *Presenter) Menu(in uri.URI, automatic bool) client.Menu {
 // Acknowledge does nothing: the status shows the change.
 func (*Presenter) Acknowledge(string) {}
 
+// ShowChanges does nothing: the client shows the reply.
+func (*Presenter) ShowChanges(context.Context, []ui.FileChange) error { return nil }
+
 // CommandFailed does nothing: the client shows the error in the reply.
 func (*Presenter) CommandFailed(error) {}
 

@@ -61,7 +61,7 @@ func newRoot() *cobra.Command {
 		cmd.Flags().Int("clientProcessId", 0, "")
 		_ = cmd.Flags().MarkHidden("clientProcessId")
 	}
-	root.AddCommand(serveCommand, newAsk(&f), &cobra.Command{
+	root.AddCommand(serveCommand, newAsk(&f), newUndo(&f), &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) { fmt.Println("reasonix-ls", version) },
 	})

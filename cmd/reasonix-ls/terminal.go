@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -26,16 +27,36 @@ func (terminal) ShowProgress(_, _ string, _ func()) (end func()) { return func()
 func (terminal) BeginTurn(ui.Turn) (ui.TurnView, error)          { return &printer{}, nil }
 func (terminal) Ask(context.Context, ui.Question) ui.Answers     { return nil }
 
-// printer shows one turn.
-type printer struct{ midLine bool }
+// printer shows one turn. Only the model's last message is its answer, and only
+// the turn's end tells which that is, so text waits unless a person is watching.
+type printer struct {
+	live   bool // text is printed as it comes
+	silent bool // the answer is not printed
+
+	held    strings.Builder
+	midLine bool
+	files   []ui.FileChange // that the turn changed
+}
 
 func (p *printer) Show(e ui.Event) {
 	switch e.Kind {
 	case ui.EventText:
-		p.print(e.Text)
-	case ui.EventTool, ui.EventNotice, ui.EventRetry:
-		p.endLine()
-		fmt.Fprintln(os.Stderr, display.Line(e.Name+" "+e.Arguments+e.Text, 200))
+		if p.live {
+			p.print(os.Stdout, e.Text)
+		} else {
+			p.held.WriteString(e.Text)
+		}
+	case ui.EventReplace:
+		if !p.live {
+			p.held.Reset()
+			p.held.WriteString(e.Text)
+		}
+	case ui.EventTool:
+		p.flush(os.Stderr)
+		fmt.Fprintln(os.Stderr, display.Line(e.Name+" "+e.Arguments, 200))
+	case ui.EventNotice, ui.EventRetry:
+		p.endLine(os.Stdout)
+		fmt.Fprintln(os.Stderr, display.Line(e.Text, display.MaxMessage))
 	}
 }
 
@@ -46,18 +67,39 @@ func (p *printer) Ask(_ context.Context, q ui.Question) ui.Answers {
 	return nil
 }
 
-func (p *printer) End(ui.Outcome) { p.endLine() }
-
-func (p *printer) print(text string) {
-	text = display.Plain(text)
-	if text != "" {
-		p.midLine = !strings.HasSuffix(text, "\n")
-		fmt.Print(text)
+func (p *printer) End(o ui.Outcome) {
+	switch {
+	case o.Blocked || o.Ending == ui.Done && p.silent:
+		p.endLine(os.Stdout)
+	case o.Ending == ui.Done:
+		p.flush(os.Stdout)
+	default:
+		p.flush(os.Stderr)
+	}
+	p.files = o.Files
+	for _, file := range o.Files {
+		fmt.Fprintln(os.Stderr, "changed:", display.Line(file.Summary(), display.MaxMessage))
 	}
 }
 
-func (p *printer) endLine() {
+// flush ends the model's message, and prints to out what was held of it.
+func (p *printer) flush(out io.Writer) {
+	p.endLine(os.Stdout)
+	p.print(out, p.held.String())
+	p.endLine(out)
+	p.held.Reset()
+}
+
+func (p *printer) print(out io.Writer, text string) {
+	text = display.Plain(text)
+	if text != "" {
+		p.midLine = !strings.HasSuffix(text, "\n")
+		_, _ = io.WriteString(out, text)
+	}
+}
+
+func (p *printer) endLine(out io.Writer) {
 	if p.midLine {
-		p.print("\n")
+		p.print(out, "\n")
 	}
 }

@@ -6,6 +6,7 @@ package agent
 
 import (
 	"context"
+	"sync"
 
 	"go.lsp.dev/uri"
 
@@ -34,7 +35,10 @@ type Agent struct {
 	Paths     config.Paths
 	Host      *host.Host
 	History   history.Store
-	Reviews   *review.Service // nil where there is no editor to write through
+	Reviews   *review.Service
+	Writing   Writing
+	// CanMove and CanDelete offer the tools that do that.
+	CanMove, CanDelete bool
 	// Untrusted turns off tools and rules files.
 	Untrusted bool
 	// RunAction runs a plugin's action and tells the user of its outcome.
@@ -42,6 +46,7 @@ type Agent struct {
 
 	conversations conversations
 	templates     templates
+	journals      sync.Map // the id of each running turn, to its journal
 }
 
 // Attachment is a file, or some of it, that the user sends with a prompt.

@@ -32,23 +32,45 @@ type call struct {
 	*dialogue
 	extension.ToolCall
 	effect tool.Effect
+	plan   tool.Plan
+	policy policy
+	told   string // the result, for the model
 }
 
 func validArguments(arguments string) bool { return jsonx.IsObject([]byte(arguments)) }
 
-// callTool returns what the model is told.
-func (d *dialogue) callTool(ctx context.Context, asked extension.ToolCall) string {
-	if ctx.Err() != nil {
-		return stoppedResult
+// callTools carries out the calls of one message, in order. Each plans, is
+// authorised and runs: by itself, or in a batch if it writes.
+func (d *dialogue) callTools(ctx context.Context, asked []extension.ToolCall) []*call {
+	calls, writes := make([]*call, len(asked)), d.newBatch()
+	for i, one := range asked {
+		c := &call{dialogue: d, ToolCall: one, told: stoppedResult}
+		c.Arguments, calls[i] = cmp.Or(strings.TrimSpace(c.Arguments), "{}"), c
+		if !c.joinsBatch() {
+			writes.carryOut(ctx)
+		}
+		if ctx.Err() != nil {
+			continue
+		}
+		switch t, err := c.begin(ctx); {
+		case err != nil:
+			c.finish(ctx, "", refusal{error: err})
+		case t.Spec().Effect == tool.Writes:
+			writes.add(ctx, c, t)
+		default:
+			writes.carryOut(ctx) // A plugin may have turned a write into this call.
+			output, err := c.runAlone(ctx, t)
+			c.finish(ctx, output, err)
+		}
 	}
-	c := &call{dialogue: d, ToolCall: asked}
-	c.Arguments = cmp.Or(strings.TrimSpace(c.Arguments), "{}")
-	d.emit(ctx, "tool_dispatch", "")
-	d.user.Show(ui.Event{Kind: ui.EventTool, CallID: c.ID, Name: c.Name, Arguments: c.Arguments, Subject: tool.Subject(c.Arguments)})
-	result, failed := c.carryOut(ctx)
-	d.emit(ctx, "tool_result", "")
-	d.user.Show(ui.Event{Kind: ui.EventToolResult, CallID: c.ID, Name: c.Name, Text: display.Clip(result, maxShownBytes), IsError: failed})
-	return result
+	writes.carryOut(ctx)
+	return calls
+}
+
+func (c *call) joinsBatch() bool {
+	return c.Writing != OneByOne && slices.ContainsFunc(c.tools, func(t tool.Tool) bool {
+		return t.Spec().Schema.Name == c.Name && t.Spec().Effect == tool.Writes
+	})
 }
 
 func (c *call) find() (tool.Tool, error) {
@@ -64,20 +86,64 @@ func (c *call) find() (tool.Tool, error) {
 	return c.tools[i], nil
 }
 
-func (c *call) carryOut(ctx context.Context) (result string, failed bool) {
+// begin shows the call and passes it through tool.before, which may change it.
+func (c *call) begin(ctx context.Context) (tool.Tool, error) {
+	c.emit(ctx, "tool_dispatch", "")
+	c.user.Show(ui.Event{Kind: ui.EventTool, CallID: c.ID, Name: c.Name, Arguments: c.Arguments, Subject: tool.Subject(c.Arguments)})
 	if _, err := c.find(); err != nil {
-		return c.failure(ctx, err), true
+		return nil, err
 	}
 	before := extension.ToolBeforePayload{Name: c.Name, Arguments: c.Arguments}
 	if _, err := host.ToolBefore.Fire(ctx, c.gen, &before); err != nil {
-		return c.failure(ctx, err), true
+		return nil, err
 	}
 	c.Name, c.Arguments = before.Name, before.Arguments
-	found, err := c.find()
-	if err != nil {
-		return c.failure(ctx, err), true
+	return c.find()
+}
+
+// makePlan sets the call's plan and its policy. draft is nil unless it writes.
+func (c *call) makePlan(ctx context.Context, t tool.Tool, draft *review.Draft) (err error) {
+	cfg, _ := c.Config.Current()
+	env := c.env(cfg)
+	c.effect, env.Draft = t.Spec().Effect, draft
+	c.plan, err = t.Plan(c.sourced(ctx), env, []byte(c.Arguments))
+	c.policy = c.policyFor(cfg, c.plan)
+	return err
+}
+
+// sourced returns the context of the call's plan and run, which notes the files that they load.
+func (c *call) sourced(ctx context.Context) context.Context {
+	return c.sources.from(ctx, history.ViaTool, c.ID)
+}
+
+// runAlone plans, authorises and runs a call that is no write.
+func (c *call) runAlone(ctx context.Context, t tool.Tool) (string, error) {
+	err := c.makePlan(ctx, t, nil)
+	if err != nil && c.policy.level == config.Deny { // The model should not mend a call that is denied anyway.
+		return "", cmp.Or(c.authorize(ctx, denied), err)
 	}
-	output, err := c.planAndRun(c.sources.from(ctx, history.ViaTool, c.ID), found)
+	if err != nil {
+		return "", err
+	}
+	if err := c.permit(ctx, c.policy, c.plan.Detail); err != nil {
+		return "", err
+	}
+	if c.effect == tool.Reads {
+		return c.plan.Run(c.sourced(ctx), review.Applied{})
+	}
+	return c.runOnDisk(ctx)
+}
+
+// finish sets what the model is told, and shows it.
+func (c *call) finish(ctx context.Context, output string, err error) {
+	result, failed := c.guardResult(ctx, output, err)
+	c.told = result
+	c.emit(ctx, "tool_result", "")
+	c.user.Show(ui.Event{Kind: ui.EventToolResult, CallID: c.ID, Name: c.Name, Text: display.Clip(result, maxShownBytes), IsError: failed})
+}
+
+// guardResult passes the outcome of a call that ran through tool.after.
+func (c *call) guardResult(ctx context.Context, output string, err error) (result string, failed bool) {
 	if _, refused := errors.AsType[refusal](err); refused {
 		return c.failure(ctx, err), true
 	}
@@ -91,30 +157,6 @@ func (c *call) carryOut(ctx context.Context) (result string, failed bool) {
 		return c.failure(ctx, err), true
 	}
 	return after.Result, after.IsError
-}
-
-// planAndRun is the one way in which a tool runs: it plans, it is authorised, and it runs.
-func (c *call) planAndRun(ctx context.Context, t tool.Tool) (string, error) {
-	cfg, _ := c.Config.Current()
-	c.effect = t.Spec().Effect
-	plan, err := t.Plan(ctx, c.env(cfg), []byte(c.Arguments))
-	policy := c.policyFor(cfg, plan)
-	if err != nil && policy.level == config.Deny { // The model should not mend a call that is denied anyway.
-		return "", cmp.Or(c.authorize(ctx, denied), err)
-	}
-	if err != nil {
-		return "", err
-	}
-	var applied review.Applied
-	if plan.Change != nil {
-		applied, err = c.permitChange(ctx, policy, plan.Change)
-	} else {
-		err = c.permit(ctx, policy, plan.Detail)
-	}
-	if err != nil {
-		return "", err
-	}
-	return plan.Run(ctx, applied)
 }
 
 func (d *dialogue) env(cfg *config.Config) tool.Env {

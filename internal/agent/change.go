@@ -1,70 +1,209 @@
 package agent
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
-// permitChange is [call.permit] for a change to a file, which it also applies.
-// Under the policy ask, the review is the approval.
-func (c *call) permitChange(ctx context.Context, policy policy, p *review.Proposal) (review.Applied, error) {
-	set := review.NewSet(c.prompt.TurnID, p)
-	defer c.Reviews.End(p, ui.Withdrawn) // unless it has ended otherwise
-	authorized := policy.level != config.Ask
-	if authorized {
-		if err := c.authorize(ctx, policy.decision()); err != nil {
-			return review.Applied{}, err
+// review returns once every file of the batch is applied or dropped. Under the
+// policy ask, the review is the approval.
+func (b *batch) review(ctx context.Context) {
+	set := review.NewSet(b.prompt.TurnID, b.draft.Proposals...)
+	set.InBatch = b.Writing != OneByOne
+	set.KeepIn(b.journal)
+	defer func() { // after a stop
+		open := slices.DeleteFunc(slices.Clone(set.Proposals), func(p *review.Proposal) bool { return p.State() != ui.Pending })
+		for _, p := range open {
+			b.Reviews.End(p, ui.Withdrawn)
+		}
+		b.save(ctx, open)
+	}()
+	for _, f := range b.files {
+		b.classify(ctx, f)
+	}
+	_ = b.advance(ctx) // Nobody waits for it; the calls report their errors.
+	for _, f := range b.files {
+		if f.reviewed && f.State() == ui.Pending {
+			b.emit(ctx, "approval_request", "")
 		}
 	}
-	if authorized && !policy.always {
-		applied, err := c.Reviews.Apply(ctx, p)
-		if err == nil || review.Final(err) { // One that the editor did not take goes to review.
-			return applied, err
-		}
-	} else {
-		c.emit(ctx, "approval_request", "")
-	}
-	c.Reviews.Offer(set)
-	for {
+	for set.Open() && ctx.Err() == nil {
+		b.Reviews.Offer(set) // also what the editor did not take without a review
 		d, err := set.Next(ctx)
 		if err != nil {
-			return review.Applied{}, err
+			return
 		}
-		if d.State != ui.Accepted {
-			return review.Applied{}, c.drop(ctx, d, authorized)
-		}
-		if !authorized {
-			c.emit(ctx, "prompt_answered", "")
-			err = c.authorize(ctx, allowed)
-			authorized = err == nil
-		}
-		var applied review.Applied
-		if authorized {
-			applied, err = c.Reviews.Apply(ctx, p)
-		}
-		if !authorized || review.Final(err) {
-			c.Reviews.End(p, ui.Withdrawn)
-		}
-		d.Reply(err)
-		if !set.Open() {
-			return applied, err
-		}
+		b.decide(ctx, d)
 	}
 }
 
-// drop ends a proposal that was rejected or withdrawn, and returns the call's error.
-func (c *call) drop(ctx context.Context, d review.Decision, authorized bool) error {
-	c.Reviews.End(d.Proposal, d.State)
-	d.Reply(nil)
+// classify settles whether the user must look at a file's change.
+func (b *batch) classify(ctx context.Context, f *fileChange) {
+	f.reviewed = !f.Empty() && (f.Delete && f.TooLarge() || slices.ContainsFunc(f.calls, func(w *write) bool {
+		return w.policy.always || w.policy.level == config.Ask && !b.acceptRest
+	}))
+	switch {
+	case !f.reviewed:
+		f.decided = true
+		f.Take()
+		if f.TooLarge() {
+			b.show(ctx, ui.EventNotice, "The change to "+f.File.Name+" is too large to keep, so it can't be undone.")
+		}
+	case b.Writing == Unattended:
+		f.decided, f.verdict = true, declined
+		f.err = refusal{fmt.Errorf("a change to %s is always reviewed, which only an editor can do", f.File.Name), true}
+		b.user.Warn("Refused: " + f.err.Error())
+		b.Reviews.End(f.Proposal, ui.Withdrawn)
+	}
+}
+
+func (b *batch) decide(ctx context.Context, d review.Decision) {
+	if err := b.Reviews.Record(d); err != nil {
+		d.Reply(err)
+		return
+	}
+	accepted := d.State == ui.Accepted
+	if !accepted { // Plugins may take their time, and the user need not wait for them.
+		b.refresh()
+		d.Reply(nil)
+	}
+	b.acceptRest = b.acceptRest || accepted && d.Rest
+	reason := b.guardReason(ctx, d.Reason)
+	var ended []*review.Proposal
+	for _, f := range b.files {
+		if !slices.Contains(d.Proposals, f.Proposal) {
+			continue
+		}
+		if reason != "" {
+			f.reasons = append(f.reasons, reason)
+		}
+		if f.State() != ui.Pending {
+			ended = append(ended, f.Proposal)
+		}
+		b.noteVerdict(ctx, f, d)
+	}
+	b.save(ctx, ended) // Some of their hunks may have been made.
+	err := b.advance(ctx)
+	b.refresh()
+	if accepted {
+		d.Reply(err)
+	}
+}
+
+// noteVerdict records the first decision that takes any of a file's change, or leaves none of it.
+func (b *batch) noteVerdict(ctx context.Context, f *fileChange, d review.Decision) {
 	switch {
 	case d.State == ui.Withdrawn:
-		return d.Cause
-	case authorized:
-		return errDeclined
+		f.err = d.Cause
+	case f.decided:
+	case f.State() != ui.Pending:
+		f.decided, f.verdict = true, declined
+		b.emit(ctx, "prompt_answered", "")
+	case f.Taken():
+		f.decided, f.verdict = true, allowed
+		b.emit(ctx, "prompt_answered", "")
 	}
-	c.emit(ctx, "prompt_answered", "")
-	return c.authorize(ctx, declined)
+}
+
+// guardReason passes what the user typed for the model through the guards of a prompt.
+func (b *batch) guardReason(ctx context.Context, reason string) string {
+	input := extension.InputPayload{Text: b.quote(strings.TrimSpace(reason))}
+	if input.Text == "" {
+		return ""
+	}
+	if _, err := host.InputReceive.Fire(ctx, b.gen, &input); err != nil {
+		b.user.Warn("The model is not told your reason: " + err.Error())
+		return ""
+	}
+	return input.Text
+}
+
+func (b *batch) refresh() {
+	for _, f := range b.files {
+		b.Reviews.Refresh(f.Proposal)
+	}
+}
+
+// advance authorises the calls that it can, and applies and saves the files whose
+// calls have all been authorised. It returns what went wrong with those files.
+func (b *batch) advance(ctx context.Context) (failures error) {
+	open := slices.DeleteFunc(slices.Clone(b.files), func(f *fileChange) bool { return f.State() != ui.Pending })
+	inOrder := host.PermissionDecision.Heard(b.gen) // Otherwise no file need wait for an earlier one.
+	for _, w := range b.calls {
+		if !w.ruled {
+			b.rule(ctx, w)
+		}
+		if !w.ruled && inOrder {
+			break
+		}
+	}
+	var ended []*review.Proposal
+	for _, f := range open {
+		ready := f.Taken() && !f.Waits() && !slices.ContainsFunc(f.calls, func(w *write) bool { return !w.ruled })
+		switch {
+		case f.State() != ui.Pending:
+			failures = errors.Join(failures, f.err)
+		case ready && ctx.Err() == nil:
+			failures = errors.Join(failures, b.apply(ctx, f))
+		}
+		if f.State() != ui.Pending {
+			ended = append(ended, f.Proposal)
+		}
+	}
+	b.save(ctx, ended)
+	return cmp.Or(failures, ctx.Err())
+}
+
+// rule passes a call through permission.decision, once the server's own ruling is known.
+func (b *batch) rule(ctx context.Context, w *write) {
+	f, own := w.file, denied
+	switch {
+	case w.policy.level == config.Deny:
+	case f.decided:
+		own = f.verdict
+	case f.err != nil: // It was withdrawn before the user decided.
+		w.ruled = true
+		return
+	default:
+		return
+	}
+	err := w.authorize(ctx, own)
+	w.ruled = true
+	if err == nil || errors.Is(err, errDeclined) {
+		return
+	}
+	if w.err = err; f != nil && f.err == nil {
+		f.err = err
+		b.Reviews.End(f.Proposal, ui.Withdrawn)
+	}
+}
+
+// apply leaves a change that the editor did not take for the user to try again.
+func (b *batch) apply(ctx context.Context, f *fileChange) error {
+	whole := f.TakenWhole()
+	_, err := b.Reviews.Apply(ctx, f.Proposal)
+	if err != nil && (whole && review.Final(err) || b.Writing == Unattended) {
+		f.err = err
+		b.Reviews.End(f.Proposal, ui.Withdrawn)
+	}
+	return err
+}
+
+func (b *batch) save(ctx context.Context, proposals []*review.Proposal) {
+	if cfg, _ := b.Config.Current(); !cfg.Edit.Save {
+		return
+	}
+	for _, failure := range b.Reviews.SaveApplied(ctx, proposals) {
+		b.user.Warn(failure.Error())
+	}
 }

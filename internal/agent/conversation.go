@@ -216,7 +216,7 @@ func (a *Agent) Delete(ctx context.Context, id string) error {
 	}
 	a.conversations.forgetUnstored(id)
 	a.drop(id)
-	return nil
+	return a.Reviews.Journal.Delete(id)
 }
 
 // Close ends the sessions of this process.

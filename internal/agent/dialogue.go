@@ -71,8 +71,8 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 		d.emit(ctx, "turn_phase", "checking")
 		d.worked = true
 		stored := d.messages[len(d.messages)-1].ToolCalls
-		for i, call := range result.Calls { // Each gets a result, even after a stop.
-			d.add(extension.Message{Role: extension.RoleTool, ToolCallID: call.ID, Name: stored[i].Name, Content: d.callTool(ctx, call)})
+		for i, call := range d.callTools(ctx, result.Calls) { // Each gets a result, even after a stop.
+			d.add(extension.Message{Role: extension.RoleTool, ToolCallID: call.ID, Name: stored[i].Name, Content: call.told})
 		}
 		if ctx.Err() != nil {
 			return "", ctx.Err()

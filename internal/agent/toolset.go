@@ -21,7 +21,14 @@ func (t *turn) toolsFor(agent *plugin.Template) []tool.Tool {
 	if t.Untrusted {
 		return nil
 	}
-	tools := append(tool.BuiltIn(), tool.RunSkill(t.skills(agent == nil)))
+	tools := tool.BuiltIn()
+	if t.CanMove {
+		tools = append(tools, tool.MoveFile())
+	}
+	if t.CanDelete {
+		tools = append(tools, tool.DeleteFile())
+	}
+	tools = append(tools, tool.RunSkill(t.skills(agent == nil)))
 	for _, status := range t.gen.Plugins() {
 		for _, declared := range status.Tools {
 			tools = append(tools, tool.Sidecar(status.Plugin.Name, declared))
@@ -29,7 +36,7 @@ func (t *turn) toolsFor(agent *plugin.Template) []tool.Tool {
 	}
 	return slices.DeleteFunc(tools, func(offered tool.Tool) bool {
 		spec := offered.Spec()
-		return spec.Effect == tool.Writes && t.Reviews == nil || agent != nil && !mayUse(agent, spec)
+		return spec.Effect == tool.Writes && t.Writing == NoWrites || agent != nil && !mayUse(agent, spec)
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -24,6 +25,9 @@ type turn struct {
 	seen   *tool.Seen // the conversation's, as this turn leaves it
 	user   User
 	root   string // the one workspace folder that it works in
+
+	journal    *journal.Turn
+	acceptRest bool // the user has accepted the turn's later writes
 
 	model   string // the ref that last answered
 	usage   inference.Totals
@@ -52,7 +56,8 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User
 	}
 	defer release()
 	t := &turn{Agent: a, gen: g, conv: conv, prompt: p, user: user, seen: conv.seen.Clone()}
-	t.root = t.chooseRoot()
+	t.root, t.acceptRest = t.chooseRoot(), a.Writing == Unattended
+	defer t.beginJournal()()
 	t.emit(ctx, "turn_status", "")
 	t.emit(ctx, "turn_started", "")
 	defer t.emit(context.WithoutCancel(ctx), "turn_done", "")
@@ -86,7 +91,8 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	if err != nil {
 		return "", err
 	}
-	input := extension.InputPayload{Text: t.quote(command.text) + attached + t.userChanges(t.sources.from(ctx, history.ViaAttachment, ""))}
+	undone, told := t.undoNote()
+	input := extension.InputPayload{Text: t.quote(command.text) + attached + undone + t.userChanges(t.sources.from(ctx, history.ViaAttachment, ""))}
 	received, err := host.InputReceive.Fire(ctx, t.gen, &input)
 	if err != nil {
 		return "", err
@@ -123,6 +129,7 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	if unsaved := t.store(context.WithoutCancel(ctx), record, d); unsaved != nil {
 		return "", errors.Join(err, fmt.Errorf("the turn was not stored: %w", unsaved))
 	}
+	told()
 	return text, err
 }
 

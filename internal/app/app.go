@@ -23,6 +23,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/edit"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 	"github.com/reasonix-ls/reasonix-ls/providers"
@@ -49,6 +50,8 @@ func (s Setup) ViewsDir() string { return filepath.Join(s.Paths.DataDir, "views"
 
 func (s Setup) historyDir() string { return filepath.Join(s.Paths.DataDir, "history") }
 
+func (s Setup) journalDir() string { return filepath.Join(s.Paths.DataDir, "journal") }
+
 // Session is what the editor, or the terminal, decides.
 type Session struct {
 	Presenter ui.Presenter
@@ -57,7 +60,10 @@ type Session struct {
 	Roots     []string
 	Encoding  workspace.Encoding
 	Untrusted bool
-	// SavesOnAnswer says that the editor saves an approval's files when the user answers Save and run.
+	Writing   agent.Writing
+	// CanMove and CanDelete offer the tools that do that.
+	CanMove, CanDelete bool
+	// SavesOnAnswer says that an approval's files are saved when the user answers Save and run.
 	SavesOnAnswer bool
 	// FixedChoices says that the editor knows only the answers Allow, Deny, Run anyway and Save and run.
 	FixedChoices bool
@@ -70,7 +76,7 @@ type App struct {
 	Host          *host.Host
 	Workspace     *workspace.Workspace
 	Models        *inference.Service
-	Reviews       *review.Service // nil in the terminal
+	Reviews       *review.Service
 	Completions   *complete.Engine
 	Agent         *agent.Agent
 	Conversations Conversations
@@ -102,20 +108,19 @@ func Start(setup Setup, session Session) *App {
 	a.Host = host.Start(host.Options{Log: setup.Log, Frontend: frontend{a.presenter, &a.Surfaces}, WorkspaceRoot: root, SystemPrompt: agent.SystemPrompt}, plugins)
 	a.warn(warnings)
 	a.Workspace = workspace.New(workspace.Options{Encoding: session.Encoding, Features: session.Features, Host: a.Host, Config: a.Config,
-		Private: []string{setup.ViewsDir(), setup.historyDir()}})
+		Private: []string{setup.ViewsDir(), setup.historyDir(), setup.journalDir()}})
 	for _, root := range session.Roots {
 		a.Workspace.AddRoot(root)
 	}
 	a.Models = inference.New(a.Config, a.keys, setup.Backends, setup.Paths.DataDir)
 	a.Models.Warn = func(text string) { a.presenter.Notify(ui.Warning(text)) }
 	a.edits = &edit.Service{Workspace: a.Workspace, Models: a.Models}
-	if session.Editor != nil {
-		a.Reviews = review.New(a.Workspace, a.presenter, session.Editor)
-	}
+	a.Reviews = review.New(a.Workspace, a.presenter, session.Editor, journal.Store{Dir: setup.journalDir()})
 	a.Completions = complete.New(complete.Options{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Host: a.Host,
 		Presenter: a.presenter, WhenReady: a.whenReady})
 	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Paths: setup.Paths, Host: a.Host, Reviews: a.Reviews,
-		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.runAction}
+		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.runAction,
+		Writing: session.Writing, CanMove: session.CanMove, CanDelete: session.CanDelete}
 	a.reportConfig()
 	a.tasks.Go(func() { a.poll(a.refreshConfig) })
 	a.tasks.Go(func() { a.poll(a.reloadIfChanged) })

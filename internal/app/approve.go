@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -25,6 +26,8 @@ var (
 	deny       = ui.Choice{ID: ui.Deny, Label: "Deny"}
 	runAnyway  = ui.Choice{ID: ui.RunAnyway, Label: "Run anyway"}
 	saveAndRun = ui.Choice{ID: ui.SaveAndRun, Label: "Save and run"}
+	// saveFirst is for an editor that can't save for the user.
+	saveFirst = ui.Choice{ID: ui.SaveAndRun, Label: "Run once I have saved"}
 )
 
 func (u user) Approve(ctx context.Context, approval ui.Approval) (approved bool, rule string) {
@@ -38,7 +41,7 @@ func (u user) Approve(ctx context.Context, approval ui.Approval) (approved bool,
 	}
 	chosen := q.Approval.Choices[i]
 	if chosen.ID == ui.SaveAndRun {
-		return u.app.awaitSaves(ctx, approval.Unsaved), ""
+		return u.app.save(ctx, approval), ""
 	}
 	return chosen.ID != ui.Deny, chosen.Rule
 }
@@ -53,7 +56,7 @@ func (a *App) approvalQuestion(approval ui.Approval) ui.Question {
 			names = append(names, name)
 		}
 		title += " without the unsaved edits to " + display.Line(strings.Join(names, ", "), display.MaxMessage/2)
-		approval.Choices = []ui.Choice{runAnyway, deny}
+		approval.Choices = []ui.Choice{saveFirst, runAnyway, deny} // The first is the default answer.
 		if a.session.SavesOnAnswer {
 			approval.Choices = []ui.Choice{saveAndRun, runAnyway, deny}
 		}
@@ -77,6 +80,22 @@ func (a *App) alwaysAllow(rules []string) (choices []ui.Choice) {
 		choices = append(choices, ui.Choice{ID: id, Label: "Always allow " + display.Line(display.Unambiguous(rule), maxRuleLabel), Rule: rule})
 	}
 	return choices
+}
+
+// save reports whether an approval's files were saved: by the server if it can, or else by the editor or the user.
+func (a *App) save(ctx context.Context, approval ui.Approval) bool {
+	if !a.Reviews.CanSave() {
+		if !a.session.SavesOnAnswer {
+			a.presenter.Notify(ui.Info(fmt.Sprintf("Save your files within %.0f s, and the command runs", saveLimit.Seconds())))
+		}
+		return a.awaitSaves(ctx, approval.Unsaved)
+	}
+	failed := a.Agent.SaveFor(ctx, approval.TurnID, approval.Unsaved)
+	for u, err := range failed {
+		_, name := a.Workspace.RootOf(u)
+		a.presenter.Notify(ui.Warning(fmt.Sprintf("%s was not saved, so the command was not run: %v", name, err)))
+	}
+	return len(failed) == 0
 }
 
 func (a *App) awaitSaves(ctx context.Context, files []uri.URI) bool {

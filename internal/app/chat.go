@@ -102,6 +102,7 @@ func (a *App) converse(ctx context.Context, prompt agent.Prompt, view ui.TurnVie
 		outcome.Context = result.Context
 		return nil
 	})
+	outcome.Files = a.ChangedFiles(prompt.ConversationID, prompt.TurnID)
 	if err == nil {
 		outcome.Model, outcome.Usage = answer.Model, &answer.Usage
 	}

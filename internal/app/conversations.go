@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
@@ -67,11 +68,25 @@ func (all *Conversations) List() (list []ui.Conversation, err error) {
 	return list, err
 }
 
+// LatestHere returns the conversation that was last written in a workspace folder.
+func (all *Conversations) LatestHere() (string, error) {
+	list, err := all.List()
+	for _, c := range list {
+		if all.app.isRoot(c.Root) {
+			return c.ID, nil
+		}
+	}
+	return "", cmp.Or(err, errors.New("this folder has no conversation to continue"))
+}
+
 // Read returns a conversation's stored turns.
 func (all *Conversations) Read(id string) (turns []ui.StoredTurn, err error) {
 	stored, err := all.app.Agent.Turns(id)
+	journals := all.app.Reviews.Journal.List(id)
 	for _, turn := range stored {
-		turns = append(turns, storedTurn(turn))
+		shown := storedTurn(turn)
+		shown.Outcome.Files = changedFiles(journals, turn.ID)
+		turns = append(turns, shown)
 	}
 	return turns, err
 }

@@ -57,6 +57,7 @@ type Completion struct {
 // Edit is the [edit] table.
 type Edit struct {
 	Review bool `toml:"review" json:"review"`
+	Save   bool `toml:"save" json:"save"`
 }
 
 // Permissions is the [permissions] table.
@@ -85,7 +86,7 @@ func Default() *Config {
 func blank() *Config {
 	return &Config{
 		Completion:  Completion{Trigger: TriggerManual, DebounceMS: 150},
-		Edit:        Edit{Review: true},
+		Edit:        Edit{Review: true, Save: true},
 		Permissions: Permissions{Write: Ask, Bash: Ask, Allow: []string{}, Ask: []string{}, Deny: []string{}},
 		Budget:      Budget{Currency: "USD"},
 	}

@@ -21,7 +21,7 @@ const maxPlaces = 20
 
 // Replace proposes to put text in place of the one occurrence of old in a file,
 // as the guards show it. sent is the request that the model answered.
-func Replace(ctx context.Context, w *workspace.Workspace, g *host.Generation, u uri.URI, old, text string, sent extension.Request) (*review.Proposal, error) {
+func Replace(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, old, text string, sent extension.Request) (*review.Proposal, error) {
 	if old == "" {
 		return nil, errors.New("old_string is empty; use write_file to create a file")
 	}
@@ -65,7 +65,7 @@ func quotesSeenLines(shown, old string, sent extension.Request) bool {
 }
 
 // Write proposes a file's whole text, and creates the file if there is none.
-func Write(ctx context.Context, w *workspace.Workspace, g *host.Generation, u uri.URI, text string, sent extension.Request) (*review.Proposal, error) {
+func Write(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, text string, sent extension.Request) (*review.Proposal, error) {
 	excerpt, err := loadWhole(ctx, w, g, u)
 	if errors.Is(err, fs.ErrNotExist) {
 		workspace.NoteSource(ctx, u) // The call holds the file's text.
@@ -87,7 +87,7 @@ func Write(ctx context.Context, w *workspace.Workspace, g *host.Generation, u ur
 	return rewrite("write_file", excerpt, text, sent)
 }
 
-func loadWhole(ctx context.Context, w *workspace.Workspace, g *host.Generation, u uri.URI) (*workspace.Excerpt, error) {
+func loadWhole(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI) (*workspace.Excerpt, error) {
 	file, err := w.AdmitToChange(ctx, u, workspace.ByServer)
 	if err != nil {
 		return nil, err

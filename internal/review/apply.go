@@ -2,78 +2,133 @@ package review
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
 const confirmLimit = 3 * time.Second // for the didChange that follows an edit
 
-// Applied is a proposal that the editor was seen to make.
-type Applied struct {
-	Result *workspace.Document
-	// Inverse turns the text that the change left back into what it was.
-	Inverse []workspace.Change
-}
-
-// Apply makes a proposal's change and ends it as accepted. If that fails, it
-// stays pending. Only its owner may call it.
+// Apply makes what is taken of a proposal, or all of it if nothing is. Once
+// nothing is left, it ends as accepted. After a failure it is pending, with
+// nothing taken. Only its owner may call it.
 func (s *Service) Apply(ctx context.Context, p *Proposal) (Applied, error) {
-	result, err := s.send(ctx, p)
-	if err != nil {
-		return Applied{}, err
-	}
-	s.workspace.MarkEdited(result.URI)
-	s.End(p, ui.Accepted)
-	return Applied{result, invert(p.sent)}, nil
-}
-
-// invert returns the changes that undo changes, with the offsets of the new text.
-func invert(changes []workspace.Change) []workspace.Change {
-	inverse, growth := make([]workspace.Change, len(changes)), 0
-	for i, c := range changes {
-		inverse[i] = workspace.Change{Start: c.Start + growth, Old: c.New, New: c.Old}
-		growth += len(c.New) - len(c.Old)
-	}
-	return inverse
-}
-
-// send returns the document once the editor is seen to have made the edit.
-func (s *Service) send(ctx context.Context, p *Proposal) (*workspace.Document, error) {
 	s.applying.Lock()
 	defer s.applying.Unlock()
-	if p.sentTo != nil { // The editor may have made it after all.
-		if result := s.workspace.Confirm(ctx, p.sentTo, p.sentTo.With(p.sent), 0); result != nil {
-			return result, nil
+	if !p.Taken() {
+		p.Take()
+	}
+	if err := s.carryOut(ctx, p); err != nil {
+		p.untake()
+		return p.applied, err
+	}
+	if p.applied.Landed = true; p.whole || p.Empty() {
+		s.End(p, ui.Accepted)
+	}
+	return p.applied, nil
+}
+
+func (s *Service) carryOut(ctx context.Context, p *Proposal) error {
+	if p.Delete {
+		return s.delete(ctx, p)
+	}
+	if p.From != nil && !p.moved {
+		if err := s.move(ctx, p); err != nil {
+			return err
 		}
 	}
-	doc, changes, err := s.place(ctx, p)
+	if p.sent != nil { // The editor may have made it after all.
+		if result := s.workspace.Confirm(ctx, p.sent.to, p.sent.to.With(p.sent.changes), 0); result != nil {
+			s.land(p, result)
+		}
+	}
+	if len(p.takenHunks()) == 0 {
+		return nil
+	}
+	return s.send(ctx, p)
+}
+
+// send returns once the editor is seen to have made the taken hunks.
+func (s *Service) send(ctx context.Context, p *Proposal) error {
+	hunks := p.takenHunks()
+	doc, changes, err := s.place(ctx, p, changesOf(hunks))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for i, c := range changes {
 		changes[i] = c.Trim(len(c.Old), len(c.Old))
 	}
 	appendInsideLastLine(changes, doc)
-	p.sentTo, p.sent = doc, changes
+	want := doc.With(changes)
+	step, err := p.keep(doc, want)
+	if err != nil {
+		return err
+	}
+	p.sent = &attempt{doc, changes, hunks, step, !s.workspace.HoldsUserText(doc.URI)}
 	// Once it is sent, its fate matters even if the turn is stopped.
 	ctx = context.WithoutCancel(ctx)
+	if s.editor == nil || p.Create && s.workspace.Document(doc.URI) != nil {
+		return s.writeDisk(ctx, p, want)
+	}
 	s.workspace.MarkEdited(doc.URI) // Even one that is never confirmed may have been made.
-	err = s.editor.Apply(ctx, p.Title, doc, changes, p.Create)
-	if Final(err) {
-		return nil, err
+	if err := s.editor.Apply(ctx, p.Title, doc, changes, p.Create); err != nil {
+		return s.refused(ctx, p, err)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%w; the proposal is kept", err)
-	}
-	result := s.workspace.Confirm(ctx, doc, doc.With(changes), confirmLimit)
+	result := s.workspace.Confirm(ctx, doc, want, confirmLimit)
 	if result == nil {
-		return nil, fmt.Errorf("the editor did not confirm the edit to %s, so the proposal is kept; look at the file before accepting again", p.File.Name)
+		return fmt.Errorf("the editor did not confirm the edit to %s, so the proposal is kept; look at the file before accepting again", p.File.Name)
 	}
-	return result, nil
+	s.land(p, result)
+	return nil
+}
+
+// keep stores an edit in the journal, if the set has one.
+func (p *Proposal) keep(doc *workspace.Document, want workspace.Text) (*journal.Step, error) {
+	step := &journal.Step{Change: ui.Changed, URI: doc.URI, Name: p.File.Name, TooLarge: p.tooLarge}
+	if p.set.journal == nil {
+		return step, nil
+	}
+	if p.Create {
+		step.Change, step.NewFolder = ui.Created, missingFolder(doc.URI)
+	}
+	step.SetTexts(doc.String(), want.String())
+	return step, p.set.journal.Add(step)
+}
+
+// refused takes an edit that the editor turned down out of the journal, unless some of it may stand.
+func (s *Service) refused(ctx context.Context, p *Proposal, err error) error {
+	sent := p.sent
+	mayStand := unanswered(err) || p.Create && exists(sent.to.URI) || s.workspace.Confirm(ctx, sent.to, sent.to.With(sent.changes), 0) != nil
+	if !mayStand {
+		p.set.journal.Mark(journal.Void, sent.step)
+	}
+	if Final(err) {
+		return err
+	}
+	return fmt.Errorf("%w; the proposal is kept", err)
+}
+
+func unanswered(err error) bool {
+	return errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
+}
+
+// land records that the last edit was made.
+func (s *Service) land(p *Proposal, result *workspace.Document) {
+	sent := p.sent
+	p.set.journal.Mark(journal.Made, sent.step)
+	p.sent, p.applied.Landed, p.applied.Result, p.applied.Saved = nil, true, result, !result.Open
+	if result.Open {
+		s.workspace.MarkEdited(result.URI)
+	}
+	if sent.ours && p.set.fromChat {
+		s.workspace.MarkOurs(result.URI, sent.to.With(sent.changes))
+	}
+	p.rebase(sent.hunks, result)
 }
 
 // appendInsideLastLine moves lines that are added at the very end to before the

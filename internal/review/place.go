@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -22,31 +21,35 @@ func Final(err error) bool {
 	return conflict || refused
 }
 
-// place returns the text that the editor will apply a proposal to, and its changes to that text.
-func (s *Service) place(ctx context.Context, p *Proposal) (*workspace.Document, []workspace.Change, error) {
+// place returns the text that the editor will apply some of a proposal's changes to, and those changes to that text.
+func (s *Service) place(ctx context.Context, p *Proposal, changes []workspace.Change) (*workspace.Document, []workspace.Change, error) {
 	doc, err := s.target(ctx, p)
 	if err != nil {
 		return nil, nil, err
 	}
-	base, changes := p.File.Document, p.changes
 	// Nothing tells what became of an edit without a version, so it is sent again only to the same text.
-	if p.sentTo != nil && !p.sentTo.Open && !doc.SameLines(p.sentTo.Text) {
+	if p.sent != nil && !p.sent.to.Open && !doc.SameLines(p.sent.to.Text) {
 		return nil, nil, &Refusal{"the editor may already have changed " + p.File.Name + "; look at the file"}
 	}
-	if !doc.Continues(base) && doc.SameLines(base.Text) {
-		base, changes = doc, withEndingsOf(doc.Text, base.Text, changes)
-	}
-	changes, line := follow(changes, base, doc)
+	changes, line := carry(changes, p.File.Document, doc)
 	if line > 0 {
 		return nil, nil, &Conflict{Name: p.File.Name, Line: line}
 	}
 	return doc, changes, nil
 }
 
+// carry is [follow] for a document that may have got other line endings as it was opened.
+func carry(changes []workspace.Change, base, now *workspace.Document) ([]workspace.Change, int) {
+	if !now.Continues(base) && now.SameLines(base.Text) {
+		base, changes = now, withEndingsOf(now.Text, base.Text, changes)
+	}
+	return follow(changes, base, now)
+}
+
 func (s *Service) target(ctx context.Context, p *Proposal) (*workspace.Document, error) {
 	base, name := p.File.Document, p.File.Name
 	if p.Create {
-		if _, err := os.Lstat(workspace.PathOf(base.URI)); !errors.Is(err, os.ErrNotExist) || s.workspace.Document(base.URI) != nil {
+		if occupied(s.workspace, base.URI) {
 			return nil, &Conflict{Name: name}
 		}
 		return base, nil
@@ -54,6 +57,9 @@ func (s *Service) target(ctx context.Context, p *Proposal) (*workspace.Document,
 	doc, err := s.workspace.LoadBuffer(ctx, base.URI)
 	if err != nil {
 		return nil, cmp.Or[error](ctx.Err(), &Refusal{fmt.Sprintf("%s: %v", name, err)})
+	}
+	if doc != nil && s.workspace.IsBehind(doc.URI) { // Its file is gone.
+		return nil, &Conflict{Name: name}
 	}
 	if doc == nil {
 		if doc, err = s.unopened(ctx, p); err != nil {
@@ -71,6 +77,9 @@ func (s *Service) unopened(ctx context.Context, p *Proposal) (*workspace.Documen
 	disk, err := workspace.ReadDisk(p.File.URI)
 	if err != nil || !disk.SameLines(p.File.Text) {
 		return nil, &Conflict{Name: p.File.Name}
+	}
+	if s.editor == nil {
+		return disk, nil
 	}
 	if s.workspace.Features.Files == nil { // Open, it has a version, and any unsaved text of it comes to light.
 		s.editor.Reveal(ctx, disk.URI)

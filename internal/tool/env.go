@@ -16,6 +16,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -26,6 +27,8 @@ type Env struct {
 	Root      string            // the turn's workspace folder, or ""
 	Seen      *Seen             // what the model knows of files
 	Sent      extension.Request // the request that the model answered with this call
+	// Draft has the files as the earlier writes of the same message would leave them. Only a tool that writes gets one.
+	Draft *review.Draft
 	// KeyVariables names the environment variables that a command must not get.
 	KeyVariables []string
 	// Unreadable, if set, tells the files that a search must pass over, by absolute path.

@@ -13,7 +13,7 @@ func Subject(arguments string) string {
 	var args map[string]any
 	_ = jsonx.Unmarshal([]byte(arguments), &args)
 	subject := ""
-	for _, key := range []string{"command", "pattern", "path", "name"} {
+	for _, key := range []string{"command", "pattern", "path", "source_path", "name"} {
 		text, _ := args[key].(string)
 		subject = cmp.Or(subject, text)
 	}

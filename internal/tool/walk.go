@@ -62,7 +62,7 @@ func (e Env) openFiles() map[string]map[string]bool {
 	tree := map[string]map[string]bool{}
 	for _, doc := range e.Workspace.Recent() {
 		file := workspace.PathOf(doc.URI)
-		if file == "" {
+		if file == "" || e.Workspace.IsBehind(doc.URI) {
 			continue
 		}
 		name, err := workspace.RealName(e.Root, file)

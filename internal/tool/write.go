@@ -36,17 +36,13 @@ func (e Env) planEditFile(ctx context.Context, arguments []byte) (Plan, error) {
 	if args.New == nil {
 		return Plan{}, errors.New("new_string is missing")
 	}
-	p, err := edit.Replace(ctx, e.Workspace, e.Gen, u, args.Old, *args.New, e.Sent)
+	p, err := edit.Replace(ctx, e.Draft, e.Gen, u, args.Old, *args.New, e.Sent)
 	if err != nil {
 		return Plan{}, err
 	}
 	// The model is told how the changed lines now read, so that it may change them again.
 	return Plan{Paths: []string{workspace.PathOf(u)}, Change: p, Run: func(ctx context.Context, applied review.Applied) (string, error) {
-		text := e.wrote(p, applied.Result)
-		if file, err := e.Workspace.AdmitAs(ctx, applied.Result.URI, applied.Result, workspace.ByServer); err == nil {
-			text += "\n" + ChangedLines(ctx, e.Gen, p.File.Document, file, extension.PurposeTool)
-		}
-		return text, nil
+		return "Changed " + p.File.Name + "." + e.outcome(ctx, applied, true), nil
 	}}, nil
 }
 
@@ -65,26 +61,53 @@ func (e Env) planWriteFile(ctx context.Context, arguments []byte) (Plan, error) 
 	if args.Content == nil {
 		return Plan{}, errors.New("content is missing")
 	}
-	p, err := edit.Write(ctx, e.Workspace, e.Gen, u, *args.Content, e.Sent)
+	p, err := edit.Write(ctx, e.Draft, e.Gen, u, *args.Content, e.Sent)
 	if err != nil {
 		return Plan{}, err
 	}
 	// A whole text from an older reading would undo what the user did since.
-	if !p.Create && e.Seen.stale(p.File.Document) {
+	if !p.Create && e.Seen.stale(e.Draft.Base(p.File)) {
 		return Plan{}, errors.New(p.File.Name + " has changed since you read it; read it again")
 	}
-	return Plan{Paths: []string{workspace.PathOf(u)}, Change: p, Run: func(_ context.Context, applied review.Applied) (string, error) {
-		return e.wrote(p, applied.Result), nil
+	return Plan{Paths: []string{workspace.PathOf(u)}, Change: p, Run: func(ctx context.Context, applied review.Applied) (string, error) {
+		return "Wrote " + p.File.Name + "." + e.outcome(ctx, applied, false), nil
 	}}, nil
 }
 
-// wrote records that the model knows a file as its change left it, and returns what it is told.
-func (e Env) wrote(p *review.Proposal, result *workspace.Document) string {
-	e.Seen.watch(result)
-	if p.Create || !e.Seen.stale(p.File.Document) {
-		e.Seen.Read(&workspace.Document{URI: result.URI, Text: workspace.NewText(p.Proposed())})
+// outcome tells the model what really became of a file, in sentences that follow
+// one about the call. It shows the changed lines if showLines is set, and always
+// where they are not what the model wrote.
+func (e Env) outcome(ctx context.Context, applied review.Applied, showLines bool) (text string) {
+	if applied.Altered {
+		text = " The user took only some of the change, or corrected it."
 	}
-	return "The user's editor has applied the change to " + p.File.Name + "; the user saves it."
+	result := applied.Result
+	if result == nil {
+		return text
+	}
+	e.Seen.watch(result)
+	workspace.NoteSource(ctx, result.URI)
+	if applied.Before.Len() == 0 || !e.Seen.stale(applied.Before) {
+		e.Seen.Read(&workspace.Document{URI: result.URI, Text: applied.Proposed})
+	}
+	switch {
+	case applied.Saved:
+		text += " It is saved."
+	case applied.NotSaved != nil:
+		text += " It is not saved: " + applied.NotSaved.Error() + "."
+	default:
+		text += " The user's editor has applied the change; the user saves it."
+	}
+	file, err := e.Workspace.AdmitAs(ctx, result.URI, result, workspace.ByServer)
+	switch {
+	case err != nil:
+	case applied.Altered || !showLines && !result.SameLines(applied.Proposed):
+		proposed := &workspace.Document{Text: applied.Proposed}
+		text += " Where it differs from what you wrote, it now has:\n" + ChangedLines(ctx, e.Gen, proposed, file, extension.PurposeTool)
+	case showLines:
+		text += "\n" + ChangedLines(ctx, e.Gen, applied.Before, file, extension.PurposeTool)
+	}
+	return text
 }
 
 // ChangedLines returns, numbered and through the loader, the lines of file from

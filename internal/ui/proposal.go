@@ -1,6 +1,10 @@
 package ui
 
-import "go.lsp.dev/uri"
+import (
+	"fmt"
+
+	"go.lsp.dev/uri"
+)
 
 // ProposalState is where a change stands in its review.
 type ProposalState string
@@ -35,16 +39,33 @@ type FileChange struct {
 	Diff           string // unified; set only where it was asked for
 }
 
+// Summary describes the change in one line.
+func (f FileChange) Summary() string {
+	what := f.Name
+	switch f.Change {
+	case Moved:
+		what += ", moved from " + f.FromName
+	case Created, Deleted:
+		what += ", " + string(f.Change)
+	}
+	if f.Added+f.Removed == 0 {
+		return what
+	}
+	return fmt.Sprintf("%s (+%d -%d)", what, f.Added, f.Removed)
+}
+
 // Proposal is a change to one file that is under review.
 type Proposal struct {
 	FileChange
 	ID, SetID, TurnID string
-	SetSize           int
-	Title, Warning    string
-	State             ProposalState
-	LanguageID        string
-	Hunks             []Hunk   // those still undecided
-	Warnings          []string // doubts about the change, as sentences
+	// InBatch says that a chat turn waits for the set, and takes a reason and an answer for the rest of the turn.
+	InBatch        bool
+	SetSize        int
+	Title, Warning string
+	State          ProposalState
+	LanguageID     string
+	Hunks          []Hunk   // those still undecided
+	Warnings       []string // doubts about the change, as sentences
 	// Texts works out the texts only on request, since a file may be large.
 	Texts ProposalTexts
 }
@@ -60,10 +81,13 @@ type Lines struct{ Start, End int }
 
 // Undone is what came of taking a turn's changes back.
 type Undone struct {
-	TurnID   string
-	Restored []FileChange
-	Kept     []KeptFile
-	Message  string
+	TurnID     string
+	Restored   []FileChange
+	Kept       []KeptFile
+	CommandRan bool // in that turn
+	// The names of restored files that are not saved, and of deleted ones whose buffers are open.
+	Unsaved, StillOpen []string
+	Message            string // all of that in words
 }
 
 // KeptFile is a file that an undo left as it was.

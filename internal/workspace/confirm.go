@@ -15,7 +15,7 @@ func (w *Workspace) Confirm(ctx context.Context, before *Document, want Text, li
 	defer cancel()
 	var confirmed *Document
 	_ = w.Await(ctx, func() bool {
-		doc := w.bufferOf(before.URI)
+		doc := w.BufferOf(before.URI)
 		if doc == nil { // Some editors write a file that is not open straight to disk.
 			if disk, err := ReadDisk(before.URI); err == nil && reached(disk.Text) {
 				confirmed = disk

@@ -61,6 +61,19 @@ func (d *Document) Continues(old *Document) bool {
 	return r != nil
 }
 
+// Typed returns text before and after changes, as if the user had typed them.
+// They are in order, and all have its offsets.
+func Typed(text Text, changes []Change) (before, after *Document) {
+	before = &Document{Text: text, latest: &revision{}}
+	after = &Document{Text: text.With(changes), latest: before.latest}
+	for i := len(changes) - 1; i >= 0; i-- {
+		next := &revision{Change: changes[i]}
+		after.latest.next.Store(next)
+		after.latest = next
+	}
+	return before, after
+}
+
 // Detached returns d without its link to later changes, to be kept for long.
 func (d *Document) Detached() *Document {
 	detached := *d

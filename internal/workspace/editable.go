@@ -35,20 +35,29 @@ func (w *Workspace) AdmitToChange(ctx context.Context, u uri.URI, origin Origin)
 }
 
 // LoadBuffer has the editor open a file out of sight, if it can. It returns the
-// file's buffer under any of its names, or nil.
+// file's buffer under any of its names, or nil. One that stays behind is an error.
 func (w *Workspace) LoadBuffer(ctx context.Context, u uri.URI) (*Document, error) {
-	doc := w.bufferOf(u)
-	if info, err := os.Stat(PathOf(u)); w.Features.Files == nil || err != nil || !info.Mode().IsRegular() {
+	doc := w.BufferOf(u)
+	if info, err := os.Stat(PathOf(u)); err != nil || !info.Mode().IsRegular() {
 		return doc, nil //nolint:nilerr // There is no file to load.
 	}
 	if doc != nil {
 		u = doc.URI
 	}
-	// Even an open one is loaded, since only the editor knows whether it can save it unharmed.
-	if err := w.Features.Files.Load(ctx, u)[u]; err != nil {
-		return nil, err
+	if w.Features.Files != nil {
+		// Even an open one is loaded, since only the editor knows whether it can save it unharmed.
+		if err := w.Features.Files.Load(ctx, u)[u]; err != nil {
+			return nil, err
+		}
+		doc = w.AwaitBuffer(ctx, u)
 	}
-	return w.AwaitBuffer(ctx, u), ctx.Err()
+	if doc == nil || w.Compare(doc.URI) != Behind {
+		return doc, ctx.Err()
+	}
+	if len(w.CatchUp(ctx, doc.URI)) > 0 {
+		return nil, errBehind
+	}
+	return w.BufferOf(u), ctx.Err()
 }
 
 // AwaitBuffer returns the buffer of a file that the editor was asked to open, or nil if it does not.
@@ -56,13 +65,14 @@ func (w *Workspace) AwaitBuffer(ctx context.Context, u uri.URI) (doc *Document) 
 	ctx, cancel := context.WithTimeout(ctx, openLimit)
 	defer cancel()
 	_ = w.Await(ctx, func() bool {
-		doc = w.bufferOf(u)
+		doc = w.BufferOf(u)
 		return doc != nil
 	})
 	return doc
 }
 
-func (w *Workspace) bufferOf(u uri.URI) *Document {
+// BufferOf returns a file's buffer under any of its names, or nil.
+func (w *Workspace) BufferOf(u uri.URI) *Document {
 	doc, _ := w.aliases(u, locate(PathOf(u)))
 	return doc
 }

@@ -114,14 +114,14 @@ func (w *Workspace) aliases(u uri.URI, at place) (*Document, []uri.URI) {
 }
 
 // Admit returns the file at u as the user sees it: its buffer, or else what is
-// on disk.
+// on disk. The disk also stands in for a buffer that is behind.
 func (w *Workspace) Admit(ctx context.Context, u uri.URI, origin Origin) (*File, error) {
 	at := locate(PathOf(u))
 	doc, err := w.check(ctx, u, at, origin)
 	if err != nil {
 		return nil, err
 	}
-	if doc == nil {
+	if doc == nil || w.IsBehind(doc.URI) {
 		if doc, err = ReadDisk(u); err != nil {
 			return nil, fmt.Errorf("%s can't be read: %w", w.file(u, at, nil).Name, err)
 		}

@@ -50,6 +50,7 @@ type buffer struct {
 	real    func() string // its path, with links resolved
 	touched uint64
 	edited  bool // by the server, and not saved since
+	disk    diskRecord
 }
 
 // New returns a workspace with no folders.
@@ -71,6 +72,7 @@ func (w *Workspace) Open(u uri.URI, languageID string, version int32, text strin
 	w.mu.Lock()
 	w.open[u] = b
 	w.store(b, doc)
+	b.disk.savedAt, b.disk.savedText = b.touched, doc.Text
 	w.mu.Unlock()
 	w.Report(u, extension.ChangeOpened)
 }
@@ -84,6 +86,9 @@ func (w *Workspace) Change(u uri.URI, version int32, edits []Edit) error {
 		return fmt.Errorf("%s is not open", u)
 	}
 	w.store(b, b.doc.apply(version, edits, w.Encoding))
+	if b.disk.behind && b.doc.SameAsFile(b.disk.newer) { // The editor has reloaded it.
+		b.disk.behind, b.disk.newer = false, Text{}
+	}
 	return nil
 }
 
@@ -119,7 +124,7 @@ func (w *Workspace) Report(u uri.URI, change string) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		if b := w.open[u]; b != nil {
-			b.edited = false
+			b.edited, b.disk = false, diskRecord{savedAt: b.touched, savedText: b.doc.Text}
 		}
 		w.wake()
 	}
@@ -181,7 +186,7 @@ func (w *Workspace) MarkEdited(u uri.URI) {
 // UnsavedEdits names the files whose accepted edits are not on disk yet.
 func (w *Workspace) UnsavedEdits() (files []uri.URI) {
 	for _, b := range w.buffers() {
-		if !b.edited || PathOf(b.doc.URI) == "" {
+		if !b.edited || b.disk.behind || PathOf(b.doc.URI) == "" {
 			continue
 		}
 		if disk, err := ReadDisk(b.doc.URI); err != nil || disk.String() != b.doc.String() {

@@ -25,8 +25,9 @@ type documentChange struct {
 	}
 	Edits []TextEdit
 
-	Kind, URI string
-	Options   struct{ IgnoreIfExists bool }
+	Kind, URI      string
+	OldURI, NewURI string
+	Options        struct{ IgnoreIfExists bool }
 }
 
 // ApplyEdit is the editor's own [Handler] for workspace/applyEdit, for a
@@ -63,6 +64,9 @@ func (e *Editor) applyChange(c documentChange) error {
 	if c.Kind == "create" {
 		return create(c.URI, c.Options.IgnoreIfExists)
 	}
+	if c.Kind == "rename" || c.Kind == "delete" {
+		return e.remove(cmp.Or(c.OldURI, c.URI), c.NewURI)
+	}
 	if c.Kind != "" {
 		return fmt.Errorf("%s is not supported", c.Kind)
 	}
@@ -82,6 +86,31 @@ func (e *Editor) applyChange(c documentChange) error {
 		}
 	}
 	b.change(c.Edits...)
+	return nil
+}
+
+// remove deletes a file, or moves it if to is set. As some editors do, it
+// overwrites the destination, and drops the unsaved text of a deleted file.
+func (e *Editor) remove(uri, to string) error {
+	file, err := diskPath(uri)
+	if err != nil {
+		return err
+	}
+	if to == "" {
+		err = os.Remove(file)
+	} else {
+		destination, _ := diskPath(to)
+		err = errors.Join(os.MkdirAll(filepath.Dir(destination), 0o700), os.Rename(file, destination))
+	}
+	b := e.buffers[key(uri)]
+	if err != nil || b == nil || to == "" && e.opts.Profile == Helix { // Helix keeps the buffer.
+		return err
+	}
+	delete(e.buffers, key(uri))
+	e.Notify("textDocument/didClose", Object{"textDocument": b.ID()})
+	if to != "" {
+		e.open(to, b.text).saved = b.saved
+	}
 	return nil
 }
 

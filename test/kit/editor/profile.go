@@ -54,7 +54,7 @@ func (o Options) capabilities() Object {
 		"workspaceFolders":       true,
 		"didChangeConfiguration": Object{},
 		"didChangeWatchedFiles":  Object{"dynamicRegistration": true},
-		"workspaceEdit":          Object{"documentChanges": true, "resourceOperations": []string{"create"}},
+		"workspaceEdit":          Object{"documentChanges": true, "resourceOperations": []string{"create", "rename", "delete"}},
 	}}
 	if o.Profile != Helix {
 		window["showMessage"] = Object{"messageActionItem": Object{"additionalPropertiesSupport": false}}

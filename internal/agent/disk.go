@@ -1,0 +1,43 @@
+package agent
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
+)
+
+// runOnDisk runs a call that works on the disk and not through the editor. It
+// tells the model of edits that the call did not see, and has the buffers catch
+// up with what it changed.
+func (c *call) runOnDisk(ctx context.Context) (string, error) {
+	var unsaved []uri.URI
+	if c.effect == tool.Runs {
+		unsaved = c.Workspace.UnsavedEdits()
+	}
+	before := c.Workspace.FindBehind()
+	c.journal.MarkRan()
+	output, err := c.plan.Run(c.sourced(ctx), review.Applied{})
+	behind := c.Workspace.CatchUp(context.WithoutCancel(ctx), c.Workspace.FindBehind()...)
+	behind = slices.DeleteFunc(behind, func(u uri.URI) bool { return slices.Contains(before, u) })
+	if len(behind) > 0 && !c.Reviews.CanSave() {
+		c.show(ctx, ui.EventNotice, "Changed on disk: "+c.namesOf(behind)+". Reload before you save, or the change is lost.")
+	}
+	if len(unsaved) > 0 {
+		output += "\n[The user ran this without saving the edits to " + c.namesOf(unsaved) + ", so it saw the old text.]"
+	}
+	return output, err
+}
+
+func (t *turn) namesOf(files []uri.URI) string {
+	names := make([]string, len(files))
+	for i, u := range files {
+		_, names[i] = t.Workspace.RootOf(u)
+	}
+	return strings.Join(names, ", ")
+}
