@@ -32,8 +32,7 @@ func TestChatCarriesOutATask(t *testing.T) {
 	w.says("Renamed in both files.")
 
 	pending := w.begin("Rename oldName to newName")
-	w.reviews("Accept", "lib.go", "+func newName() {}")
-	w.reviews("Accept", "main.go", "+func main() { newName() }")
+	w.reviews("Accept all", "lib.go", "+func newName() {}", "main.go", "+func main() { newName() }")
 	w.model.Wait(t, 5)
 	lacks(t, w.read("lib.go")+w.read("main.go"), "newName")
 	lib.Save()
