@@ -210,3 +210,11 @@ func TestACompletionPassesOnlyAPartOfALargeFile(t *testing.T) {
 		t.Errorf("the guard was sent %d bytes", size)
 	}
 }
+
+func TestACompletionOnAHugeLineSaysThatTheLineIsTooLong(t *testing.T) {
+	w := newWorld(t)
+	u := w.fimConfig().start().typeIn("a.js", "a\n"+strings.Repeat("x", 4<<20)+" = ‸\nb\n")
+	u.invoked().Wait()
+	w.WaitPopup("a.js", "a line of over 4 MiB")
+	w.modelCalls(0)
+}

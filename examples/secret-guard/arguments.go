@@ -10,6 +10,10 @@ const (
 	word     = `(?:'([^'\r\n]+)'|"([^"\r\n]+)"|([^\s'"\\` + "`" + `-][^\s'"\\` + "`" + `]*))`
 	sameLine = `(?:[^\r\n|;&]|\\\r?\n){0,200}?`
 	literal  = `(?:'([^'\r\n]+)'|"([^"\r\n]+)")`
+	argument = `(?:"[^"\r\n]{0,120}"|'[^'\r\n]{0,120}'|[^()\r\n,]{1,80}), *`
+
+	// logins are in the names of functions that take a password after a user.
+	logins = "auth login credential connect signin pdo( sequelize( bind_s( keystore."
 )
 
 // arguments lists secrets that are known by their place in a command or a call.
@@ -28,11 +32,16 @@ var arguments = []struct {
 	{"convertto-securestring", `(?i)[\w-]+ +(?:-\w+ +)*` + literal, notShort},
 	{"jwt. fernet(", `(?:jwt\.(?:sign|verify|encode|decode)\([^\r\n]{1,120}?, *|Fernet\(b?)` + literal, func(s string) bool { return len(s) > 5 && !namesSecret(s) || looksChosen(s) }},
 	{"echo", `echo +['"]?(?:\w+:)?([^\s'"]+)['"]? *\|[^\r\n]*(?:--password-stdin|chpasswd|sudo -S)`, notShort},
+	{"htpasswd", `htpasswd +-\w*b\w* +\S+ +\S+ +` + word, notShort},
+	{"hmac cookie crypt cipher sign client( search(", `(?i)\w{4,24}(?:\.new)?\((?:[^()\r\n,]{1,80}, *){0,2}(?:\[\]byte\(|b)?` + literal + `\)`, isBareKey},
 	{"jdbc:oracle:", `jdbc:oracle:\w+:\w+/([^\s@]+)@`, notShort},
-	{"auth login credential connect signin pdo(", `(?i)[a-z_]{3,24} ?(?:= ?)?[(\[](?:[^()\r\n,]{1,80}, *){1,2}` + literal + ` *[),\]]`, looksChosen},
+	{logins, `(?i)[a-z_.]{3,24} ?(?:= ?)?[(\[]` + argument + literal + ` *[),.\]]`, looksChosen},
+	{logins, `(?i)[a-z_.]{3,24}\(` + argument + argument + literal + ` *[),]`, looksChosen},
 }
 
 func notShort(s string) bool { return len(s) >= 4 && !namesSecret(s) || looksChosen(s) }
+
+func isBareKey(s string) bool { return len(s) >= 20 && isKey(s) && only(s, isKeyByte) }
 
 func argumentRules() []rule {
 	rules := []rule{{"@tcp(", findDSNPassword}, {"@unix(", findDSNPassword}}

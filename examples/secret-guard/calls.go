@@ -51,13 +51,13 @@ func (n *name) fallback() []span {
 func (n *name) asArgument() []span {
 	if at, ok := after(n.text, n.end, "("); ok {
 		_, sets := after(n.text, n.start, "set", "with")
-		if sets {
+		if sets || n.follows(".") && n.startsWith("password(") {
 			return n.stringAt(skip(n.text, at, isSpace), n.isLiteral)
 		}
 		return n.stringAt(at, func(s string) bool { return n.isLikely(s) && (n.kind == chosen || isKey(s)) })
 	}
 	at, ok := after(n.text, n.closed(), ",")
-	if !ok || !n.isQuoted() {
+	if !ok || !n.isQuoted() && !n.shouts() {
 		return nil
 	}
 	at, isDefault := after(n.text, skip(n.text, at, isSpace), "default=", "default: ", "default = ", "fallback=")
@@ -86,8 +86,8 @@ func nesting(b byte) int {
 // given to the name, as in `password = first(env.X, "…")`.
 func (n *name) inExpression() (found []span) {
 	sign, at := n.operator()
-	_, initialised := after(n.text, n.end, `{"`, `", type=`)
-	if sign != "=" && sign != ":=" && !initialised {
+	_, initialised := after(n.text, n.end, `{"`, `", type=`, ", _ ", ", err ")
+	if sign != "=" && sign != ":=" && sign != "||=" && !initialised {
 		return nil
 	}
 	if initialised {

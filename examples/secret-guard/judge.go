@@ -92,7 +92,7 @@ func isPattern(s string) bool {
 
 // looksGenerated reports whether s is one word that no person would have written.
 func looksGenerated(s string) bool {
-	mixed := has(s, isLower) && has(s, isUpper) && !hasWords(s)
+	mixed := has(s, isLower) && has(s, isUpper) && (!hasWords(s) || hasOddNumber(s))
 	return len(s) >= 8 && !has(s, isBlank) && (hasDigit(s) || mixed && len(s) >= 24 && !namesSecret(s) || len(s) >= 16 && isKey(s))
 }
 
@@ -114,8 +114,15 @@ func looksChosen(s string) bool {
 	if len(s) >= 10 && isRandom(s) && !namesSecret(s) && (!strings.Contains(s, "_") || isKey(s)) {
 		return true
 	}
-	leet := strings.ContainsAny(strings.TrimRight(s, "0123456789"), "0123456789") && has(s, isUpper) && !hasWords(s)
+	leet := strings.ContainsAny(strings.TrimRight(s, "0123456789"), "0123456789") && has(s, isUpper) && (!hasWords(s) || hasOddNumber(s))
 	return has(s, isLower) && !strings.Contains(s, "_") && !namesSecret(s) && (leet || isDigit(s[len(s)-1]))
+}
+
+// hasOddNumber reports whether s holds a number that the name of a type or an algorithm would not.
+func hasOddNumber(s string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(s, func(r rune) bool { return r < '0' || r > '9' }), func(number string) bool {
+		return len(number) > 1 && !slices.Contains(strings.Fields("11 12 13 16 32 64 128 256 384 509 512 1024 2048 25519"), number)
+	})
 }
 
 // isExpression reports whether a bare word is code. A random password may hold

@@ -50,6 +50,9 @@ func TestMask(t *testing.T) {
 		`<password>«swordfish»</password><user>ops</user>`,
 
 		`connect(password=pw, host="Server01")`,
+		"https://example.test/?token=«" + noise + "»&state=" + strings.Repeat("x", 300),
+		"secret: «" + strings.Repeat(noise, 20) + "==»",
+		strings.Repeat("e.token=a1,n(t),", 50),
 		"token := lexer.Next()",
 		"password:\n13→  user1234\nsecret:\nsrc/a.py:13:Xy7kQ2",
 		"if not password:\n    \"\"\"Ask for one.\"\"\"\npassword:\n  type: string",

@@ -19,7 +19,7 @@ const (
 func nameRules(settings bool) []rule {
 	var rules []rule
 	for k, keywords := range []string{
-		vague:     "key auth credential credentials creds salt pepper sessionid session_id sessid .sid cookie sig= signature= _pat appid",
+		vague:     "key auth credential credentials creds salt pepper sessionid session_id sessid .sid cookie sig= signature= _pat appid _login",
 		generated: "token",
 		short:     "pass pwd _pw psk bindpw rootpw passwords secrets",
 		chosen:    "password passwd passphrase passcode passwort secret mnemonic",
@@ -83,7 +83,7 @@ func nameAt(text string, start, end int, k kind) (name, bool) {
 	case keyword == "key" && endsInAny(qualifier, secretKeys...), keyword == "key" && n.follows("API ", "api ", "ccess ", "icense "):
 		n.kind = generated
 	case keyword == "key":
-		return n, qualifier != "" && !endsInAny(qualifier, plainKeys...) || n.shouts() || start > 0 && oneOf("?&.")(text[start-1])
+		return n, qualifier != "" && !endsInAny(qualifier, plainKeys...) || n.shouts() || n.follows("?", "&", ".") || n.startsWith(`Key"`)
 	case k == short && rest == "" && (qualifier != before && keyword != "passwords" && keyword != "secrets" || strings.HasSuffix(keyword, "pw") || isUpper(text[start]) && endsInAny(before, "db", "user", "admin") ||
 		endsInAny(before, "store", "require")):
 		n.kind = chosen // DB_PASS

@@ -92,7 +92,18 @@ func quoted(text string, at int) (value span, end int, found bool) {
 	return span{start, end}, behind, true
 }
 
-// bare returns the unquoted word at at.
+// bare returns the unquoted word at at. One that goes on for long is a key if it
+// is all base64, and else minified code, of which it returns nothing.
 func bare(text string, at int) span {
-	return span{at, skip(text, at, func(b byte) bool { return b > ' ' && !isQuote(b) && b != '\\' })}
+	const long = 200
+	end := skip(text[:min(len(text), at+long)], at, func(b byte) bool { return b > ' ' && !isQuote(b) && b != '\\' })
+	switch {
+	case end-at < long, strings.ContainsAny(text[at:end], "&;") && !strings.Contains(text[at:end], "("): // as in a query
+		return span{at, end}
+	case only(strings.TrimRight(text[at:end], "="), isLongKeyByte):
+		return span{at, skip(text, end, func(b byte) bool { return isLongKeyByte(b) || b == '=' })}
+	}
+	return span{at, at}
 }
+
+func isLongKeyByte(b byte) bool { return isName(b) || oneOf("+/.:%~")(b) }

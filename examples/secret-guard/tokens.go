@@ -35,6 +35,7 @@ var shapes = []struct{ keywords, pattern string }{
 	{"key- dapi", `(?:key-|dapi)[0-9a-f]{32}\b`},                                            // Mailgun, Databricks
 	{"sk0 sk1 sk2 sk3 sk4 sk5 sk6 sk7 sk8 sk9 ska skb skc skd ske skf", `SK[0-9a-f]{32}\b`}, // Twilio
 	{"mta mte mti mtm mtq", `MT[\w-]{22,26}\.[\w-]{6}\.[\w-]{27,}`},                         // Discord
+	{"eyj", `eyJhdXRocyI6[\w+/]{20,}=*`},                                                    // Docker's config.json, in base64
 	{"eyj", `eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}`},                                           // JSON Web Tokens
 	{"$2a$ $2b$ $2y$", `\$2.\$\d\d\$[./A-Za-z0-9]{53}`},                                     // hashes of passwords
 	{"$1$ $5$ $6$ $y$ $apr1$ $argon2", `\$\w+(?:\$[\w./+=,]{1,64}){1,3}\$[\w./+]{22,}`},

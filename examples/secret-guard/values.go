@@ -50,7 +50,7 @@ var declaredType = compile(`^(?:\[\w*\]|\??: *[\w&'"<\[][\w&'"<>\[\]|.? ]{0,40}?
 
 // operator returns the sign that gives the name a value, and the place behind it.
 func (n *name) operator() (sign string, end int) {
-	at := n.closed()
+	at, _ := after(n.text, n.closed(), " { get; set; }", " { get; init; }", " { get; }")
 	rest := n.text[at:min(len(n.text), at+maxName)]
 	if equals := strings.IndexByte(rest[:lineEnd(rest, 0)], '='); equals > 2 && !n.isQuoted() && oneOf("[?: \t")(rest[0]) {
 		if typed := declaredType().FindString(rest); typed != "" && !strings.HasSuffix(typed, `="`) {
@@ -91,7 +91,7 @@ func (n *name) assigned() []span {
 		}
 		return n.stringAt(start, n.isLiteral)
 	}
-	if found := n.inCall(start); found != nil || sign != "=" && sign != ":" {
+	if found := n.inCall(start); found != nil || sign != "=" && sign != ":" && sign != "?=" {
 		return found
 	}
 	return n.bareAt(start, sign == "=" && start == n.end+1)
@@ -106,6 +106,8 @@ func (n *name) bareAt(at int, tight bool) []span {
 	switch {
 	case tight && (n.follows("?", "&") || n.follows("&amp;")): // a URL's query
 		return n.keep(cut("&"), n.isSetting)
+	case tight && n.follows(",") && strings.Contains(line, ":"): // host:port,password=…
+		return n.keep(cut(","), n.isWord)
 	case tight && strings.Contains(word, ";") && (n.follows(";", "; ", `"`, "'") || n.shouts() || strings.Contains(word[cut(";").end-at:], "=")),
 		tight && n.follows(";", "; ") && strings.Contains(line, "="): // a connection string
 		return n.keep(cut(";"), n.isSetting)

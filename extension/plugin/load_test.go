@@ -218,7 +218,7 @@ func TestBrokenPluginKeepsWhatCouldBeRead(t *testing.T) {
 		{v2Runtime(`"priority": "high", "required": false`), "p", false},
 		{`{"name": "p", "runtime": {"command": "./run", "required": true}}`, "p", true},
 		{`{"name": "p", "runtime": {"command": "./run"}, "required": true}`, "p", true},
-		{`{"name": "p", "runtime": {"entyr": "./run", "Requried": true}}`, "p", true},
+		{`{"name": "p", "runtime": {"program": "./run", "Require": true}}`, "p", true},
 		{`{"name": "p", "runtime": {"entry": "run", "required": "true"}}`, "p", true},
 		{`{"name": "p", "runtimes": {"entry": "run", "required": true}}`, "p", true},
 		{`{"name": "p", /* ours */ "runtime": {"entry": "run", "required": true}}`, "p", true},
