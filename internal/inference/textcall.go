@@ -27,7 +27,7 @@ func callInText(text string, offered []extension.ToolSchema) (extension.ToolCall
 	if json.Unmarshal([]byte(unwrapCall(text)), &written, json.RejectUnknownMembers(true)) != nil || !isOffered(written.Name, offered) {
 		return extension.ToolCall{}, false
 	}
-	arguments := jsontext.Value(slices.Concat(written.Arguments, written.Parameters)) // Both together are not valid.
+	arguments := slices.Concat(written.Arguments, written.Parameters) // Both together are not valid.
 	var quoted string
 	if json.Unmarshal(arguments, &quoted) == nil {
 		arguments = jsontext.Value(quoted)

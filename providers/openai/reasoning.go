@@ -38,7 +38,7 @@ type detail struct {
 	Summary   string         `json:"summary,omitzero"`
 	Signature string         `json:"signature,omitzero"`
 	Format    string         `json:"format,omitzero"`
-	Rest      jsontext.Value `json:",embed"`
+	Rest      jsontext.Value `json:",embed"` //nolint:staticcheck // The linter knows only the option's older name, inline.
 }
 
 func (d *detail) size() int {
