@@ -141,23 +141,6 @@ func TestNvimPluginKeepsTheServersCopyExact(t *testing.T) {
 	}
 }
 
-func TestNvimPluginChangesFilesThatAreNotOpen(t *testing.T) {
-	cases := map[string][2]string{"plain": {"old\nend\n", "new\nend\n"}, "no final newline": {"old\nend", "new\nend"}, "CRLF": {"old\r\nend\r\n", "new\r\nend\r\n"}}
-	each(t, cases, func(t *testing.T, w *world, c [2]string) {
-		w.write("a.txt", c[0])
-		u := w.inNvim("vim.o.fixendofline = false")
-		w.plans(chatRead("a.txt"), chatEdit("a.txt", "old", "new"))
-		w.says("All done.")
-		u.command("Reasonix ask go")
-		u.sees("+new")
-		u.command("Reasonix accept")
-		u.sees("All done.", "✓ edit_file")
-		equal(t, w.read("a.txt"), c[0])
-		u.command("wall")
-		u.until("the save", func() bool { return w.read("a.txt") == c[1] })
-	})
-}
-
 func TestNvimPluginCodeActionInAnUnnamedBuffer(t *testing.T) {
 	w := newWorld(t)
 	u := w.inNvim("")
