@@ -92,7 +92,7 @@ func TestNvimPluginTools(t *testing.T) {
 	u.command("Reasonix chat")
 	u.sees("INSERT")
 	u.press("go", "C-s")
-	u.sees("touch refused", "ga Allow · gr Deny")
+	u.sees("touch refused", "ga Allow", "g1 Always allow", "gr Deny")
 	u.decides("gr")
 	u.sees("Change a.txt?", "-old", "+new")
 	u.decides("ga")
@@ -159,4 +159,16 @@ func TestNvimPluginOutsideTextIsOnlyText(t *testing.T) {
 	}
 	equal(t, u.lua("vim.iter(vim.api.nvim_list_bufs()):any(function(b) return vim.bo[b].tabstop == 3 end)"), "false")
 	equal(t, u.lua("vim.fn.getreg('z')"), "")
+}
+
+func TestNvimPluginAlwaysAllow(t *testing.T) {
+	w := newWorld(t)
+	u := w.inNvim("", "a.txt").inChat()
+	w.plans(chatBash("mktemp ran.XXX"), chatBash("mktemp ran.XXX"))
+	w.says("All done.")
+	u.press("go", "C-s")
+	u.sees("g1 Always allow")
+	u.decides("g1")
+	u.sees("All done.")
+	equal(t, strings.Count(u.screen(), "✓ bash"), 2)
 }

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"net/http"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -253,4 +254,16 @@ func TestNvimKeepsTheAnswersToARefusedForm(t *testing.T) {
 	u.command("Reasonix answer")
 	u.sees("Name: a long answer")
 	u.press("C-c")
+}
+
+func TestNvimShowsTheWaitForARetry(t *testing.T) {
+	w := newWorld(t)
+	u := w.inNvim("").inChat()
+	w.model.Script(mockmodel.Reply{Status: 429, Header: http.Header{"Retry-After": {"15"}}, Body: `{"error":{"message":"slow down"}}`})
+	u.press("my prompt", "C-s")
+	u.until("the wait", func() bool {
+		return strings.Contains(u.lua("table.concat(vim.fn.getbufline('reasonix://chat', 1, '$'))"), "again in")
+	})
+	u.press("C-c")
+	u.holds("reasonix://prompt", "my prompt")
 }

@@ -150,7 +150,7 @@ end
 ---@param event reasonix.wire.Event
 local function add(turn, event)
   transcript.add(turn, event)
-  if turn.sent and (event.kind == "error" or event.kind == "stopped" and #turn.blocks == 0) then
+  if turn.sent and (event.kind == "error" or event.kind == "stopped" and not transcript.answered(turn)) then
     turn.recall = not outbox.give_back(turn.sent)
   end
   draw()

@@ -22,15 +22,12 @@ api.nvim_create_autocmd("DiagnosticChanged", {
   end,
 })
 
----@class reasonix.Problem: lsp.Diagnostic
----@field uri string
-
 ---@param uri string
 ---@param found lsp.Diagnostic|vim.Diagnostic
 ---@param range lsp.Range
 ---@param encoding reasonix.Encoding of the range
 ---@param read fun(uri: string, row: integer): string
----@return reasonix.Problem
+---@return reasonix.wire.DiagnosticItem
 local function problem(uri, found, range, encoding, read)
   local message, code = found.message, found.code ---@type any, any
   return {
@@ -46,7 +43,7 @@ end
 --- What Neovim holds for a buffer, apart from our own and what these servers have just been asked for again.
 ---@param buf integer
 ---@param asked vim.lsp.Client[]
----@return reasonix.Problem[]
+---@return reasonix.wire.DiagnosticItem[]
 local function held(buf, asked)
   local uri, read = documents.uri(buf), lines.reader()
   local found = vim.tbl_filter(function(diagnostic)
@@ -123,8 +120,8 @@ local function buffers(uris)
     :totable()
 end
 
----@param params { uris?: string[] }
----@return { items: reasonix.Problem[] }
+---@param params reasonix.wire.DiagnosticsParams
+---@return reasonix.wire.DiagnosticsResult
 function M.handle(params)
   local named = type(params.uris) == "table" and #params.uris > 0 and params.uris or nil
   local bufs = buffers(named)

@@ -40,8 +40,8 @@ end
 ---@return integer win
 function M.show(proposal, others)
   local buf, lines = ui.buffer("review", "diff", keys), ui.lines(((proposal.diff or ""):gsub("\n$", "")))
-  if proposal.warning then
-    table.insert(lines, 1, "Warning: " .. ui.one_line(proposal.warning))
+  for index, warning in ipairs(proposal.warnings or {}) do
+    table.insert(lines, index, "Warning: " .. ui.one_line(warning))
   end
   ui.fill(buf, lines)
   local height = math.min(#lines + 2, math.floor(vim.o.lines / 2))

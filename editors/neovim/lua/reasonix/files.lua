@@ -68,8 +68,8 @@ function actions.reload(uri)
 end
 
 --- The server gets each didOpen, didChange and didSave before the answer.
----@param params { do: 'load'|'save'|'reload', uris: string[] }
----@return { failed?: { uri: string, why: string }[] }
+---@param params reasonix.wire.FilesParams
+---@return reasonix.wire.FilesResult
 function M.handle(params)
   local action, failed = assert(actions[params["do"]], "do is load, save or reload"), {}
   for _, uri in ipairs(params.uris) do

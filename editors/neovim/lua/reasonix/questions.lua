@@ -52,10 +52,19 @@ function M.respond(id, values)
   status.changed()
 end
 
----@param entry? reasonix.Waiting
-local function announce(entry)
+--- The oldest question. An offer gives way to any other.
+---@return reasonix.Waiting?
+local function foremost()
+  return vim.iter(queue):find(function(entry)
+    return not entry.question.optional
+  end) or queue[1]
+end
+
+--- Says which question :Reasonix answer would open.
+local function announce()
   focus.in_normal_mode(function()
-    if entry and not entry.shown and find(entry.question.questionId) == entry then
+    local entry = foremost()
+    if entry and not entry.shown then
       local question = entry.question
       local what = question.approval and "a tool call"
         or question.optional and "an offer"
@@ -84,7 +93,7 @@ local function ask(entry)
     elseif values or not begun then -- A form that is left half filled in goes on waiting.
       M.respond(id, values)
     end
-    announce(queue[1])
+    announce()
   end)
 end
 
@@ -101,7 +110,7 @@ function M.add(question, shown, reply)
       ask(entry)
     end)
     if not opened then
-      announce(entry)
+      announce()
     end
   end)
 end
@@ -111,11 +120,8 @@ function M.first()
   return queue[1] and queue[1].question
 end
 
---- Asks the oldest question now. An offer gives way to any other.
 function M.answer()
-  local entry = vim.iter(queue):find(function(candidate)
-    return not candidate.question.optional
-  end) or queue[1]
+  local entry = foremost()
   if not entry then
     return ui.notify("no question is waiting")
   end

@@ -155,7 +155,7 @@ local function update_diff()
   local shown = diffview.proposal()
   local wanted = shown and pending[index_of(shown.proposalId)]
     or vim.iter(pending):find(function(proposal)
-      return proposal.warning ~= nil or not inline.in_view(proposal.proposalId)
+      return #(proposal.warnings or {}) > 0 or not inline.in_view(proposal.proposalId)
     end)
   if wanted then
     diffview.show(wanted, #pending - 1)

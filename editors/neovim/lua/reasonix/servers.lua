@@ -77,10 +77,10 @@ end
 
 --- Converts a range from another server's position encoding to ours.
 ---@param uri string
----@param range lsp.Range
+---@param range lsp.Range|reasonix.wire.Range
 ---@param from reasonix.Encoding
 ---@param read fun(uri: string, row: integer): string
----@return lsp.Range
+---@return reasonix.wire.Range
 function M.range(uri, range, from, read)
   return vim.tbl_map(function(at)
     return { line = at.line, character = lines.convert(read(uri, at.line), at.character, from, "utf-16") }

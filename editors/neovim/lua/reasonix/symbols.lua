@@ -8,8 +8,6 @@ local M = {}
 
 local START = { start = { line = 0, character = 0 }, ["end"] = { line = 0, character = 0 } }
 
----@alias reasonix.Symbol { uri: string, range: lsp.Range, text?: string }
-
 --- The member, unless it is JSON's null.
 ---@generic T
 ---@param value T
@@ -19,7 +17,7 @@ local function given(value)
 end
 
 --- Each reads one server's result, whose ranges are in that server's encoding.
----@type table<string, fun(result: any, here: reasonix.Symbol): reasonix.Symbol[]>
+---@type table<string, fun(result: any, here: reasonix.wire.SymbolItem): reasonix.wire.SymbolItem[]>
 local readers = {}
 
 function readers.definition(result)
@@ -43,16 +41,16 @@ function readers.search(result)
 end
 
 ---@param buf integer
----@param position lsp.Position ours
+---@param position reasonix.wire.Position
 ---@param server vim.lsp.Client
----@return lsp.Position
+---@return reasonix.wire.Position
 local function position_for(buf, position, server)
   local line = api.nvim_buf_get_lines(buf, position.line, position.line + 1, false)[1] or ""
   return { line = position.line, character = lines.convert(line, position.character, "utf-16", server.offset_encoding) }
 end
 
----@param params { kind: string, uri?: string, position?: lsp.Position, query?: string }
----@return { items: reasonix.Symbol[] }
+---@param params reasonix.wire.SymbolsParams
+---@return reasonix.wire.SymbolsResult
 function M.handle(params)
   local reader = assert(readers[params.kind], "kind is definition, references, hover or search")
   local buf = params.kind ~= "search" and require("reasonix.files").buffer(params.uri) or nil

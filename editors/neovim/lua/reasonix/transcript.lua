@@ -40,10 +40,8 @@ function M.add(turn, event)
   local blocks, kind = turn.blocks, event.kind
   local last = blocks[#blocks]
   if kind == "done" or kind == "stopped" or kind == "error" then
-    turn.ending, turn.question, turn.proposals =
-      event, --[[@as reasonix.Ending]]
-      nil,
-      {}
+    turn.ending = event --[[@as reasonix.Ending]]
+    turn.question, turn.proposals = nil, {}
   elseif (kind == "text" or kind == "reasoning") and last and last.kind == kind then
     last.text = (last.text or "") .. (event.text or "")
   elseif kind == "replace" then
@@ -62,9 +60,18 @@ function M.add(turn, event)
     if call then
       call.result, call.mark = event, event.isError and "✗" or "✓"
     end
-  elseif kind == "text" or kind == "reasoning" or kind == "tool" or kind == "notice" then
+  elseif kind == "text" or kind == "reasoning" or kind == "tool" or kind == "notice" or kind == "retry" then
     table.insert(blocks, event)
   end
+end
+
+--- Whether the model has said or done anything in a turn.
+---@param turn reasonix.Turn
+---@return boolean
+function M.answered(turn)
+  return vim.iter(turn.blocks):any(function(block)
+    return block.kind ~= "notice" and block.kind ~= "retry"
+  end)
 end
 
 --- A turn from the history. Older ones don't say how each tool call ended.
@@ -127,7 +134,7 @@ end
 local function add_block(page, block, finished)
   if block.kind == "text" then
     paragraph(page, markdown(block.text))
-  elseif block.kind == "notice" then
+  elseif block.kind == "notice" or block.kind == "retry" then
     paragraph(page, { ui.one_line(block.text) }, "Comment")
   elseif block.kind == "reasoning" then
     paragraph(page, vim.list_extend({ "▸ Reasoning" }, markdown(block.text)), "Comment", finished)
