@@ -14,7 +14,7 @@ func TestImportsPointDownTheMap(t *testing.T) {
 	dependOnSources()
 	const module = "github.com/reasonix-ls/reasonix-ls/"
 	layers := []string{"cmd", "bridge", "bridge/rich", "bridge/plain", "bridge/client", "bridge/wire", "internal/app", "internal/agent",
-		"internal/tool", "internal/edit", "internal/complete", "internal/review", "internal/inference", "internal/workspace",
+		"internal/tool", "internal/edit", "internal/complete", "internal/review", "internal/seen", "internal/inference", "internal/workspace",
 		"internal/config", "internal/permission", "providers", "extension/host", "extension/plugin", "internal/ui", "extension",
 		"internal/background", "internal/proc", "internal/realpath", "internal/redact", "internal/display", "internal/jsonx"}
 	layerOf := func(pkg string) int { // that of the nearest folder on the map

@@ -3,6 +3,8 @@ package plain
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/bridge/plain/chatfile"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
@@ -32,7 +34,7 @@ func (p *Presenter) BeginTurn(t ui.Turn) (_ ui.TurnView, err error) {
 	if view.file == nil {
 		return view, err
 	}
-	view.file.update(func() { view.turn = view.file.add(t.Prompt, t.Attached) })
+	view.file.update(func() { view.turn = view.file.add(t.Prompt, describe(t.Attached)) })
 	if !t.Awaited {
 		p.Client.Tasks.Go(func() { p.Client.ShowFailure(view.file.show(view.file.ctx)) })
 	}
@@ -58,6 +60,16 @@ func (v *turnView) End(o ui.Outcome) {
 	if o.Blocked && v.showBlock {
 		v.Notify(ui.Failure(errors.New(o.Reason)))
 	}
+}
+
+func describe(attached []ui.Attachment) string {
+	names := make([]string, len(attached))
+	for i, at := range attached {
+		if names[i] = at.Name; at.First > 0 {
+			names[i] += fmt.Sprintf(", lines %d-%d", at.First, at.Last)
+		}
+	}
+	return strings.Join(names, "; ")
 }
 
 func renderEvent(turn *chatfile.Turn, e ui.Event) {
@@ -92,7 +104,7 @@ func renderOutcome(turn *chatfile.Turn, o ui.Outcome) {
 }
 
 func renderStored(t ui.StoredTurn) *chatfile.Turn {
-	turn := chatfile.NewTurn(t.Prompt, "")
+	turn := chatfile.NewTurn(t.Prompt, describe(t.Attached))
 	for _, e := range t.Events {
 		renderEvent(turn, e)
 	}

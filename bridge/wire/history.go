@@ -41,12 +41,15 @@ type Conversation struct {
 
 // StoredTurn is a turn read back from the history.
 type StoredTurn struct {
-	Prompt  string       `json:"prompt"`
-	Model   string       `json:"model"`
-	Usage   Totals       `json:"usage"`
-	Outcome EventKind    `json:"outcome"` // done, stopped or error
-	Events  []Event      `json:"events"`
-	Files   []FileChange `json:"files,omitzero"` // what its tools changed, less what was undone
+	TurnID   string       `json:"turnId,omitzero"` // absent in an older history
+	Prompt   string       `json:"prompt"`
+	Model    string       `json:"model"`
+	Usage    Totals       `json:"usage"`
+	Outcome  EventKind    `json:"outcome"`        // done, stopped or error
+	Error    string       `json:"error,omitzero"` // why it failed
+	Attached []string     `json:"attached,omitempty"`
+	Events   []Event      `json:"events"`
+	Files    []FileChange `json:"files,omitzero"` // what its tools changed, less what was undone
 }
 
 // ConversationsOf converts a list of conversations for the wire.
@@ -57,7 +60,7 @@ func ConversationsOf(list []ui.Conversation) []Conversation {
 // StoredTurnsOf converts a conversation's turns for the wire.
 func StoredTurnsOf(turns []ui.StoredTurn) []StoredTurn {
 	return listOf(turns, func(t ui.StoredTurn) StoredTurn {
-		return StoredTurn{Prompt: t.Prompt, Model: t.Outcome.Model, Usage: TotalsOf(*t.Outcome.Usage),
-			Outcome: EventKind(t.Outcome.Ending), Events: listOf(t.Events, EventOf), Files: fileChangesOf(t.Outcome.Files)}
+		return StoredTurn{TurnID: t.ID, Prompt: t.Prompt, Model: t.Outcome.Model, Usage: TotalsOf(*t.Outcome.Usage),
+			Outcome: EventKind(t.Outcome.Ending), Error: t.Outcome.Reason, Attached: attachedOf(t.Attached), Events: listOf(t.Events, EventOf), Files: fileChangesOf(t.Outcome.Files)}
 	})
 }

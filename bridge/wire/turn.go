@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"fmt"
+
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
@@ -27,17 +29,34 @@ type Event struct {
 	Kind       EventKind `json:"kind"`
 	Text       string    `json:"text,omitzero"`
 	CallID     string    `json:"callId,omitzero"`
-	Name       string    `json:"name,omitzero"`      // of the tool
-	Arguments  string    `json:"arguments,omitzero"` // the model's JSON, which may be malformed
-	Subject    string    `json:"subject,omitzero"`   // the call's command, pattern or path, on one line
-	IsError    bool      `json:"isError,omitzero"`
+	Name       string    `json:"name,omitzero"`       // of the tool
+	Arguments  string    `json:"arguments,omitzero"`  // the model's JSON, which may be malformed
+	Subject    string    `json:"subject,omitzero"`    // the call's command, pattern or path, on one line
+	IsError    *bool     `json:"isError,omitzero"`    // absent where an older history does not tell
+	Attached   []string  `json:"attached,omitempty"`  // of a start, such as "units.js:3-9"
 	WaitMillis int       `json:"waitMillis,omitzero"` // until a retry
 }
 
 // EventOf converts an event for the wire.
 func EventOf(e ui.Event) Event {
-	return Event{Kind: EventKind(e.Kind), Text: e.Text, CallID: e.CallID, Name: e.Name, Arguments: e.Arguments, Subject: e.Subject, IsError: e.IsError,
-		WaitMillis: int(e.Wait.Milliseconds())}
+	event := Event{Kind: EventKind(e.Kind), Text: e.Text, CallID: e.CallID, Name: e.Name, Arguments: e.Arguments, Subject: e.Subject,
+		Attached: attachedOf(e.Attached), WaitMillis: int(e.Wait.Milliseconds())}
+	if e.Kind == ui.EventToolResult && !e.Unknown {
+		event.IsError = &e.IsError
+	}
+	return event
+}
+
+func attachedOf(attached []ui.Attachment) []string {
+	return listOf(attached, func(at ui.Attachment) string {
+		switch {
+		case at.First == 0:
+			return at.Name
+		case at.First == at.Last:
+			return fmt.Sprintf("%s:%d", at.Name, at.First)
+		}
+		return fmt.Sprintf("%s:%d-%d", at.Name, at.First, at.Last)
+	})
 }
 
 // TurnEvent is an event of a running chat turn or edit.

@@ -65,6 +65,10 @@ type Prompt struct {
 	TurnID         string
 	// Near picks the workspace folder when nothing is attached.
 	Near uri.URI
+	// Attached is how the user is shown the attachments.
+	Attached []ui.Attachment
+	// AwaitEarlier, if set, waits for the conversation's prompts that were sent before this one.
+	AwaitEarlier func(context.Context) error
 }
 
 // User is whoever a turn is for. Its methods are never called at the same time.

@@ -160,7 +160,7 @@ func (c *call) guardResult(ctx context.Context, output string, err error) (resul
 }
 
 func (d *dialogue) env(cfg *config.Config) tool.Env {
-	return tool.Env{Workspace: d.Workspace, Gen: d.gen, Root: d.root, Seen: d.seen, Sent: d.sent, KeyVariables: cfg.KeyVariables(),
+	return tool.Env{Workspace: d.Workspace, Gen: d.gen, Root: d.root, Seen: d.view, KeyVariables: cfg.KeyVariables(),
 		Unreadable: d.unreadable(cfg),
 		Delegate: func(ctx context.Context, agent plugin.Template, task string) (string, error) {
 			return d.delegate(ctx, agent, task, false)

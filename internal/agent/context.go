@@ -148,7 +148,7 @@ func (t *turn) attach(ctx context.Context, at Attachment, origin workspace.Origi
 	if len(excerpt.Shown) > room {
 		return "", fmt.Errorf("%s does not fit: a prompt's files may have %d MiB in all", file.Name, maxAttached>>20)
 	}
-	t.seen.Read(file.Document)
+	t.seen.Read(excerpt)
 	t.quoters = append(t.quoters, excerpt.Nearby())
 	return attachmentLead + title + ":\n" + display.Fenced(file.LanguageID, excerpt.Shown), nil
 }
@@ -211,11 +211,8 @@ func (t *turn) userChanges(ctx context.Context) string {
 		if err != nil || file.Root != t.root {
 			continue
 		}
-		if lines := tool.ChangedLines(ctx, t.gen, t.seen.Written[u], file, extension.PurposeChat); lines != "" {
+		if lines := tool.ChangedLines(ctx, t.gen, t.seen, t.seen.Written[u], file, extension.PurposeChat); lines != "" {
 			fmt.Fprintf(&note, "%s%s, which the user has changed since your last edit, now has:\n%s", attachmentLead, display.Line(file.Name, 1024), lines)
-			if lines != tool.NotShown {
-				t.seen.Read(file.Document)
-			}
 		}
 		t.seen.Written[u] = file.Detached()
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
-	"github.com/reasonix-ls/reasonix-ls/internal/tool"
+	"github.com/reasonix-ls/reasonix-ls/internal/seen"
 )
 
 const (
@@ -36,7 +36,7 @@ type conversation struct {
 	tokens   int              // of the latest request and its answer
 	subject  uri.URI          // the document that was last attached
 	files    map[uri.URI]bool // the sources of all its turns
-	seen     *tool.Seen
+	seen     *seen.Record
 }
 
 func (c *conversation) adopt(t history.Turn) {
@@ -54,6 +54,7 @@ func (c *conversation) adopt(t history.Turn) {
 	if t.Rules != nil {
 		c.rules = *t.Rules
 	}
+	c.seen.Restore(t.Seen)
 	c.root, c.subject, c.tokens = t.Root, uri.URI(t.Subject), t.Tokens
 }
 
@@ -127,7 +128,7 @@ func (a *Agent) use(id string) (*conversation, error) {
 	defer all.mu.Unlock()
 	c := all.remove(id)
 	if c == nil {
-		c = &conversation{id: id, lock: make(chan struct{}, 1), seen: tool.NewSeen()}
+		c = &conversation{id: id, lock: make(chan struct{}, 1), seen: seen.NewRecord()}
 		var err error
 		c.log, err = a.History.Open(id)
 		switch {

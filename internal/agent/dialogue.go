@@ -10,6 +10,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/seen"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 )
 
@@ -26,11 +27,11 @@ type dialogue struct {
 
 	messages []extension.Message // all that the model is shown, but for the system prompt
 	added    []extension.Message
-	start    int               // the index of the prompt in messages
-	sent     extension.Request // the latest, after every hook
-	tokens   int               // of that request and its answer
-	unsent   int               // bytes added since
-	called   *inference.Model  // in the latest request
+	start    int              // the index of the prompt in messages
+	view     *seen.View       // what the model had seen at its latest answer
+	tokens   int              // of that answer and its request
+	unsent   int              // bytes added since
+	called   *inference.Model // in the latest request
 
 	interrupted   bool // the latest request failed after some of its text was shown
 	callsFromText bool // the model wrote its latest calls as text
@@ -42,6 +43,8 @@ type dialogue struct {
 func (d *dialogue) add(m extension.Message) {
 	d.messages, d.added = append(d.messages, m), append(d.added, m)
 	d.unsent += sizeOf(m)
+	d.seen.Added(m)
+	d.shown.added(d, m)
 }
 
 // answer calls the model, and its tools, until it has answered the prompt.

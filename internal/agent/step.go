@@ -75,9 +75,10 @@ func (d *dialogue) showRetry(retry providers.Retry) {
 }
 
 func (d *dialogue) record(ctx context.Context, result *inference.Result, streamed string) {
-	d.turn.model, d.usage, d.sent = result.Model, d.usage.Plus(result.Used), result.Sent
+	d.turn.model, d.usage = result.Model, d.usage.Plus(result.Used)
 	d.add(extension.Message{Role: extension.RoleAssistant, Content: result.Text,
 		ReasoningContent: result.Reasoning, ReasoningSignature: result.Signature, ToolCalls: storable(result.Calls)})
+	d.view = d.seen.Answered(d.messages, result.Sent)
 	d.tokens, d.unsent, d.callsFromText = 0, 0, result.CallFromText
 	d.emit(ctx, "usage", "")
 	final, shown := extension.FrontendEventPayload{Kind: "message", Text: result.Text}, true

@@ -10,8 +10,9 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
-	"github.com/reasonix-ls/reasonix-ls/internal/tool"
+	"github.com/reasonix-ls/reasonix-ls/internal/seen"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -22,8 +23,9 @@ type turn struct {
 	gen    *host.Generation
 	conv   *conversation
 	prompt Prompt
-	seen   *tool.Seen // the conversation's, as this turn leaves it
+	seen   *seen.Record // the conversation's, as this turn leaves it
 	user   User
+	shown  *shown // user, as it keeps what the messages lack
 	root   string // the one workspace folder that it works in
 
 	journal    *journal.Turn
@@ -50,12 +52,18 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User
 	if err != nil {
 		return nil, err
 	}
+	if p.AwaitEarlier != nil {
+		if err := p.AwaitEarlier(ctx); err != nil {
+			return nil, err
+		}
+	}
 	conv, release, err := a.take(ctx, p.ConversationID)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	t := &turn{Agent: a, gen: g, conv: conv, prompt: p, user: user, seen: conv.seen.Clone()}
+	t := &turn{Agent: a, gen: g, conv: conv, prompt: p, shown: &shown{User: user}, seen: conv.seen.Clone()}
+	t.user = t.shown
 	t.root, t.acceptRest = t.chooseRoot(), a.Writing == Unattended
 	defer t.beginJournal()()
 	t.emit(ctx, "turn_status", "")
@@ -103,6 +111,7 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	}
 	d := &dialogue{turn: t, system: system, model: t.prompt.Model, tools: t.toolsFor(nil),
 		messages: t.conv.messages, tokens: t.conv.tokens}
+	t.shown.own = d
 	d.rules = t.loadRules(t.sources.from(ctx, history.ViaRules, ""))
 	if d.rules != t.conv.rules {
 		record.Rules = &d.rules
@@ -122,7 +131,7 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	case ctx.Err() != nil && d.asked:
 		record.Outcome, err = "stopped", ctx.Err()
 	case d.worked:
-		record.Outcome = "failed"
+		record.Outcome, record.Error = "failed", redact.Known(err.Error())
 	default:
 		return "", err // A prompt that was refused must not come back with every later one.
 	}
@@ -136,6 +145,10 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) error {
 	record.Model, record.Usage, record.Messages, record.Tokens = t.model, t.usage, d.added, d.tokens
 	record.Sources = t.sources.list()
+	record.Seen, record.ToolErrors, record.Notices = t.seen.Changed(), t.shown.toolErrors, t.shown.notices
+	for _, at := range t.prompt.Attached {
+		record.Attached = append(record.Attached, history.Attachment(at))
+	}
 	if d.compacted {
 		record.Context = d.messages
 	}

@@ -3,8 +3,6 @@ package app
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 
 	"go.lsp.dev/uri"
 
@@ -53,7 +51,8 @@ func (a *App) Ask(p Prompt) (*Operation[Answer], error) {
 	if err != nil {
 		return nil, err
 	}
-	prompt := agent.Prompt{Text: p.Text, Model: p.Model, ConversationID: p.ConversationID, TurnID: op.ID, Near: p.Near}
+	prompt := agent.Prompt{Text: p.Text, Model: p.Model, ConversationID: p.ConversationID, TurnID: op.ID, Near: p.Near,
+		Attached: a.describe(p.Attachments), AwaitEarlier: op.awaitEarlier}
 	for _, at := range p.Attachments {
 		prompt.Attachments = append(prompt.Attachments, agent.Attachment{URI: at.URI, Snapshot: a.Workspace.Document(at.URI), Range: at.Range})
 	}
@@ -62,30 +61,32 @@ func (a *App) Ask(p Prompt) (*Operation[Answer], error) {
 	}
 	return &Operation[Answer]{op, func(ctx context.Context) (_ Answer, err error) {
 		defer op.showProgress("reasonix-ls", "Answering")()
+		op.awaitEarlierShown()
 		if p.View == nil {
-			turn := ui.Turn{ID: op.ID, ConversationID: p.ConversationID, Prompt: p.Text, Attached: a.describe(p.Attachments), Awaited: op.awaited}
+			turn := ui.Turn{ID: op.ID, ConversationID: p.ConversationID, Prompt: p.Text, Attached: prompt.Attached, Awaited: op.awaited}
 			if p.View, err = a.presenter.BeginTurn(turn); err != nil {
 				return Answer{}, err
 			}
 		}
+		p.View.Show(ui.Event{Kind: ui.EventStart, Text: prompt.Text, Attached: prompt.Attached})
+		op.markShown()
 		return a.converse(ctx, prompt, p.View, p.AppendOnly)
 	}}, nil
 }
 
-func (a *App) describe(attachments []Attachment) string {
-	var names []string
+func (a *App) describe(attachments []Attachment) (named []ui.Attachment) {
 	for _, at := range attachments {
-		_, name := a.Workspace.RootOf(at.URI)
+		var shown ui.Attachment
+		_, shown.Name = a.Workspace.RootOf(at.URI)
 		if at.Range != nil && !at.Range.Empty() {
-			name += fmt.Sprintf(", lines %d-%d", at.Range.Start.Line+1, at.Range.LastLine()+1)
+			shown.First, shown.Last = int(at.Range.Start.Line)+1, int(at.Range.LastLine())+1
 		}
-		names = append(names, name)
+		named = append(named, shown)
 	}
-	return strings.Join(names, "; ")
+	return named
 }
 
 func (a *App) converse(ctx context.Context, prompt agent.Prompt, view ui.TurnView, appendOnly bool) (Answer, error) {
-	view.Show(ui.Event{Kind: ui.EventStart, Text: prompt.Text})
 	var answer Answer
 	var outcome ui.Outcome
 	err := a.whenReady(ctx, func(g *host.Generation) error {

@@ -32,6 +32,7 @@ type operation struct {
 	ctx     context.Context
 	stop    context.CancelFunc
 	awaited bool // the caller shows the progress and the outcome itself
+	place
 }
 
 // Wait does the work on the caller's goroutine. The end of ctx stops it.
@@ -100,12 +101,15 @@ func (a *App) newOperation(conversationID string) (*operation, error) {
 	all.count++
 	o := &operation{ID: "t" + strconv.Itoa(all.count) + "-" + strings.ToLower(rand.Text()[:10]), ConversationID: conversationID, app: a}
 	o.ctx, o.stop = context.WithCancel(a.ctx)
+	o.place = all.nextPlace(conversationID)
 	all.running[o.ID] = o
 	return o, nil
 }
 
 func (all *Operations) remove(o *operation) {
 	o.stop()
+	o.markShown()
+	o.markEnded()
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	delete(all.running, o.ID)

@@ -9,34 +9,53 @@ import (
 
 // storedTurn returns a turn of the history as the user sees it.
 func storedTurn(t history.Turn) ui.StoredTurn {
-	outcome := ui.Outcome{Ending: ui.Failed, Model: t.Model, Usage: new(ui.Totals(t.Usage))}
+	outcome := ui.Outcome{Ending: ui.Failed, Reason: t.Error, Model: t.Model, Usage: new(ui.Totals(t.Usage))}
 	switch t.Outcome {
 	case "":
 		outcome.Ending = ui.Done
 	case "stopped":
 		outcome.Ending = ui.Stopped
 	}
-	return ui.StoredTurn{Prompt: t.Prompt, Events: eventsOf(t.Messages), Outcome: outcome}
+	stored := ui.StoredTurn{ID: t.ID, Prompt: t.Prompt, Events: eventsOf(t), Outcome: outcome}
+	for _, at := range t.Attached {
+		stored.Attached = append(stored.Attached, ui.Attachment(at))
+	}
+	return stored
 }
 
-// eventsOf returns the model's and the tools' messages as events.
-func eventsOf(messages []extension.Message) (events []ui.Event) {
-	for _, m := range messages {
-		if m.Role == extension.RoleTool {
-			events = append(events, ui.Event{Kind: ui.EventToolResult, CallID: m.ToolCallID, Name: m.Name, Text: m.Content})
+// eventsOf returns a turn's messages and notices in the order in which they were shown.
+func eventsOf(t history.Turn) (events []ui.Event) {
+	notices, failed := t.Notices, t.ToolErrors
+	for i, m := range t.Messages {
+		for ; len(notices) > 0 && notices[0].After <= i; notices = notices[1:] {
+			events = append(events, ui.Event{Kind: ui.EventNotice, Text: notices[0].Text})
 		}
-		if m.Role != extension.RoleAssistant {
-			continue
+		switch m.Role {
+		case extension.RoleAssistant:
+			events = append(events, answerEvents(m)...)
+		case extension.RoleTool:
+			result := ui.Event{Kind: ui.EventToolResult, CallID: m.ToolCallID, Name: m.Name, Text: m.Content, Unknown: len(failed) == 0}
+			if len(failed) > 0 {
+				result.IsError, failed = failed[0], failed[1:]
+			}
+			events = append(events, result)
 		}
-		if m.ReasoningContent != "" {
-			events = append(events, ui.Event{Kind: ui.EventReasoning, Text: m.ReasoningContent})
-		}
-		if m.Content != "" {
-			events = append(events, ui.Event{Kind: ui.EventText, Text: m.Content})
-		}
-		for _, call := range m.ToolCalls {
-			events = append(events, ui.Event{Kind: ui.EventTool, CallID: call.ID, Name: call.Name, Arguments: call.Arguments, Subject: tool.Subject(call.Arguments)})
-		}
+	}
+	for _, notice := range notices {
+		events = append(events, ui.Event{Kind: ui.EventNotice, Text: notice.Text})
+	}
+	return events
+}
+
+func answerEvents(m extension.Message) (events []ui.Event) {
+	if m.ReasoningContent != "" {
+		events = append(events, ui.Event{Kind: ui.EventReasoning, Text: m.ReasoningContent})
+	}
+	if m.Content != "" {
+		events = append(events, ui.Event{Kind: ui.EventText, Text: m.Content})
+	}
+	for _, call := range m.ToolCalls {
+		events = append(events, ui.Event{Kind: ui.EventTool, CallID: call.ID, Name: call.Name, Arguments: call.Arguments, Subject: tool.Subject(call.Arguments)})
 	}
 	return events
 }

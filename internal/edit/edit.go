@@ -19,6 +19,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/seen"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -201,7 +202,7 @@ func (sel *selection) changes(instruction string, result *inference.Result) ([]w
 	}
 	answer = withoutEcho(strings.TrimPrefix(answer, byteOrderMark), sel.above+sel.head, sel.text, sel.tail+sel.below)
 	answer = fit(answer, strings.TrimPrefix(sel.head, byteOrderMark), sel.text, sel.tail, !mentionsIndentation(instruction))
-	changes, err := changesFor(sel.Excerpt, sel.segments, sel.head+answer+sel.tail, result.Sent)
+	changes, err := changesFor(sel.Excerpt, sel.segments, sel.head+answer+sel.tail, seen.Request(result.Sent))
 	for i, c := range changes { // The rest of a line is not the selection's to guard.
 		changes[i] = c.Trim(max(0, sel.start-c.Start), max(0, c.Start+len(c.Old)-sel.end))
 	}
@@ -211,10 +212,10 @@ func (sel *selection) changes(instruction string, result *inference.Result) ([]w
 // checkCut refuses a request in which a guard rewrote a line that the selection
 // cuts. The guard may not recognise the piece, which is quoted by itself.
 func (sel *selection) checkCut(_ *inference.Model, request *extension.Request) error {
-	seen := linesOf(*request)
+	knows := seen.Request(*request).Lines(sel.File)
 	for i, rest := range []string{sel.head, sel.tail} {
 		seg := sel.segments[i*(len(sel.segments)-1)]
-		if strings.TrimSpace(rest) != "" && !seg.Rewritten && !seen[workspace.TrimEnding(seg.Shown)] {
+		if strings.TrimSpace(rest) != "" && !seg.Rewritten && !knows(seg.Shown) {
 			return fmt.Errorf("no edit was asked for: a guard rewrote line %d of %s, which the selection cuts; select whole lines",
 				sel.LineAt(seg.Start)+1, sel.Name)
 		}

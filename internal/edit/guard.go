@@ -6,17 +6,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/seen"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
 var errUnchanged = errors.New("the model left the text unchanged")
 
 // changesFor returns the changes to a file when the model wants next, with LF
-// endings, in place of what it was shown of segments. sent is the request that
-// it answered.
-func changesFor(file *workspace.Excerpt, segments []workspace.Segment, next string, sent extension.Request) ([]workspace.Change, error) {
+// endings, in place of what it was shown of segments. known is what it had
+// seen.
+func changesFor(file *workspace.Excerpt, segments []workspace.Segment, next string, known *seen.View) ([]workspace.Change, error) {
 	var original strings.Builder
 	for _, seg := range segments {
 		original.WriteString(seg.Original)
@@ -36,7 +36,7 @@ func changesFor(file *workspace.Excerpt, segments []workspace.Segment, next stri
 	if err := checkElision(changes, original.String()); err != nil {
 		return nil, err
 	}
-	return changes, checkSeen(file, changes, sent)
+	return changes, checkSeen(file, changes, known)
 }
 
 // restore puts the real text back wherever lines has what a guard made of it.

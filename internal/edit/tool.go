@@ -13,6 +13,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/seen"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -20,8 +21,8 @@ import (
 const maxPlaces = 20
 
 // Replace proposes to put text in place of the one occurrence of old in a file,
-// as the guards show it. sent is the request that the model answered.
-func Replace(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, old, text string, sent extension.Request) (*review.Proposal, error) {
+// as the guards show it. known is what the model has seen.
+func Replace(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, old, text string, known *seen.View) (*review.Proposal, error) {
 	if old == "" {
 		return nil, errors.New("old_string is empty; use write_file to create a file")
 	}
@@ -43,34 +44,23 @@ func Replace(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI
 	case 0:
 		return nil, fmt.Errorf("old_string was not found in %s, which may have changed; read it again", excerpt.Name)
 	case 1:
-		if !quotesSeenLines(shown, old, sent) {
+		if !quotesSeenLines(excerpt.File, shown, old, known) {
 			return nil, fmt.Errorf("no edit was made: old_string lies in a line of %s that was never read, or that a guard rewrote", excerpt.Name)
 		}
-		return rewrite("edit_file", excerpt, strings.Replace(shown, old, workspace.LF(text), 1), sent)
+		return rewrite("edit_file", excerpt, strings.Replace(shown, old, workspace.LF(text), 1), known)
 	}
 	return nil, fmt.Errorf("old_string occurs more than once in %s, at %s; include more of its surroundings", excerpt.Name, strings.Join(places, ", "))
 }
 
-// quotesSeenLines reports whether the request held every line that old touches.
-// Without it, an edit that only inserts could be aimed at a file by guessing.
-func quotesSeenLines(shown, old string, sent extension.Request) bool {
-	seen, start, at := linesOf(sent), strings.Index(shown, old), 0
-	for line := range strings.Lines(shown) {
-		touched := at < start+len(old) && at+len(line) > start
-		if at += len(line); touched && strings.TrimSpace(line) != "" && !seen[workspace.TrimEnding(line)] {
-			return false
-		}
-	}
-	return true
-}
-
 // Write proposes a file's whole text, and creates the file if there is none.
-func Write(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, text string, sent extension.Request) (*review.Proposal, error) {
+func Write(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, text string, known *seen.View) (*review.Proposal, error) {
 	excerpt, err := loadWhole(ctx, w, g, u)
 	if errors.Is(err, fs.ErrNotExist) {
 		workspace.NoteSource(ctx, u) // The call holds the file's text.
 		root, name := w.RootOf(u)
-		return review.Create("write_file", &workspace.File{Document: &workspace.Document{URI: u}, Name: name, Root: root}, text), nil
+		file := &workspace.File{Document: &workspace.Document{URI: u}, Name: name, Root: root}
+		known.Plan(file, []workspace.Change{{New: text}})
+		return review.Create("write_file", file, text), nil
 	}
 	if err != nil {
 		return nil, err
@@ -84,7 +74,11 @@ func Write(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, 
 	if strings.HasPrefix(excerpt.Shown, byteOrderMark) && !strings.HasPrefix(text, byteOrderMark) {
 		text = byteOrderMark + text
 	}
-	return rewrite("write_file", excerpt, text, sent)
+	p, err := rewrite("write_file", excerpt, text, known)
+	if err != nil {
+		return nil, err
+	}
+	return p, known.CheckWhole(excerpt)
 }
 
 func loadWhole(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI) (*workspace.Excerpt, error) {
@@ -98,14 +92,15 @@ func loadWhole(ctx context.Context, w *review.Draft, g *host.Generation, u uri.U
 	return file.Load(ctx, g, extension.PurposeTool, file.All())
 }
 
-func rewrite(title string, excerpt *workspace.Excerpt, next string, sent extension.Request) (*review.Proposal, error) {
+func rewrite(title string, excerpt *workspace.Excerpt, next string, known *seen.View) (*review.Proposal, error) {
 	segments := excerpt.Segments()
 	if len(segments) == 0 {
 		segments = []workspace.Segment{{}}
 	}
-	changes, err := changesFor(excerpt, segments, next, sent)
+	changes, err := changesFor(excerpt, segments, next, known)
 	if err != nil {
 		return nil, fmt.Errorf("no edit was made: %w", err)
 	}
+	known.Plan(excerpt.File, changes)
 	return review.Change(title, excerpt.File, changes), nil
 }

@@ -55,14 +55,6 @@ func (d *Draft) AdmitToChange(ctx context.Context, u uri.URI, origin workspace.O
 	return d.workspace.AdmitToChange(ctx, u, origin)
 }
 
-// Base returns the text that a drafted file had before the draft.
-func (d *Draft) Base(file *workspace.File) *workspace.Document {
-	if p := d.present[keyOf(file.URI)]; p != nil {
-		return p.applied.Before
-	}
-	return file.Document
-}
-
 // Delete proposes to delete a file.
 func (d *Draft) Delete(ctx context.Context, title string, u uri.URI) (*Proposal, error) {
 	p, err := d.whole(ctx, title, u)

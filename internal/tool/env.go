@@ -11,12 +11,12 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/seen"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -24,9 +24,8 @@ import (
 type Env struct {
 	Workspace *workspace.Workspace
 	Gen       *host.Generation
-	Root      string            // the turn's workspace folder, or ""
-	Seen      *Seen             // what the model knows of files
-	Sent      extension.Request // the request that the model answered with this call
+	Root      string     // the turn's workspace folder, or ""
+	Seen      *seen.View // what the model had seen of files when it made the call
 	// Draft has the files as the earlier writes of the same message would leave them. Only a tool that writes gets one.
 	Draft *review.Draft
 	// KeyVariables names the environment variables that a command must not get.

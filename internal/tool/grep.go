@@ -86,6 +86,7 @@ func (g *matcher) file(ctx context.Context, at entry) error {
 	if workspace.Guarded(g.Gen) { // Later guards see a matching row without its key's markers.
 		shown = redact.Keys(shown)
 	}
+	hits := 0
 	for i, line := range pair(original, bareLines(shown)) {
 		if line == nil || !g.matchesKept(original[i], *line) {
 			continue
@@ -93,6 +94,10 @@ func (g *matcher) file(ctx context.Context, at entry) error {
 		if err := g.add(fmt.Sprintf("%s:%d:%s", at, i+1, shorten(*line, maxMatchLineBytes))); err != nil {
 			return err
 		}
+		hits++
+	}
+	if 2*hits >= len(original) { // The model may now have seen enough to write the whole file.
+		g.Seen.Read(excerpt)
 	}
 	return nil
 }

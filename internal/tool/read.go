@@ -46,7 +46,7 @@ func (e Env) readFile(ctx context.Context, arguments []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	e.Seen.Read(file.Document)
+	e.Seen.Read(excerpt)
 	if file.Len() == 0 && excerpt.Shown == "" {
 		return "[the file is empty]", nil
 	}

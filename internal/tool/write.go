@@ -8,6 +8,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/edit"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/seen"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -36,7 +37,7 @@ func (e Env) planEditFile(ctx context.Context, arguments []byte) (Plan, error) {
 	if args.New == nil {
 		return Plan{}, errors.New("new_string is missing")
 	}
-	p, err := edit.Replace(ctx, e.Draft, e.Gen, u, args.Old, *args.New, e.Sent)
+	p, err := edit.Replace(ctx, e.Draft, e.Gen, u, args.Old, *args.New, e.Seen)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -61,13 +62,9 @@ func (e Env) planWriteFile(ctx context.Context, arguments []byte) (Plan, error) 
 	if args.Content == nil {
 		return Plan{}, errors.New("content is missing")
 	}
-	p, err := edit.Write(ctx, e.Draft, e.Gen, u, *args.Content, e.Sent)
+	p, err := edit.Write(ctx, e.Draft, e.Gen, u, *args.Content, e.Seen)
 	if err != nil {
 		return Plan{}, err
-	}
-	// A whole text from an older reading would undo what the user did since.
-	if !p.Create && e.Seen.stale(e.Draft.Base(p.File)) {
-		return Plan{}, errors.New(p.File.Name + " has changed since you read it; read it again")
 	}
 	return Plan{Paths: []string{workspace.PathOf(u)}, Change: p, Run: func(ctx context.Context, applied review.Applied) (string, error) {
 		return "Wrote " + p.File.Name + "." + e.outcome(ctx, applied, false), nil
@@ -85,11 +82,7 @@ func (e Env) outcome(ctx context.Context, applied review.Applied, showLines bool
 	if result == nil {
 		return text
 	}
-	e.Seen.watch(result)
 	workspace.NoteSource(ctx, result.URI)
-	if applied.Before.Len() == 0 || !e.Seen.stale(applied.Before) {
-		e.Seen.Read(&workspace.Document{URI: result.URI, Text: applied.Proposed})
-	}
 	switch {
 	case applied.Saved:
 		text += " It is saved."
@@ -99,20 +92,23 @@ func (e Env) outcome(ctx context.Context, applied review.Applied, showLines bool
 		text += " The user's editor has applied the change; the user saves it."
 	}
 	file, err := e.Workspace.AdmitAs(ctx, result.URI, result, workspace.ByServer)
+	if err != nil {
+		return text
+	}
+	e.Seen.Wrote(file)
 	switch {
-	case err != nil:
 	case applied.Altered || !showLines && !result.SameLines(applied.Proposed):
 		proposed := &workspace.Document{Text: applied.Proposed}
-		text += " Where it differs from what you wrote, it now has:\n" + ChangedLines(ctx, e.Gen, proposed, file, extension.PurposeTool)
+		text += " Where it differs from what you wrote, it now has:\n" + ChangedLines(ctx, e.Gen, e.Seen.Record, proposed, file, extension.PurposeTool)
 	case showLines:
-		text += "\n" + ChangedLines(ctx, e.Gen, applied.Before, file, extension.PurposeTool)
+		text += "\n" + ChangedLines(ctx, e.Gen, e.Seen.Record, applied.Before, file, extension.PurposeTool)
 	}
 	return text
 }
 
 // ChangedLines returns, numbered and through the loader, the lines of file from
 // the first to the last that differs from before.
-func ChangedLines(ctx context.Context, g *host.Generation, before *workspace.Document, file *workspace.File, purpose string) string {
+func ChangedLines(ctx context.Context, g *host.Generation, record *seen.Record, before *workspace.Document, file *workspace.File, purpose string) string {
 	hunks := workspace.DiffLines(workspace.SplitLines(before.String()), workspace.SplitLines(file.String()))
 	if len(hunks) == 0 {
 		return ""
@@ -125,5 +121,6 @@ func ChangedLines(ctx context.Context, g *host.Generation, before *workspace.Doc
 	if err != nil {
 		return NotShown
 	}
+	record.ReadChanges(before.Text, excerpt)
 	return numbered(span.First, excerpt.Shown)
 }

@@ -10,9 +10,15 @@ type Turn struct {
 	ID             string
 	ConversationID string // empty for an edit
 	Prompt         string
-	Attached       string // names what is sent with the prompt, if anything
+	Attached       []Attachment
 	// Awaited is set when the caller waits for the answer, and shows it itself.
 	Awaited bool
+}
+
+// Attachment names a file that is sent with a prompt.
+type Attachment struct {
+	Name        string
+	First, Last int // its lines, from 1; both 0 for the whole file
 }
 
 // TurnView shows one turn. Its methods are never called at the same time.
@@ -47,6 +53,8 @@ type Event struct {
 	Arguments string
 	Subject   string // what the call is about: its command, pattern or path
 	IsError   bool
+	Unknown   bool         // an older history does not tell whether the call failed
+	Attached  []Attachment // of a start
 	Wait      time.Duration
 }
 
@@ -81,9 +89,11 @@ type Context struct {
 
 // StoredTurn is a turn read back from the history.
 type StoredTurn struct {
-	Prompt  string
-	Events  []Event
-	Outcome Outcome
+	ID       string // empty in an older history
+	Attached []Attachment
+	Prompt   string
+	Events   []Event
+	Outcome  Outcome
 }
 
 // Conversation is an entry in the list of stored conversations.

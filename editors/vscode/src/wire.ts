@@ -244,11 +244,16 @@ export interface Conversation {
 
 /** StoredTurn is a turn read back from the history. */
 export interface StoredTurn {
+  /** absent in an older history */
+  turnId?: string;
   prompt: string;
   model: string;
   usage: Totals;
   /** done, stopped or error */
   outcome: EventKind;
+  /** why it failed */
+  error?: string;
+  attached?: string[];
   events: Event[];
   /** what its tools changed, less what was undone */
   files?: FileChange[];
@@ -653,7 +658,10 @@ export interface Event {
   arguments?: string;
   /** the call's command, pattern or path, on one line */
   subject?: string;
+  /** absent where an older history does not tell */
   isError?: boolean;
+  /** of a start, such as "units.js:3-9" */
+  attached?: string[];
   /** until a retry */
   waitMillis?: number;
 }

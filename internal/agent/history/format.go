@@ -9,6 +9,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/seen"
 )
 
 const (
@@ -40,6 +41,27 @@ type Turn struct {
 	Tokens  int                 `json:"tokens,omitzero"`
 	// Outcome is empty for a finished turn, else "stopped" or "failed".
 	Outcome string `json:"outcome,omitzero"`
+	// Error is why a turn failed.
+	Error string `json:"error,omitzero"`
+	// ToolErrors says, for each tool result in Messages, whether its call failed or was refused.
+	ToolErrors []bool       `json:"toolErrors,omitempty"`
+	Notices    []Notice     `json:"notices,omitempty"`
+	Attached   []Attachment `json:"attached,omitempty"`
+	// Seen is what the model has now seen of each file that it met in this turn, by path.
+	Seen map[string]seen.File `json:"seen,omitempty"`
+}
+
+// Notice is a line from the server, which the user was shown after that many of a turn's messages.
+type Notice struct {
+	After int    `json:"after"`
+	Text  string `json:"text"`
+}
+
+// Attachment names a file that was sent with a prompt, or its lines from First to Last, counted from 1.
+type Attachment struct {
+	Name  string `json:"name"`
+	First int    `json:"first,omitzero"`
+	Last  int    `json:"last,omitzero"`
 }
 
 // header is a file's first line. It holds all that a listing needs.

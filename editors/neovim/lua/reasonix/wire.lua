@@ -188,10 +188,13 @@
 
 --- StoredTurn is a turn read back from the history.
 ---@class reasonix.wire.StoredTurn
+---@field turnId? string # absent in an older history
 ---@field prompt string
 ---@field model string
 ---@field usage reasonix.wire.Totals
 ---@field outcome reasonix.wire.EventKind # done, stopped or error
+---@field error? string # why it failed
+---@field attached? string[]
 ---@field events reasonix.wire.Event[]
 ---@field files? reasonix.wire.FileChange[] # what its tools changed, less what was undone
 
@@ -507,7 +510,8 @@
 ---@field name? string # of the tool
 ---@field arguments? string # the model's JSON, which may be malformed
 ---@field subject? string # the call's command, pattern or path, on one line
----@field isError? boolean
+---@field isError? boolean # absent where an older history does not tell
+---@field attached? string[] # of a start, such as "units.js:3-9"
 ---@field waitMillis? integer # until a retry
 
 --- TurnEvent is an event of a running chat turn or edit.

@@ -1,0 +1,46 @@
+package agent
+
+import (
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
+)
+
+// shown passes a turn's events to the user, and keeps for the history what the
+// turn's messages don't tell of them.
+type shown struct {
+	User
+	own *dialogue // the turn's own, and not a sub-agent's
+
+	succeeded  map[string]bool // by call id, until the result is a message
+	toolErrors []bool
+	notices    []history.Notice
+}
+
+func (s *shown) Show(e ui.Event) {
+	switch e.Kind {
+	case ui.EventToolResult:
+		if s.succeeded == nil {
+			s.succeeded = map[string]bool{}
+		}
+		s.succeeded[e.CallID] = !e.IsError
+	case ui.EventNotice:
+		notice := history.Notice{Text: e.Text}
+		if s.own != nil {
+			notice.After = len(s.own.added)
+		}
+		s.notices = append(s.notices, notice)
+	}
+	s.User.Show(e)
+}
+
+// added notes how a call ended. One that was never shown to end was stopped before it ran.
+func (s *shown) added(d *dialogue, m extension.Message) {
+	if m.Role != extension.RoleTool {
+		return
+	}
+	if d == s.own {
+		s.toolErrors = append(s.toolErrors, !s.succeeded[m.ToolCallID])
+	}
+	delete(s.succeeded, m.ToolCallID)
+}
