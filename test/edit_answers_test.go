@@ -102,7 +102,6 @@ func TestEditRefusesAnUnusableAnswer(t *testing.T) {
 	}{
 		"nothing":        {mockmodel.Reply{}, ""},
 		"blank":          {text(" \n\n"), ""},
-		"empty fence":    {text("```go\n```"), ""},
 		"reasoning":      {mockmodel.Reply{Reasoning: []string{"hm"}}, "reasoning"},
 		"think":          {text("<think>hm</think>\n"), "reasoning"},
 		"endless think":  {text("<think>hm, x := 1"), "reasoning"},

@@ -80,10 +80,7 @@ type command struct {
 
 // parse expands "/plugin:name args". Any other text is an ordinary prompt.
 func (a *Agent) parse(g *host.Generation, text string) command {
-	name, args := strings.TrimSpace(text), ""
-	if at := strings.IndexFunc(name, unicode.IsSpace); at >= 0 {
-		name, args = name[:at], strings.TrimSpace(name[at:])
-	}
+	name, args := splitCommand(text)
 	owner, id, qualified := strings.Cut(strings.TrimPrefix(name, "/"), ":")
 	if !strings.HasPrefix(name, "/") || !qualified {
 		return command{text: text}
@@ -108,6 +105,15 @@ func (a *Agent) parse(g *host.Generation, text string) command {
 		return command{text: cmp.Or(match.Expand(args), "Carry out your instructions."), agent: &match.Template}
 	}
 	return command{text: match.Expand(args)}
+}
+
+// splitCommand returns the first word of a prompt, and the rest.
+func splitCommand(text string) (name, args string) {
+	name = strings.TrimSpace(text)
+	if at := strings.IndexFunc(name, unicode.IsSpace); at >= 0 {
+		name, args = name[:at], strings.TrimSpace(name[at:])
+	}
+	return name, args
 }
 
 // actionArguments reads words of the form k=v, and numbers the others.

@@ -2,8 +2,10 @@ package agent
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
@@ -66,6 +68,7 @@ func (d *dialogue) step(ctx context.Context, checkRoom bool) (*inference.Result,
 		}
 		return nil, err
 	}
+	d.learnMasks(result.Sent.Messages)
 	d.record(ctx, result, partial.String())
 	return result, nil
 }
@@ -113,6 +116,8 @@ func noticeOf(result *inference.Result) string {
 	return ""
 }
 
+var toolName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]{1,64}$`) })
+
 // storable replaces malformed names and arguments, which would make some
 // providers refuse every later request.
 func storable(calls []extension.ToolCall) []extension.ToolCall {
@@ -121,7 +126,7 @@ func storable(calls []extension.ToolCall) []extension.ToolCall {
 		if !validArguments(call.Arguments) {
 			calls[i].Arguments = "{}"
 		}
-		if len(call.Name) > 64 || strings.Trim(strings.ToLower(call.Name), "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
+		if !toolName().MatchString(call.Name) {
 			calls[i].Name = "unknown_tool"
 		}
 	}

@@ -23,34 +23,23 @@ func pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-var (
-	// A line of explanation, as opposed to code, a comment or a string.
-	sentence = pattern(`^[*_]*\p{Lu}[^={};]* [^={};]*[.:!][*_]*$|^\p{Lu}\p{Ll}+[.:!]$`)
-	// What only a model says ahead of its answer, even in a file of prose.
-	preamble = pattern(`(?i)^(sure|certainly|of course|okay|here(['’]s| is| are) (the|an?|your) (\w+ )?(updated|edited|revised|corrected|fixed|rewritten|new|modified))\b`)
-	apology  = pattern(`^(I(['’]m| am) (sorry|unable|not able)|Sorry,|I (can['’]t|cannot|need more))`)
-)
-
-func isProse(languageID string) bool {
-	return slices.Contains([]string{"markdown", "mdx", "plaintext", "text", "rst", "asciidoc", "quarto", "rmd"}, languageID)
-}
-
 // extract returns the replacement in an answer, without the reasoning, the outer
-// fence and the talk around it. Whatever the original has too is taken as content.
-func extract(answer, original string, prose bool) (string, error) {
-	answer, err := withoutReasoning(answer, original)
-	unfenced := answer
-	if err == nil {
-		answer, err = withoutFence(answer, original, prose)
+// fence and the talk around it, and whether it had that fence. An empty code
+// block gives "". Whatever the original has too is taken as content.
+func extract(answer, original string, prose bool) (text string, fenced bool, err error) {
+	answer, err = withoutReasoning(answer, original)
+	switch {
+	case err != nil:
+		return "", false, err
+	case isBlank(answer):
+		return "", false, errEmpty
+	case len(fencesIn(strings.Split(answer, "\n"))) > 0:
+		text, err = withoutFence(answer, original, prose)
+		return text, true, err
+	case !prose && onlyTalk(answer, original):
+		return "", false, fmt.Errorf("the model declined, or answered in words, not code: %q", display.Line(answer, 200))
 	}
-	if err == nil && strings.TrimSpace(answer) == "" {
-		err = errEmpty
-	}
-	isCode := func(line string) bool { return !sentence().MatchString(line) }
-	if err == nil && answer == unfenced && !prose && strings.ContainsAny(original, "=({;") && !slices.ContainsFunc(nonBlank(strings.Split(answer, "\n")), isCode) {
-		err = fmt.Errorf("the model answered in words, not code: %q", display.Line(answer, 200))
-	}
-	return answer, err
+	return withoutIntroduction(answer, original, prose), false, nil
 }
 
 func withoutReasoning(answer, original string) (string, error) {
@@ -95,55 +84,63 @@ func (f fence) closes(open fence) bool {
 	return f.info == "" && strings.HasPrefix(f.marker, open.marker)
 }
 
+// withoutFence returns the one code block of an answer, or all of it if its
+// fences belong to the text.
 func withoutFence(answer, original string, prose bool) (string, error) {
 	lines, known := strings.Split(answer, "\n"), strings.Split(original, "\n")
 	fences, own := fencesIn(lines), fencesIn(known)
-	if len(fences) == 0 {
-		return unfenced(answer, original)
-	}
-	open := fences[0]
-	before := nonBlank(lines[:open.line])
-	if len(before) > 0 && !isTalk(before, known, prose) {
-		return answer, nil
-	}
-	startsFenced := len(own) > 0 && len(nonBlank(known[:own[0].line])) == 0
-	doubled := len(fences) > 1 && len(nonBlank(lines[open.line+1:fences[1].line])) == 0
-	if startsFenced && !doubled && open.marker == own[0].marker && open.info != "markdown" && open.info != "md" {
-		return strings.Join(lines[open.line:], "\n"), nil // The selection's own fence.
-	}
-	last := len(fences) - 1
+	open, last := fences[0], len(fences)-1
 	for last > 0 && !fences[last].closes(open) {
 		last--
 	}
+	before, rest := nonBlank(lines[:open.line]), lines[open.line+1:]
+	inside, after := rest, []string(nil)
+	if last > 0 {
+		inside, after = lines[open.line+1:fences[last].line], nonBlank(lines[fences[last].line+1:])
+	}
+	body, outside := strings.Join(inside, "\n"), slices.Concat(before, after)
+	inBlock, around := sharedWords(body, original), sharedWords(strings.Join(outside, "\n"), original)
+	// Only a wrapper is marked with the language of the prose itself.
+	wrapper := prose && slices.Contains(proseLanguages, open.info) && !slices.ContainsFunc(own, func(f fence) bool { return f.info == open.info })
+	switch {
+	case wrapper:
+	case len(own) > 0 && len(fences) < len(own)+2 && open.marker == own[0].marker && (prose || len(nonBlank(known[:own[0].line])) == 0):
+		return withOwnFences(lines, fences, known, own), nil
+	case len(before) == 0:
+	case !prose && insideString(before, rest), sharesLine(outside, original) && around >= inBlock:
+		return answer, nil
+	case prose && (around >= inBlock && open.info != "" || around > 2*inBlock && around*2 > len(wordsIn(original))):
+		return answer, nil
+	}
 	if last == 0 {
 		// A sidecar model may put the closing fence straight after the code.
-		if body, ok := strings.CutSuffix(strings.TrimSpace(strings.Join(lines[open.line+1:], "\n")), open.marker); ok {
+		if body, ok := strings.CutSuffix(strings.TrimSpace(body), open.marker); ok {
 			return body, nil
 		}
 		return "", errCutOff
 	}
-	if inner := fences[1:last]; len(own) == 0 && len(inner) > 1 && inner[0].closes(open) {
-		between := nonBlank(lines[inner[0].line+1 : inner[1].line])
-		if inner[1].info != "" || len(between) > 0 && isTalk(between, known, false) {
-			if prose && len(before) == 0 && !slices.Contains([]string{"", "markdown", "md"}, open.info) {
-				return answer, nil
-			}
+	inner := fences[1:last]
+	if len(own) == 0 && !wrapper && len(inner) > 1 && inner[0].closes(open) && !insideString(lines[open.line+1:inner[0].line], lines[inner[0].line:]) {
+		switch {
+		case prose && len(before) == 0 && open.info != "":
+			return answer, nil
+		case !prose || len(before) > 0 || inner[1].info != "":
 			return "", errSeveralBlocks
 		}
 	}
-	return strings.Join(lines[open.line+1:fences[last].line], "\n") + "\n", nil
+	return body + "\n", nil
 }
 
-// unfenced drops the line that announces an answer, and refuses an apology.
-func unfenced(answer, original string) (string, error) {
-	first, rest, _ := strings.Cut(strings.TrimLeft(answer, "\n"), "\n")
-	switch {
-	case apology().MatchString(first) && !apology().MatchString(strings.TrimSpace(original)):
-		return "", fmt.Errorf("the model declined: %s", display.Line(answer, 200))
-	case preamble().MatchString(first) && strings.HasSuffix(first, ":") && !preamble().MatchString(strings.TrimSpace(original)):
-		return rest, nil
+// withOwnFences returns an answer whose fences are the selection's. Where the
+// selection starts or ends with one, what lies beyond it is talk.
+func withOwnFences(lines []string, fences []fence, known []string, own []fence) string {
+	if len(nonBlank(known[own[len(own)-1].line+1:])) == 0 && len(fences) == len(own) {
+		lines = lines[:fences[len(fences)-1].line+1]
 	}
-	return answer, nil
+	if len(nonBlank(known[:own[0].line])) == 0 {
+		lines = lines[fences[0].line:]
+	}
+	return strings.Join(lines, "\n")
 }
 
 // lostOwnTag reports whether a provider may have taken the start of the
@@ -151,17 +148,6 @@ func unfenced(answer, original string) (string, error) {
 func lostOwnTag(answer, reasoning, original string) bool {
 	return reasoning != "" && strings.HasPrefix(strings.TrimSpace(original), "<think>") &&
 		!strings.Contains(answer, "<think>") && !strings.Contains(answer, "```")
-}
-
-func isTalk(lines, known []string, prose bool) bool {
-	first, last := strings.TrimSpace(lines[0]), strings.TrimSpace(lines[len(lines)-1])
-	switch {
-	case slices.Contains(known, lines[0]):
-		return false
-	case preamble().MatchString(first):
-		return true
-	}
-	return !prose && first == lines[0] && sentence().MatchString(first) && strings.ContainsAny(last[len(last)-1:], ".:!*")
 }
 
 func nonBlank(lines []string) []string {

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
 
 	"go.lsp.dev/uri"
 
@@ -34,7 +33,15 @@ const byteOrderMark = "\ufeff"
 
 const systemPrompt = `You edit text in the user's editor. You are shown part of a file, and a selection in it.
 Answer with only the text that replaces the selection, in one code fence, with no explanation.
-Give all of it, including what stays the same; never abbreviate. Keep the indentation. Leave out what surrounds the selection.`
+Give all of it, including what stays the same; never abbreviate. Keep the indentation.
+To delete the selection, answer with an empty fence. `
+
+// The two endings of the system prompt.
+const (
+	onlySelection = `Leave out what surrounds the selection.`
+	roomToFix     = `If the fix needs a change elsewhere in the part shown, such as an import, widen your answer:
+give every line from there through the selection, and start and end with a line that stays the same.`
+)
 
 // Service drafts edits of a selection.
 type Service struct {
@@ -69,21 +76,34 @@ func (s *Service) Draft(ctx context.Context, g *host.Generation, r Request) (*re
 		guardQuotes(prompt, final)
 		return sel.checkCut(model, final)
 	}
+	system := systemPrompt + onlySelection
+	if r.Fix {
+		system = systemPrompt + roomToFix
+	}
 	result, err := s.Models.Run(ctx, g, inference.Call{
 		Purpose: extension.PurposeEdit, Model: r.Model, URI: string(r.URI), OnChunk: r.OnChunk, Approve: approve,
 		Request: extension.Request{Messages: []extension.Message{
-			{Role: extension.RoleSystem, Content: systemPrompt},
+			{Role: extension.RoleSystem, Content: system},
 			{Role: extension.RoleUser, Content: prompt},
 		}},
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	changes, err := sel.changes(r.Instruction, result)
+	for _, sent := range result.Sent.Messages {
+		if sent.Role == extension.RoleUser { // A guard at a later point may have masked more.
+			sel.Masks.LearnMarked(prompt, sent.Content)
+		}
+	}
+	d, err := sel.draft(result, r.Fix)
+	var proposal *review.Proposal
+	if err == nil {
+		proposal, err = d.propose(display.Line(r.Instruction, 80), seen.Request(result.Sent))
+	}
 	if err != nil {
 		return nil, result, fmt.Errorf("no edit was made: %w", err)
 	}
-	return review.Change(display.Line(r.Instruction, 80), sel.File, changes), result, nil
+	return proposal, result, nil
 }
 
 func (s *Service) load(ctx context.Context, g *host.Generation, r Request) (*selection, error) {
@@ -118,107 +138,4 @@ func (s *Service) load(ctx context.Context, g *host.Generation, r Request) (*sel
 		return nil, err
 	}
 	return newSelection(excerpt, start, end), nil
-}
-
-// selection is the text to replace, in terms of what the model is shown.
-type selection struct {
-	*workspace.Excerpt
-	start, end int                 // in the file
-	segments   []workspace.Segment // the whole lines that it touches
-	head, text string              // shown: what comes before it in those lines, and itself
-	tail       string
-
-	above, below string // shown: the other lines
-}
-
-// newSelection widens a selection that ends inside text which a guard rewrote.
-func newSelection(excerpt *workspace.Excerpt, start, end int) *selection {
-	sel := &selection{Excerpt: excerpt, start: start, end: end}
-	for _, seg := range excerpt.Segments() {
-		segEnd := seg.Start + len(seg.Original)
-		atCursor := start == end && seg.Start <= start && (start < segEnd || start == segEnd && !workspace.EndsLine(seg.Original))
-		if seg.Start < end && start < segEnd || atCursor && seg.Original != "" || seg.Original == "" && start < seg.Start && seg.Start < end {
-			sel.segments = append(sel.segments, seg)
-		} else if len(sel.segments) == 0 {
-			sel.above += workspace.LF(seg.Shown)
-		} else {
-			sel.below += workspace.LF(seg.Shown)
-		}
-	}
-	if len(sel.segments) == 0 { // The cursor is on the empty last line.
-		sel.segments = []workspace.Segment{{Start: start}}
-	}
-	first, last := sel.segments[0], sel.segments[len(sel.segments)-1]
-	if first.Rewritten {
-		sel.start = first.Start
-	}
-	if last.Rewritten {
-		sel.end = max(end, last.Start+len(workspace.TrimEnding(last.Original)))
-	}
-	var shown strings.Builder
-	for _, seg := range sel.segments {
-		shown.WriteString(seg.Shown)
-	}
-	sel.head, sel.tail = workspace.LF(first.Original[:sel.start-first.Start]), workspace.LF(last.Original[sel.end-last.Start:])
-	text := strings.TrimPrefix(workspace.LF(shown.String()), sel.head)
-	if sel.text, _ = strings.CutSuffix(text, sel.tail); sel.text == text {
-		sel.tail = "" // The guard removed the line.
-	}
-	return sel
-}
-
-func (sel *selection) prompt(instruction string) string {
-	first, last := sel.LineAt(sel.start)+1, sel.Text.Span(sel.start, sel.end).End
-	var p strings.Builder
-	fmt.Fprintf(&p, "File %s, from line %d:\n%s\n\n", display.Line(sel.Name, 1024), sel.Span.First+1, display.Fenced(sel.LanguageID, workspace.LF(sel.Shown)))
-	if sel.text == "" {
-		fmt.Fprintf(&p, "The selection is empty, so your text is inserted in line %d", first)
-	} else {
-		fmt.Fprintf(&p, "The selection is in lines %d-%d", first, last)
-	}
-	if strings.TrimSpace(sel.head) != "" {
-		fmt.Fprintf(&p, ". It starts at character %d of its line", len([]rune(sel.head))+1)
-	}
-	if sel.text != "" {
-		p.WriteString(":\n" + display.Fenced(sel.LanguageID, sel.text))
-	}
-	return p.String() + "\n\nInstruction: " + instruction
-}
-
-// changes turns the model's answer into changes to the file.
-func (sel *selection) changes(instruction string, result *inference.Result) ([]workspace.Change, error) {
-	if result.Usage != nil && result.Usage.FinishReason == extension.FinishLength {
-		return nil, errCutOff
-	}
-	answer, err := extract(workspace.LF(result.Text), sel.text, isProse(sel.LanguageID))
-	if errors.Is(err, errEmpty) && result.Reasoning != "" {
-		err = errOnlyReasoning
-	}
-	if err != nil {
-		return nil, err
-	}
-	if lostOwnTag(result.Text, result.Reasoning, sel.text) {
-		return nil, errOwnTag
-	}
-	answer = withoutEcho(strings.TrimPrefix(answer, byteOrderMark), sel.above+sel.head, sel.text, sel.tail+sel.below)
-	answer = fit(answer, strings.TrimPrefix(sel.head, byteOrderMark), sel.text, sel.tail, !mentionsIndentation(instruction))
-	changes, err := changesFor(sel.Excerpt, sel.segments, sel.head+answer+sel.tail, seen.Request(result.Sent))
-	for i, c := range changes { // The rest of a line is not the selection's to guard.
-		changes[i] = c.Trim(max(0, sel.start-c.Start), max(0, c.Start+len(c.Old)-sel.end))
-	}
-	return changes, err
-}
-
-// checkCut refuses a request in which a guard rewrote a line that the selection
-// cuts. The guard may not recognise the piece, which is quoted by itself.
-func (sel *selection) checkCut(_ *inference.Model, request *extension.Request) error {
-	knows := seen.Request(*request).Lines(sel.File)
-	for i, rest := range []string{sel.head, sel.tail} {
-		seg := sel.segments[i*(len(sel.segments)-1)]
-		if strings.TrimSpace(rest) != "" && !seg.Rewritten && !knows(seg.Shown) {
-			return fmt.Errorf("no edit was asked for: a guard rewrote line %d of %s, which the selection cuts; select whole lines",
-				sel.LineAt(seg.Start)+1, sel.Name)
-		}
-	}
-	return nil
 }

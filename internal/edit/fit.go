@@ -6,13 +6,12 @@ import (
 	"unicode"
 )
 
-var indentationWords = pattern(`(?i)\b(\w*indent\w*|dedent\w*|tabs|spaces)\b`)
-
-func mentionsIndentation(instruction string) bool { return indentationWords().MatchString(instruction) }
-
-// fit gives an answer the blank edges of the text that it replaces and, if
-// reindent is set, its indentation. head and tail are the rest of its lines.
-func fit(answer, head, original, tail string, reindent bool) string {
+// fit gives an answer the blank edges of the text that it replaces and, unless
+// that is all it changes, its indentation. head and tail are the rest of its lines.
+func fit(answer, head, original, tail string) string {
+	if isBlank(answer) {
+		return ""
+	}
 	if strings.TrimSpace(original) == "" {
 		return inserted(answer, head, original, tail)
 	}
@@ -24,7 +23,7 @@ func fit(answer, head, original, tail string, reindent bool) string {
 	if lead != "" {
 		head = ""
 	}
-	if reindent {
+	if !slices.Equal(nonBlank(trimmedLines(answer)), nonBlank(trimmedLines(original))) {
 		answer = reindented(answer, head+body)
 	}
 	return lead + strings.TrimPrefix(answer, head) + trail

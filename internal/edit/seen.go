@@ -1,7 +1,7 @@
 package edit
 
 import (
-	"strings"
+	"fmt"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/seen"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -28,15 +28,7 @@ func checkSeen(file *workspace.Excerpt, changes []workspace.Change, known *seen.
 	return nil
 }
 
-// quotesSeenLines reports whether the model has seen every line of shown that old touches.
-// Without it, an edit that only inserts could be aimed at a file by guessing.
-func quotesSeenLines(file *workspace.File, shown, old string, known *seen.View) bool {
-	knows, start, at := known.Lines(file), strings.Index(shown, old), 0
-	for line := range strings.Lines(shown) {
-		touched := at < start+len(old) && at+len(line) > start
-		if at += len(line); touched && !knows(line) {
-			return false
-		}
-	}
-	return true
+func unseen(file *workspace.Excerpt, offset int) error {
+	return fmt.Errorf("it would change line %d of %s, which the model was not shown as it is: a guard rewrote it, or it was never read",
+		file.LineAt(offset)+1, file.Name)
 }

@@ -1,11 +1,13 @@
 package edit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"strconv"
+	"slices"
+	"sort"
 	"strings"
 
 	"go.lsp.dev/uri"
@@ -17,39 +19,72 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
-// maxPlaces is how many matches of an ambiguous text the model is told of.
-const maxPlaces = 20
-
-// Replace proposes to put text in place of the one occurrence of old in a file,
-// as the guards show it. known is what the model has seen.
-func Replace(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, old, text string, known *seen.View) (*review.Proposal, error) {
-	if old == "" {
+// Replace proposes a replacement in a file, as the guards show it. known is what
+// the model has seen.
+func Replace(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, r Replacement, known *seen.View) (*review.Proposal, error) {
+	if r.Old == "" {
 		return nil, errors.New("old_string is empty; use write_file to create a file")
 	}
 	excerpt, err := loadWhole(ctx, w, g, u)
 	if err != nil {
 		return nil, err
 	}
-	shown, old := workspace.LF(excerpt.Shown), workspace.LF(old)
-	var places []string
-	for at := 0; len(places) < maxPlaces; at++ {
-		found := strings.Index(shown[at:], old)
-		if found < 0 {
-			break
-		}
-		at += found
-		places = append(places, "line "+strconv.Itoa(strings.Count(shown[:at], "\n")+1))
+	d, shown, knows := draft{file: excerpt, quoted: true}, workspace.LF(excerpt.Shown), known.Lines(excerpt.File)
+	r.Old, r.New = workspace.LF(r.Old), d.withoutNumbers(workspace.LF(r.New))
+	if !strings.Contains(shown, r.Old) {
+		r.Old = cmp.Or(lineNumber().ReplaceAllString(r.Old, ""), r.Old)
 	}
-	switch len(places) {
-	case 0:
-		return nil, fmt.Errorf("old_string was not found in %s, which may have changed; read it again", excerpt.Name)
-	case 1:
-		if !quotesSeenLines(excerpt.File, shown, old, known) {
-			return nil, fmt.Errorf("no edit was made: old_string lies in a line of %s that was never read, or that a guard rewrote", excerpt.Name)
-		}
-		return rewrite("edit_file", excerpt, strings.Replace(shown, old, workspace.LF(text), 1), known)
+	found, err := r.matches(excerpt.Name, shown)
+	if err != nil && !slices.ContainsFunc(nonBlank(workspace.SplitLines(shown)), knows) { // An error is no way to read a file.
+		return nil, fmt.Errorf("old_string matches no single place in %s; read the file first", excerpt.Name)
 	}
-	return nil, fmt.Errorf("old_string occurs more than once in %s, at %s; include more of its surroundings", excerpt.Name, strings.Join(places, ", "))
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range found { // Otherwise an edit that only inserts could be aimed at a file by guessing.
+		if !knows(wholeLines(shown, m.start, m.end)) {
+			return nil, fmt.Errorf("no edit was made: old_string lies in line %d of %s, which was never read, or which a guard rewrote",
+				strings.Count(shown[:m.start], "\n")+1, excerpt.Name)
+		}
+	}
+	d.changes, err = replaced(excerpt, shown, found)
+	return d.finish("edit_file", known, err)
+}
+
+func wholeLines(text string, start, end int) string {
+	rest, _, _ := strings.Cut(text[end-1:], "\n")
+	return text[strings.LastIndexByte(text[:start], '\n')+1 : end-1+len(rest)]
+}
+
+// replaced returns the changes that matches make. Only the lines that they touch
+// are compared, so that the others, masked ones too, stay exactly where they are.
+func replaced(file *workspace.Excerpt, shown string, found []match) (changes []workspace.Change, err error) {
+	segments, starts := file.Segments(), []int{0} // of each segment, in shown
+	for i, seg := range segments {
+		starts = append(starts, starts[i]+len(workspace.LF(seg.Shown)))
+	}
+	lines := workspace.SplitLines(shown)
+	for len(found) > 0 {
+		first := sort.SearchInts(starts, found[0].start+1) - 1
+		next, at, end := "", starts[first], first+1
+		for ; len(found) > 0 && found[0].start < starts[end]; found = found[1:] {
+			next, at = next+shown[at:found[0].start]+found[0].text, found[0].end
+			end = sort.SearchInts(starts, at)
+			if at == starts[end] && end < len(segments) && next != "" && !workspace.EndsLine(next) {
+				end++ // The next line is joined to this one.
+			}
+		}
+		var above []string
+		if slices.ContainsFunc(segments[first:end], isRewritten) {
+			above = lines[:strings.Count(shown[:starts[first]], "\n")]
+		}
+		some, err := changesFor(file, above, segments[first:end], next+shown[at:starts[end]])
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, some...)
+	}
+	return changes, nil
 }
 
 // Write proposes a file's whole text, and creates the file if there is none.
@@ -58,14 +93,13 @@ func Write(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, 
 	if errors.Is(err, fs.ErrNotExist) {
 		workspace.NoteSource(ctx, u) // The call holds the file's text.
 		root, name := w.RootOf(u)
-		file := &workspace.File{Document: &workspace.Document{URI: u}, Name: name, Root: root}
-		known.Plan(file, []workspace.Change{{New: text}})
-		return review.Create("write_file", file, text), nil
+		return create(&workspace.File{Document: &workspace.Document{URI: u}, Name: name, Root: root, Masks: w.Masks()}, text, known)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if text = workspace.LF(text); strings.TrimSpace(text) == "" && strings.TrimSpace(excerpt.Original) != "" {
+	d := draft{file: excerpt}
+	if text = d.withoutNumbers(workspace.LF(text)); isBlank(text) && !isBlank(excerpt.Original) {
 		return nil, errors.New("the content is empty, which would erase the file")
 	}
 	if workspace.EndsLine(excerpt.Original) && !workspace.EndsLine(text) {
@@ -74,11 +108,41 @@ func Write(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, 
 	if strings.HasPrefix(excerpt.Shown, byteOrderMark) && !strings.HasPrefix(text, byteOrderMark) {
 		text = byteOrderMark + text
 	}
-	p, err := rewrite("write_file", excerpt, text, known)
+	segments := excerpt.Segments()
+	if len(segments) == 0 {
+		segments = []workspace.Segment{{}}
+	}
+	d.changes, err = changesFor(excerpt, nil, segments, text)
+	p, err := d.finish("write_file", known, err)
 	if err != nil {
 		return nil, err
 	}
 	return p, known.CheckWhole(excerpt)
+}
+
+func create(file *workspace.File, text string, known *seen.View) (*review.Proposal, error) {
+	d := draft{file: &workspace.Excerpt{File: file}}
+	text = d.withoutNumbers(text)
+	changes := []workspace.Change{{New: text}}
+	if err := checkMasks(d.file, changes); err != nil {
+		return nil, fmt.Errorf("no file was made: %w", err)
+	}
+	known.Plan(file, changes)
+	p := review.Create("write_file", file, text)
+	p.Warnings = d.warnings
+	return p, nil
+}
+
+// finish proposes a tool's draft, unless err says that it could not be made.
+func (d *draft) finish(title string, known *seen.View, err error) (p *review.Proposal, _ error) {
+	if err == nil {
+		p, err = d.propose(title, known)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("no edit was made: %w", err)
+	}
+	known.Plan(d.file.File, d.changes)
+	return p, nil
 }
 
 func loadWhole(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI) (*workspace.Excerpt, error) {
@@ -90,17 +154,4 @@ func loadWhole(ctx context.Context, w *review.Draft, g *host.Generation, u uri.U
 		return nil, err
 	}
 	return file.Load(ctx, g, extension.PurposeTool, file.All())
-}
-
-func rewrite(title string, excerpt *workspace.Excerpt, next string, known *seen.View) (*review.Proposal, error) {
-	segments := excerpt.Segments()
-	if len(segments) == 0 {
-		segments = []workspace.Segment{{}}
-	}
-	changes, err := changesFor(excerpt, segments, next, known)
-	if err != nil {
-		return nil, fmt.Errorf("no edit was made: %w", err)
-	}
-	known.Plan(excerpt.File, changes)
-	return review.Change(title, excerpt.File, changes), nil
 }

@@ -41,6 +41,9 @@ func keyOf(u uri.URI) string { return realpath.Of(workspace.PathOf(u)) }
 // RootOf is [workspace.Workspace.RootOf].
 func (d *Draft) RootOf(u uri.URI) (root, name string) { return d.workspace.RootOf(u) }
 
+// Masks is what guards have put in place of hidden text.
+func (d *Draft) Masks() *workspace.Masks { return &d.workspace.Masks }
+
 // AdmitToChange is [workspace.Workspace.AdmitToChange] for a file as the draft would leave it.
 func (d *Draft) AdmitToChange(ctx context.Context, u uri.URI, origin workspace.Origin) (*workspace.File, error) {
 	_, name := d.RootOf(u)
@@ -171,5 +174,6 @@ func (p *Proposal) merge(later *Proposal) {
 	default:
 		p.setText(later.Proposed())
 	}
+	p.CheckJSON()
 	p.applied.Proposed = p.proposed()
 }

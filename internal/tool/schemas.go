@@ -32,8 +32,8 @@ var (
 	}
 	editFileSchema = extension.ToolSchema{
 		Name:        "edit_file",
-		Description: "Replace old_string, which must occur exactly once, with new_string. Read the file first. The user may reject the change.",
-		Parameters:  []byte(`{"type":"object","properties":{"path":{"type":"string"},"old_string":{"type":"string"},"new_string":{"type":"string"}},"required":["path","old_string","new_string"]}`),
+		Description: "Replace old_string, which must occur exactly once unless replace_all is set, with new_string. Read the file first. The user may reject the change.",
+		Parameters:  []byte(`{"type":"object","properties":{"path":{"type":"string"},"old_string":{"type":"string"},"new_string":{"type":"string"},"replace_all":{"type":"boolean"}},"required":["path","old_string","new_string"]}`),
 	}
 	writeFileSchema = extension.ToolSchema{
 		Name:        "write_file",

@@ -26,6 +26,7 @@ func (e Env) planEditFile(ctx context.Context, arguments []byte) (Plan, error) {
 		Path string  `json:"path"`
 		Old  string  `json:"old_string"`
 		New  *string `json:"new_string"`
+		All  bool    `json:"replace_all"`
 	}
 	if err := decode(arguments, &args); err != nil {
 		return Plan{}, err
@@ -37,7 +38,7 @@ func (e Env) planEditFile(ctx context.Context, arguments []byte) (Plan, error) {
 	if args.New == nil {
 		return Plan{}, errors.New("new_string is missing")
 	}
-	p, err := edit.Replace(ctx, e.Draft, e.Gen, u, args.Old, *args.New, e.Seen)
+	p, err := edit.Replace(ctx, e.Draft, e.Gen, u, edit.Replacement{Old: args.Old, New: *args.New, All: args.All}, e.Seen)
 	if err != nil {
 		return Plan{}, err
 	}

@@ -63,6 +63,9 @@ func (f *File) Load(ctx context.Context, g *host.Generation, purpose string, spa
 	f.noteSource(ctx)
 	// Guards at later points see only the excerpt.
 	e.Shown = redact.CutKeys(shown, w.before, w.text, w.after)
+	if purpose != extension.PurposeCompletion {
+		f.Masks.Learn(w.text, e.Shown)
+	}
 	return e, nil
 }
 

@@ -41,8 +41,9 @@ const (
 // model only through [File.Load].
 type File struct {
 	*Document
-	Name string // what prompts call it
-	Root string // its workspace folder, or ""
+	Name  string // what prompts call it
+	Root  string // its workspace folder, or ""
+	Masks *Masks // those of the whole workspace
 
 	target uri.URI // where it leads, if it was reached through a link
 }
@@ -130,7 +131,7 @@ func (w *Workspace) Admit(ctx context.Context, u uri.URI, origin Origin) (*File,
 }
 
 func (w *Workspace) file(u uri.URI, at place, doc *Document) *File {
-	f := &File{Document: doc}
+	f := &File{Document: doc, Masks: &w.Masks}
 	if f.Root, f.Name = w.RootOf(u); doc == nil {
 		return f
 	}

@@ -31,6 +31,7 @@ type Options struct {
 
 // Workspace is safe for concurrent use.
 type Workspace struct {
+	Masks    Masks
 	Encoding Encoding
 	Features Features
 	host     *host.Host

@@ -1,0 +1,86 @@
+package workspace
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	maxMasks     = 256 // the oldest gives way
+	minMaskBytes = 3
+	maxMaskBytes = 128
+)
+
+// Masks remembers what guards have put in place of the text that they hid, so
+// that a model's copy of it can be kept out of every file.
+type Masks struct {
+	mu    sync.Mutex
+	known []string
+}
+
+// Learn notes what stands in shown for a piece of original, which is a file's text.
+func (m *Masks) Learn(original, shown string) { m.learn(original, shown, false) }
+
+// LearnMarked is Learn for text that plugins also reword, such as a prompt. It
+// takes only what is in capitals, brackets or symbols.
+func (m *Masks) LearnMarked(original, shown string) { m.learn(original, shown, true) }
+
+func (m *Masks) learn(original, shown string, onlyMarked bool) {
+	if original == shown {
+		return
+	}
+	before, after := SplitLines(original), SplitLines(shown)
+	for _, h := range DiffLines(before, after) {
+		old, next := splitWords(strings.Join(before[h.Start:h.End], "")), splitWords(strings.Join(after[h.ReplStart:h.ReplEnd], ""))
+		for _, w := range DiffLines(old, next) {
+			if strings.TrimSpace(strings.Join(old[w.Start:w.End], "")) == "" {
+				continue // Nothing was hidden.
+			}
+			for line := range strings.Lines(strings.Join(next[w.ReplStart:w.ReplEnd], "")) {
+				mask := strings.TrimSpace(line)
+				if !onlyMarked || strings.IndexAny(mask, "[<«*") == 0 || strings.ContainsFunc(mask, unicode.IsUpper) && mask == strings.ToUpper(mask) {
+					m.Add(mask)
+				}
+			}
+		}
+	}
+}
+
+// Add notes one mask.
+func (m *Masks) Add(mask string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if minMaskBytes <= len(mask) && len(mask) <= maxMaskBytes && !slices.Contains(m.known, mask) {
+		m.known = append(m.known[max(0, len(m.known)+1-maxMasks):], mask)
+	}
+}
+
+// Added lists the masks that after has more often than before.
+func (m *Masks) Added(before, after string) (added []string) {
+	m.mu.Lock()
+	known := slices.Clone(m.known)
+	m.mu.Unlock()
+	return slices.DeleteFunc(known, func(mask string) bool { return countWhole(after, mask) <= countWhole(before, mask) })
+}
+
+// countWhole counts mask in text, except inside a longer word or row of stars.
+func countWhole(text, mask string) (count int) {
+	continues := func(edge, beside rune) bool { return inWord(edge) && inWord(beside) || edge == '*' && beside == '*' }
+	first, _ := utf8.DecodeRuneInString(mask)
+	last, _ := utf8.DecodeLastRuneInString(mask)
+	for at := 0; ; {
+		found := strings.Index(text[at:], mask)
+		if found < 0 {
+			return count
+		}
+		before, _ := utf8.DecodeLastRuneInString(text[:at+found])
+		at += found + len(mask)
+		after, _ := utf8.DecodeRuneInString(text[at:])
+		if !continues(first, before) && !continues(last, after) {
+			count++
+		}
+	}
+}
