@@ -12,9 +12,10 @@ import (
 type Question struct {
 	Form
 	QuestionID string    `json:"questionId"`
-	Plugin     string    `json:"plugin,omitzero"`   // who asks; absent for the server itself
-	Optional   bool      `json:"optional,omitzero"` // an offer that should not interrupt
-	TurnID     string    `json:"turnId,omitzero"`   // with approval
+	Plugin     string    `json:"plugin,omitzero"`    // who asks; absent for the server itself
+	Optional   bool      `json:"optional,omitzero"`  // an offer that should not interrupt
+	Requested  bool      `json:"requested,omitzero"` // a step of a command that the user ran, so it may take the keyboard
+	TurnID     string    `json:"turnId,omitzero"`    // with approval
 	Approval   *Approval `json:"approval,omitzero"`
 }
 
@@ -48,7 +49,10 @@ const (
 
 // QuestionOf converts a question for the wire.
 func QuestionOf(id string, q ui.Question) Question {
-	question := Question{Form: formOf(q.Form), QuestionID: id, Plugin: q.Plugin, Optional: q.Optional}
+	question := Question{Form: formOf(q.Form), QuestionID: id, Plugin: q.Plugin, Optional: q.Optional, Requested: q.Requested}
+	for i := range question.Fields {
+		question.Fields[i].Secret = q.Secret
+	}
 	if a := q.Approval; a != nil {
 		choices := listOf(a.Choices, func(c ui.Choice) Choice { return Choice{ChoiceID(c.ID), c.Label} })
 		question.TurnID, question.Approval = a.TurnID, &Approval{a.CallID, a.Tool, a.Detail, a.Unsaved, choices}
@@ -119,10 +123,11 @@ type Field struct {
 	Options  []string  `json:"options,omitempty"`
 	Default  any       `json:"default,omitzero"`
 	Required bool      `json:"required,omitzero"`
+	Secret   bool      `json:"secret,omitzero"` // hide it as it is typed, and keep no copy
 }
 
 func formOf(f extension.Form) Form {
 	return Form{f.Title, f.Message, listOf(f.Fields, func(f extension.FormField) Field {
-		return Field{f.Key, FieldKind(f.Kind), f.Label, f.Options, f.Default, f.Required}
+		return Field{Key: f.Key, Kind: FieldKind(f.Kind), Label: f.Label, Options: f.Options, Default: f.Default, Required: f.Required}
 	})}
 }

@@ -18,9 +18,12 @@ type Status struct {
 	Model      string     `json:"model"` // the default
 	Usage      Usage      `json:"usage"`
 	Completion Completion `json:"completion"`
-	Surfaces   []Surface  `json:"surfaces"`         // empty in the notification
-	Config     string     `json:"config"`           // the file's path
-	Problem    string     `json:"problem,omitzero"` // with the config
+	Surfaces   []Surface  `json:"surfaces"`          // empty in the notification
+	Config     string     `json:"config"`            // the file's path
+	Problem    string     `json:"problem,omitzero"`  // with the config
+	Unusable   string     `json:"unusable,omitzero"` // why the default model can't be called
+	Cause      string     `json:"cause,omitzero"`    // of unusable
+	Provider   string     `json:"provider,omitzero"` // of unusable
 	Runtime    *Runtime   `json:"runtime,omitzero"`
 }
 
@@ -28,7 +31,7 @@ type Status struct {
 func StatusOf(s ui.Status) Status {
 	return Status{Version: s.Version, Plugins: listOf(s.Plugins, pluginOf), Models: listOf(s.Models, func(ref string) Model { return Model{ref} }),
 		Model: s.Model, Usage: usageOf(s.Usage), Completion: CompletionOf(s.Completion), Surfaces: listOf(s.Surfaces, SurfaceOf),
-		Config: s.Config, Problem: s.Problem}
+		Config: s.Config, Problem: s.Problem, Unusable: s.Unusable, Cause: s.Cause, Provider: s.Provider}
 }
 
 // Runtime is what the server's process holds.

@@ -38,6 +38,8 @@ const (
 	CmdReload      Command[NoArgs, Null]                       = "reasonix-ls.reload"
 	CmdModel       Command[ModelArgs, *Model]                  = "reasonix-ls.model"
 	CmdSetKey      Command[SetKeyArgs, Null]                   = "reasonix-ls.setKey"
+	CmdConnect     Command[ConnectArgs, *ConnectResult]        = "reasonix-ls.connect"
+	CmdPlugin      Command[PluginArgs, *PluginResult]          = "reasonix-ls.plugin"
 	CmdCompletion  Command[CompletionArgs, Completion]         = "reasonix-ls.completion"
 	CmdComplete    Command[CompleteArgs, Null]                 = "reasonix-ls.complete"
 	CmdLastRequest Command[NoArgs, LastRequestResult]          = "reasonix-ls.lastRequest"

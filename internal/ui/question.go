@@ -9,9 +9,11 @@ import (
 // Question is a form that someone is waiting on.
 type Question struct {
 	extension.Form
-	Plugin   string    // empty for the server's own
-	Optional bool      // an offer that nothing waits for, which should not interrupt
-	Approval *Approval // set when a tool call waits for the answer
+	Plugin    string    // empty for the server's own
+	Optional  bool      // an offer that nothing waits for, which should not interrupt
+	Requested bool      // a step of a command that the user ran
+	Secret    bool      // the answer must not be shown or written anywhere
+	Approval  *Approval // set when a tool call waits for the answer
 }
 
 // Answers holds the user's answers by field key.

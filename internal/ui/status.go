@@ -17,6 +17,9 @@ type Status struct {
 	Surfaces   []Surface
 	Config     string // the file's path
 	Problem    string // with the config
+
+	Unusable        string // why the default model can't be called
+	Cause, Provider string // of Unusable; see inference.Failure
 }
 
 // Plugin is the state of one plugin.
@@ -28,6 +31,13 @@ type Plugin struct {
 	Error                string
 	Warnings             []string
 	Actions              []extension.UIActionDecl
+}
+
+// InstalledPlugin is an entry in the list of installed plugins.
+type InstalledPlugin struct {
+	Name                                        string
+	Enabled                                     bool
+	Origin, Version, Description, Source, Error string
 }
 
 // Completion is the state of completion.

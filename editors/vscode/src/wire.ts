@@ -362,6 +362,8 @@ export interface Question extends Form {
   plugin?: string;
   /** an offer that should not interrupt */
   optional?: boolean;
+  /** a step of a command that the user ran, so it may take the keyboard */
+  requested?: boolean;
   /** with approval */
   turnId?: string;
   approval?: Approval;
@@ -430,6 +432,8 @@ export interface Field {
   options?: string[];
   default?: unknown;
   required?: boolean;
+  /** hide it as it is typed, and keep no copy */
+  secret?: boolean;
 }
 
 /** EditArgs asks for a selection to be rewritten. */
@@ -514,6 +518,57 @@ export interface Lines {
   end: number;
 }
 
+/** ConnectArgs starts the questions that set a model up. */
+export interface ConnectArgs {
+  /** one of the config's, to be given a new key */
+  provider?: string;
+  /** the client stores the key itself; needs wait */
+  keepsKey?: boolean;
+  wait?: boolean;
+}
+
+/** ConnectResult is the model that was set up. */
+export interface ConnectResult {
+  ref: string;
+  provider: string;
+  address: string;
+  /** with keepsKey, if the user typed one */
+  key?: string;
+}
+
+/** PluginAction is what the plugin command does. */
+export type PluginAction = "list" | "install" | "enable" | "disable" | "update" | "remove";
+
+/** PluginArgs lists or changes the installed plugins. The user is asked for what is left out. */
+export interface PluginArgs {
+  do?: PluginAction;
+  name?: string;
+  /** to install: a folder's path or a git URL */
+  source?: string;
+  wait?: boolean;
+}
+
+/** PluginResult is the installed plugins after the command. */
+export interface PluginResult {
+  plugins: InstalledPlugin[];
+  /** the user dismissed a question, or did not agree */
+  cancelled?: boolean;
+}
+
+/** InstalledPlugin is an entry in the list of installed plugins. */
+export interface InstalledPlugin {
+  name: string;
+  enabled: boolean;
+  /** installed, linked or reasonix */
+  origin: string;
+  version?: string;
+  description?: string;
+  /** where update takes it from */
+  source?: string;
+  /** why it can't be loaded or started */
+  error?: string;
+}
+
 /** StatusArgs asks for the state of the server. */
 export interface StatusArgs {
   /** also opens a summary as a Markdown file */
@@ -537,6 +592,12 @@ export interface Status {
   config: string;
   /** with the config */
   problem?: string;
+  /** why the default model can't be called */
+  unusable?: string;
+  /** of unusable */
+  cause?: string;
+  /** of unusable */
+  provider?: string;
   runtime?: Runtime;
 }
 
@@ -716,6 +777,8 @@ export interface Commands {
   reload: [NoArgs, null];
   model: [ModelArgs, Model | null];
   setKey: [SetKeyArgs, null];
+  connect: [ConnectArgs, ConnectResult | null];
+  plugin: [PluginArgs, PluginResult | null];
   completion: [CompletionArgs, Completion];
   complete: [CompleteArgs, null];
   lastRequest: [NoArgs, LastRequestResult];

@@ -277,6 +277,7 @@
 ---@field questionId string
 ---@field plugin? string # who asks; absent for the server itself
 ---@field optional? boolean # an offer that should not interrupt
+---@field requested? boolean # a step of a command that the user ran, so it may take the keyboard
 ---@field turnId? string # with approval
 ---@field approval? reasonix.wire.Approval
 
@@ -334,6 +335,7 @@
 ---@field options? string[]
 ---@field default? any
 ---@field required? boolean
+---@field secret? boolean # hide it as it is typed, and keep no copy
 
 --- EditArgs asks for a selection to be rewritten.
 ---@class reasonix.wire.EditArgs
@@ -394,6 +396,44 @@
 ---@field start integer
 ---@field end integer
 
+--- ConnectArgs starts the questions that set a model up.
+---@class reasonix.wire.ConnectArgs
+---@field provider? string # one of the config's, to be given a new key
+---@field keepsKey? boolean # the client stores the key itself; needs wait
+---@field wait? boolean
+
+--- ConnectResult is the model that was set up.
+---@class reasonix.wire.ConnectResult
+---@field ref string
+---@field provider string
+---@field address string
+---@field key? string # with keepsKey, if the user typed one
+
+--- PluginAction is what the plugin command does.
+---@alias reasonix.wire.PluginAction "list" | "install" | "enable" | "disable" | "update" | "remove"
+
+--- PluginArgs lists or changes the installed plugins. The user is asked for what is left out.
+---@class reasonix.wire.PluginArgs
+---@field do? reasonix.wire.PluginAction
+---@field name? string
+---@field source? string # to install: a folder's path or a git URL
+---@field wait? boolean
+
+--- PluginResult is the installed plugins after the command.
+---@class reasonix.wire.PluginResult
+---@field plugins reasonix.wire.InstalledPlugin[]
+---@field cancelled? boolean # the user dismissed a question, or did not agree
+
+--- InstalledPlugin is an entry in the list of installed plugins.
+---@class reasonix.wire.InstalledPlugin
+---@field name string
+---@field enabled boolean
+---@field origin string # installed, linked or reasonix
+---@field version? string
+---@field description? string
+---@field source? string # where update takes it from
+---@field error? string # why it can't be loaded or started
+
 --- StatusArgs asks for the state of the server.
 ---@class reasonix.wire.StatusArgs
 ---@field show? boolean # also opens a summary as a Markdown file
@@ -410,6 +450,9 @@
 ---@field surfaces reasonix.wire.Surface[] # empty in the notification
 ---@field config string # the file's path
 ---@field problem? string # with the config
+---@field unusable? string # why the default model can't be called
+---@field cause? string # of unusable
+---@field provider? string # of unusable
 ---@field runtime? reasonix.wire.Runtime
 
 --- Runtime is what the server's process holds.
