@@ -152,18 +152,17 @@ func (s *mixedSession) change(name, text string) mockmodel.ToolCall {
 func (s *mixedSession) turn() { s.runTurn(true) }
 
 func (s *mixedSession) runTurn(typing bool) {
-	for range 1 + s.random.IntN(2) {
-		var reads, writes []mockmodel.ToolCall
-		for range 1 + s.random.IntN(3) {
-			name := s.anyFile()
-			reads, writes = append(reads, chatRead(name)), append(writes, s.change(name, s.view()[name]))
+	var reads, writes []mockmodel.ToolCall
+	for range 1 + s.random.IntN(4) {
+		name := s.anyFile()
+		call := s.change(name, s.view()[name])
+		if call.Name == "delete_file" && len(writes) > 0 { // Another file may have taken the name.
+			continue
 		}
-		s.inOneMessage(append(reads, writes...)...)
-		// A later deletion might get a file that has taken this name, or has been typed in.
-		if slices.ContainsFunc(writes, func(c mockmodel.ToolCall) bool { return c.Name != "edit_file" }) || typing {
-			break
-		}
+		reads, writes = append(reads, chatRead(name)), append(writes, call)
 	}
+	s.inOneMessage(reads...)
+	s.inOneMessage(writes...)
 	pending := s.begin("go on")
 	for {
 		var set []wire.Proposal

@@ -20,12 +20,6 @@ func (w *world) journalFiles() []string {
 	return files
 }
 
-func (w *world) killAndStart() {
-	w.Kill()
-	w.WaitExit()
-	w.start()
-}
-
 func TestUndoRestoresEveryByteAfterARestart(t *testing.T) {
 	w := newWorld(t)
 	w.config(writesAllowed)
@@ -37,7 +31,7 @@ func TestUndoRestoresEveryByteAfterARestart(t *testing.T) {
 	w.inOneMessage(chatEdit("a", "one", "1"), chatWrite("x/y/n", "fresh\n"), chatMove("b", "x/z/b"), chatDelete("run.sh"), chatDelete("logo.png"), chatMove("icon.png", "i.png"))
 	w.inOneMessage(chatEdit("a", "two", "2"), chatEdit("x/y/n", "fresh", "fresher"), chatEdit("x/z/b", "bee", "b"), chatBash("true"))
 	first := w.startWithFiles().ask("go on")
-	w.killAndStart()
+	w.killAndRestart()
 
 	var changes wire.ChangesResult
 	w.Run("changes", nil).Into(&changes)
@@ -50,7 +44,7 @@ func TestUndoRestoresEveryByteAfterARestart(t *testing.T) {
 	w.WaitPopup("command also ran")
 	w.Run("undo", nil).Refused("nothing to undo")
 
-	w.killAndStart()
+	w.killAndRestart()
 	w.ask("and now?", following(first))
 	has(t, w.lastPrompt(), "undone", "run.sh")
 	w.ask("again", following(first))
