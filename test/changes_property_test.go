@@ -1,6 +1,7 @@
 package test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -27,14 +28,16 @@ type mixedSession struct {
 	restored int
 }
 
-// TestNoCharacterOfTheUsersIsLost takes one seed from SEED, if that is set.
+// TestNoCharacterOfTheUsersIsLost takes its seeds from SEED, if that is set: SEED="5 6 7".
 func TestNoCharacterOfTheUsersIsLost(t *testing.T) {
-	seeds := map[string]int{"1": 1, "2": 2, "3": 3, "4": 4}
-	if seed, err := strconv.Atoi(os.Getenv("SEED")); err == nil {
-		seeds = map[string]int{os.Getenv("SEED"): seed}
+	seeds := map[string]int{}
+	for _, text := range strings.Fields(cmp.Or(os.Getenv("SEED"), "1 2 3 4")) {
+		seed, err := strconv.Atoi(text)
+		must(t, err)
+		seeds[text] = seed
 	}
 	each(t, seeds, func(t *testing.T, w *world, seed int) {
-		s := &mixedSession{world: w, random: rand.New(rand.NewPCG(uint64(seed), 0)), names: []string{"a", "b", "c", "sub/d", "sub/e"}}
+		s := &mixedSession{world: w, random: rand.New(rand.NewPCG(uint64(seed), 0)), names: []string{"a", "b", "c", "d", "e", "sub/f", "sub/g", "sub/h"}}
 		for _, name := range s.names[:3] {
 			w.write(name, s.lines(4)+"}\n\n"+s.lines(4)+"}\n")
 		}
@@ -137,7 +140,11 @@ func (s *mixedSession) command() {
 // change returns a write that takes away nothing which the user has typed so far.
 func (s *mixedSession) change(name, text string) mockmodel.ToolCall {
 	own := slices.DeleteFunc(slices.Collect(strings.Lines(text)), func(line string) bool { return !strings.HasPrefix(line, "line") || strings.Contains(line, "«") })
-	switch choice, other := s.random.IntN(10), pickOne(s, s.names); {
+	other := pickOne(s, s.names)
+	for tries := 0; tries < 3 && s.view()[other] != ""; tries++ { // A name that is taken gets only a refusal.
+		other = pickOne(s, s.names)
+	}
+	switch choice := s.random.IntN(10); {
 	case choice < 2 && s.view()[other] == "":
 		return chatWrite(other, s.lines(3))
 	case choice < 3 && !strings.Contains(text, "«"):

@@ -23,7 +23,7 @@ func TestAskInATerminalPrintsOnlyTheFinalAnswer(t *testing.T) {
 	w := newWorld(t)
 	w.plugin("censor").On(extension.PointProviderResponse, puppet.Rewrite("darn", "dear"))
 	w.says("oh da", "rn")
-	has(t, w.cli("ask", "hi").ok(t), "oh dear")
+	equal(t, w.cli("ask", "hi").ok(t), "oh dear\n")
 }
 
 func TestAskInATerminalFailsWithTheCause(t *testing.T) {

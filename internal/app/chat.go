@@ -135,7 +135,7 @@ type user struct {
 }
 
 func (u user) Show(e ui.Event) {
-	if e.Kind != ui.EventText || !u.holdText {
+	if !u.holdText || e.Kind != ui.EventText && e.Kind != ui.EventReplace {
 		u.view.Show(e)
 	}
 }
