@@ -21,7 +21,7 @@ func TestNvimChangesAFileThatIsNotOpen(t *testing.T) {
 		w.config("[permissions]\nwrite = \"allow\"")
 		w.write("a.txt", c.text)
 		w.write("mine.txt", "my\n")
-		u := w.inNvim("vim.o.fixendofline = false", "mine.txt").connected()
+		u := w.inNvim("", "mine.txt").connected()
 		gate := make(chan struct{})
 		w.model.Script(mockmodel.Reply{Hold: gate, ToolCalls: []mockmodel.ToolCall{chatRead("a.txt")}})
 		w.plans(chatEdit("a.txt", c.old, c.next))
@@ -35,9 +35,8 @@ func TestNvimChangesAFileThatIsNotOpen(t *testing.T) {
 		close(gate)
 		u.sees("All done.", "✓ edit_file")
 		equal(t, u.place(), before)
-		u.press("rd", `C-\`, "C-n", ":wall", "Enter")
-		u.until("the save", func() bool { return w.read("mine.txt") == "my word\n" })
-		u.is("vim.fn.getbufvar('a.txt', '&modified')", "0")
+		u.press("rd")
+		u.holds("mine.txt", "my word")
 		equal(t, w.read("a.txt"), c.want)
 	})
 }
@@ -58,4 +57,30 @@ func TestNvimAnAcceptedEditToAnUnopenedFileMovesNothing(t *testing.T) {
 	u.holds("mine.txt", "my word")
 	u.holds("a.txt", "new")
 	equal(t, u.lua("vim.fn.winnr('$')"), "3") // with the chat's two
+}
+
+func TestNvimReviewsASetFileByFile(t *testing.T) {
+	w := newWorld(t)
+	w.config("[permissions]\nbash = \"allow\"")
+	for _, name := range []string{"a.txt", "b.txt", "c.txt"} {
+		w.write(name, "old\n")
+	}
+	u := w.inNvim("", "a.txt").connected().inChat()
+	w.model.Script(mockmodel.Reply{ToolCalls: []mockmodel.ToolCall{chatRead("a.txt"), chatRead("c.txt")}})
+	w.model.Script(mockmodel.Reply{ToolCalls: []mockmodel.ToolCall{
+		chatEdit("a.txt", "old", "new"), chatWrite("sub/made.txt", "made\n"),
+		chatCall("move_file", obj{"source_path": "b.txt", "destination_path": "moved.txt"}), chatCall("delete_file", obj{"path": "c.txt"}),
+	}})
+	w.plans(chatBash("echo more >> a.txt"))
+	w.says("All done.")
+	u.press("go", "C-s")
+	for _, question := range []string{"Change a.txt?", "Create sub/made.txt?", "Move b.txt to moved.txt?", "Delete c.txt?"} {
+		u.sees(question)
+		u.decides("ga")
+	}
+	u.sees("All done.")
+	u.holds("a.txt", "new\nmore")
+	equal(t, []string{w.read("a.txt"), w.read("sub/made.txt"), w.read("moved.txt")}, []string{"new\nmore\n", "made\n", "old\n"})
+	equal(t, w.onDisk("b.txt") || w.onDisk("c.txt"), false)
+	equal(t, u.lua("vim.fn.bufname()"), "reasonix://prompt")
 }

@@ -29,14 +29,6 @@ function M.answer_for(approval, key)
   end
 end
 
---- The files that an answer promises to save.
----@param approval reasonix.wire.Approval
----@param label string
----@return string[] uris
-function M.to_save(approval, label)
-  return label == M.answer_for(approval, "gs") and approval.unsaved or {}
-end
-
 -- Characters that are drawn as nothing or as a space, or that reorder their neighbours.
 -- stylua: ignore
 local invisible = {

@@ -1,6 +1,5 @@
 --- The queue of questions. One opens only when the user asks for it.
 local approvals = require("reasonix.approvals")
-local documents = require("reasonix.documents")
 local drafts = require("reasonix.drafts")
 local focus = require("reasonix.focus")
 local status = require("reasonix.status")
@@ -23,17 +22,6 @@ local function find(id)
   end)
 end
 
----@param uris string[]
-local function save(uris)
-  for _, uri in ipairs(uris) do
-    local buf = documents.buffer(uri)
-    local failure = buf and require("reasonix.disk").save(buf)
-    if failure then
-      ui.warn(("%s was not saved: %s"):format(vim.fs.basename(vim.uri_decode(uri)), failure))
-    end
-  end
-end
-
 --- Answers a question, or dismisses it if there are no values.
 ---@param id string
 ---@param values? table<string, any>
@@ -46,9 +34,6 @@ function M.respond(id, values)
     return other ~= entry
   end, queue)
   entry.reply(values)
-  if entry.question.approval and values then -- after the reply, or the save would withdraw the question
-    save(approvals.to_save(entry.question.approval, values.value))
-  end
   status.changed()
 end
 
