@@ -92,7 +92,7 @@ func TestNvimShowsARefusedToolAfterAResume(t *testing.T) {
 	u.restart().command("Reasonix history")
 	u.sees("Resume:")
 	u.press("1", "Enter")
-	u.sees("As you wish.", "bash touch refused")
+	u.sees("As you wish.", "✗ bash touch refused")
 	lacks(t, u.screen(), "✓")
 }
 

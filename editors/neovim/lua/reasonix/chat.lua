@@ -139,8 +139,8 @@ local function on_start(event)
   elseif event.conversationId ~= current.id then -- A code action starts a new one.
     switch(event.conversationId)
   end
-  local turn = transcript.turn(event.text or "")
-  turn.id, turn.sent, turn.attached = event.turnId, prompt, prompt and prompt.label
+  local turn = transcript.turn(event.text or "", event.attached)
+  turn.id, turn.sent = event.turnId, prompt
   table.insert(current.turns, turn)
   focus.arrange(sidebar.open)
   draw(true)

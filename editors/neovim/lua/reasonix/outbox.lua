@@ -13,7 +13,6 @@ local M = {}
 ---@field text string
 ---@field conversation reasonix.Conversation
 ---@field attachment? reasonix.Attachment
----@field label? string of the attachment, as it was sent
 ---@field near? string
 
 local queue = {} ---@type reasonix.Prompt[] The first has been sent.
@@ -58,7 +57,6 @@ function send(prompt)
   end
   client.with_buffer(buf, function()
     local label, range = attachment.describe(prompt.attachment)
-    prompt.label = label
     client.execute("ask", {
       prompt = prompt.text,
       uri = label and documents.uri(buf),

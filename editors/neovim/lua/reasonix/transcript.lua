@@ -29,9 +29,11 @@ local M = {}
 ---@field decision? integer the last line of the approval or proposal that waits
 
 ---@param prompt string
+---@param attached? string[]
 ---@return reasonix.Turn
-function M.turn(prompt)
-  return { prompt = prompt, blocks = {}, proposals = {} }
+function M.turn(prompt, attached)
+  local label = attached and attached[1] and ui.one_line(table.concat(attached, ", "))
+  return { prompt = prompt, attached = label, blocks = {}, proposals = {} }
 end
 
 ---@param turn reasonix.Turn
@@ -78,7 +80,7 @@ end
 ---@param past reasonix.wire.StoredTurn
 ---@return reasonix.Turn
 function M.stored(past)
-  local turn = M.turn(past.prompt)
+  local turn = M.turn(past.prompt, past.attached)
   for _, event in ipairs(past.events) do
     M.add(turn, event)
   end
@@ -87,7 +89,7 @@ function M.stored(past)
       block.mark = "·"
     end
   end
-  M.add(turn, { kind = past.outcome, model = past.model, usage = past.usage })
+  M.add(turn, { kind = past.outcome, text = past.error, model = past.model, usage = past.usage })
   return turn
 end
 
