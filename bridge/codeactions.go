@@ -40,6 +40,7 @@ func (c codeActions) list(p codeActionParams) (job[[]protocol.CodeAction], error
 	if c.client.BlockCursor && c.isOneCharacter(doc, p.Range) {
 		p.Range.End = p.Range.Start
 	}
+	c.noteDiagnostics(doc, p.Context.V.Diagnostics.V)
 	menu := c.presenter.Menu(doc.URI, p.Context.V.TriggerKind == protocol.CodeActionTriggerKindAutomatic)
 	actions := append(menu.First, c.selectionActions(doc, p.Range, p.Context.V.Diagnostics.V, menu.Short)...)
 	if !menu.Short {

@@ -15,17 +15,30 @@ import (
 const maxDiagnostics = 20
 
 type diagnostic struct {
-	Range   workspace.Range `json:"range"`
-	Source  string          `json:"source"`
-	Message any             `json:"message"` // a string, or markup
+	Range    workspace.Range `json:"range"`
+	Severity int             `json:"severity"`
+	Source   string          `json:"source"`
+	Message  any             `json:"message"` // a string, or markup
+}
+
+func (d diagnostic) text() string {
+	if markup, ok := d.Message.(map[string]any); ok {
+		return fmt.Sprint(markup["value"])
+	}
+	return fmt.Sprint(d.Message)
 }
 
 func (d diagnostic) String() string {
-	message := d.Message
-	if markup, ok := message.(map[string]any); ok {
-		message = markup["value"]
+	return fmt.Sprintf("- line %d: %s", d.Range.Start.Line+1, display.Clip(display.Join(": ", d.Source, d.text()), 2000))
+}
+
+// noteDiagnostics keeps a request's diagnostics for the mention @diagnostics.
+func (c codeActions) noteDiagnostics(doc *workspace.Document, diagnostics []diagnostic) {
+	noted := make([]workspace.Diagnostic, len(diagnostics))
+	for i, d := range diagnostics {
+		noted[i] = workspace.Diagnostic{URI: doc.URI, Range: d.Range, Severity: d.Severity, Source: d.Source, Message: d.text()}
 	}
-	return fmt.Sprintf("- line %d: %s", d.Range.Start.Line+1, display.Clip(display.Join(": ", d.Source, fmt.Sprint(message)), 2000))
+	c.app.Workspace.NoteDiagnostics(doc.URI, noted)
 }
 
 // selectionActions lists what a model can do with a selection, or about the

@@ -16,7 +16,7 @@ func TestImportsPointDownTheMap(t *testing.T) {
 	layers := []string{"cmd", "bridge", "bridge/rich", "bridge/plain", "bridge/client", "bridge/wire", "internal/app", "internal/agent",
 		"internal/tool", "internal/edit", "internal/complete", "internal/review", "internal/seen", "internal/inference", "internal/workspace",
 		"internal/config", "internal/permission", "providers", "extension/host", "extension/plugin", "internal/ui", "extension",
-		"internal/background", "internal/proc", "internal/realpath", "internal/redact", "internal/display", "internal/jsonx"}
+		"internal/background", "internal/git", "internal/proc", "internal/realpath", "internal/redact", "internal/display", "internal/jsonx"}
 	layerOf := func(pkg string) int { // that of the nearest folder on the map
 		for dir := strings.TrimPrefix(pkg, module); dir != "."; dir = path.Dir(dir) {
 			if i := slices.Index(layers, dir); i >= 0 {

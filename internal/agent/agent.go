@@ -20,13 +20,6 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
-// SystemPrompt is what system_prompt.build starts from. It never varies, so
-// that providers can cache every request's beginning.
-const SystemPrompt = `You are a coding assistant inside the user's editor. Answer in Markdown, briefly and exactly.
-Where you have tools, look at the code rather than guess, and read a file before you change it. Paths are relative to the workspace folder.
-The user reviews each change and each command. If they refuse one, do not try another way around it.
-Some text may be masked or withheld on purpose. Leave such lines as they are.`
-
 // Agent answers prompts. Its exported fields are set before its first use.
 type Agent struct {
 	Workspace *workspace.Workspace

@@ -2,16 +2,11 @@ package agent
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.lsp.dev/uri"
 
@@ -24,11 +19,11 @@ import (
 )
 
 const (
-	maxMentions    = 32
 	maxAttached    = 8 << 20 // bytes, of all of a prompt's files
-	maxRulesBytes  = 128 << 10
 	attachmentLead = "\n\nFile "
 )
+
+var errNoRoom = fmt.Errorf("a prompt's files may have %d MiB in all", maxAttached>>20)
 
 // subject is the document that the turn is about, if any. It holds for later
 // turns too, so that a router keeps the history with the model that it chose.
@@ -64,67 +59,28 @@ func (t *turn) chooseRoot() string {
 
 // attachments returns the text that follows the prompt. An attached file that
 // is withheld refuses the turn; one that is only mentioned is left out.
-func (t *turn) attachments(ctx context.Context) (string, error) {
+func (t *turn) attachments(ctx context.Context, p Prompt) (string, error) {
 	var text strings.Builder
 	var whole []uri.URI
-	for _, at := range t.prompt.Attachments {
+	for _, at := range p.Attachments {
 		block, err := t.attach(t.sources.from(ctx, history.ViaAttachment, ""), at, workspace.ByUser, maxAttached-text.Len())
 		if err != nil {
 			return "", err
 		}
-		if text.WriteString(block); at.Range == nil || at.Range.Empty() {
+		text.WriteString(block)
+		if at.Range == nil || at.Range.Empty() {
 			whole = append(whole, at.URI)
 		}
 	}
-	for _, name := range mentionsIn(t.prompt.Text) {
-		u, origin, ok := t.mention(name)
-		if !ok || slices.Contains(whole, u) || len(whole) >= maxMentions {
-			continue
-		}
-		whole = append(whole, u)
-		block, err := t.attach(t.sources.from(ctx, history.ViaMention, ""), Attachment{URI: u}, origin, maxAttached-text.Len())
-		if ctx.Err() != nil {
-			return "", ctx.Err()
-		}
-		if text.WriteString(block); err != nil {
-			t.user.Warn(err.Error())
-		}
-	}
-	return text.String(), nil
+	mentioned, err := t.mentioned(t.sources.from(ctx, history.ViaMention, ""), p.Text, whole, maxAttached-text.Len())
+	return text.String() + mentioned, err
 }
 
-var mentionPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?:^|[\\s(\"'`])@(?:\"([^\"\\n]+)\"|(\\S+))")
-})
-
-// mentionsIn lists what follows each @ that starts a word. A name with spaces is in quotes.
-func mentionsIn(text string) (names []string) {
-	if strings.Contains(text, "@") {
-		for _, match := range mentionPattern().FindAllStringSubmatch(text, -1) {
-			names = append(names, match[1]+match[2])
-		}
-	}
-	return names
-}
-
-// mention finds the file that a name such as "src/a.go," means. A path into the
-// workspace does not name what a link there leads out to.
-func (t *turn) mention(name string) (uri.URI, workspace.Origin, bool) {
-	for _, path := range []string{name, strings.TrimRight(name, ".,;:!?)\"'`")} {
-		if !filepath.IsAbs(path) && t.root != "" {
-			path = filepath.Join(t.root, path)
-		}
-		u := uri.File(filepath.Clean(path))
-		if info, err := os.Stat(path); filepath.IsAbs(path) && (err == nil && !info.IsDir() || t.Workspace.Document(u) != nil) {
-			root, _ := t.Workspace.RootOf(u)
-			return u, root == "", true
-		}
-	}
-	return "", false, false
-}
-
-// attach returns the block for one file, whose text may take room bytes.
+// attach returns the block for one file or folder, whose text may take room bytes.
 func (t *turn) attach(ctx context.Context, at Attachment, origin workspace.Origin, room int) (string, error) {
+	if info, err := os.Stat(workspace.PathOf(at.URI)); err == nil && info.IsDir() {
+		return t.attachFolder(ctx, at.URI, room)
+	}
 	file, err := t.Workspace.AdmitAs(ctx, at.URI, at.Snapshot, origin)
 	if err != nil {
 		return "", err
@@ -146,7 +102,7 @@ func (t *turn) attach(ctx context.Context, at Attachment, origin workspace.Origi
 		return "", err
 	}
 	if len(excerpt.Shown) > room {
-		return "", fmt.Errorf("%s does not fit: a prompt's files may have %d MiB in all", file.Name, maxAttached>>20)
+		return "", fmt.Errorf("%s does not fit: %w", file.Name, errNoRoom)
 	}
 	t.seen.Read(excerpt)
 	t.quoters = append(t.quoters, excerpt.Nearby())
@@ -165,41 +121,6 @@ func (t *turn) quote(prompt string) string {
 func withoutAttachments(text string) string {
 	prompt, _, _ := strings.Cut(text, attachmentLead)
 	return prompt
-}
-
-// loadRules returns the text of the folder's rules file, or "".
-func (t *turn) loadRules(ctx context.Context) string {
-	if t.Untrusted || t.root == "" {
-		return ""
-	}
-	for _, name := range []string{"AGENTS.md", "REASONIX.md"} {
-		path := filepath.Join(t.root, name)
-		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && t.Workspace.Document(uri.File(path)) == nil {
-			continue
-		}
-		file, err := t.Workspace.Admit(ctx, uri.File(path), workspace.ByServer)
-		if err == nil && file.Len() > maxRulesBytes {
-			err = fmt.Errorf("%s is larger than %d KiB", name, maxRulesBytes>>10)
-		}
-		var excerpt *workspace.Excerpt
-		if err == nil {
-			excerpt, err = file.Load(ctx, t.gen, extension.PurposeChat, file.All())
-		}
-		if err == nil {
-			return strings.TrimSpace(workspace.LF(excerpt.Shown))
-		}
-		if ctx.Err() == nil {
-			t.user.Warn("The project's rules are left out: " + err.Error())
-		}
-	}
-	return ""
-}
-
-func rulesMessage(rules string) extension.Message {
-	if rules == "" {
-		return userMessage("The project's rules that were given earlier no longer apply.")
-	}
-	return userMessage("The rules of this project, in place of any given earlier:\n\n" + rules)
 }
 
 // userChanges shows the model how the user has changed the files that it wrote.

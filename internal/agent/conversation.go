@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,17 +27,18 @@ type conversation struct {
 	users int           // guarded by conversations.mu
 	lock  chan struct{} // full while a turn runs; guards the rest
 
-	log      *history.Log
-	resumed  bool // it was stored before this process used it
-	standing standing
-	begun    bool // session.start has fired
-	messages []extension.Message
-	root     string
-	rules    string
-	tokens   int              // of the latest request and its answer
-	subject  uri.URI          // the document that was last attached
-	files    map[uri.URI]bool // the sources of all its turns
-	seen     *seen.Record
+	log         *history.Log
+	resumed     bool // it was stored before this process used it
+	standing    standing
+	begun       bool // session.start has fired
+	messages    []extension.Message
+	root        string
+	rules       string
+	environment string
+	tokens      int              // of the latest request and its answer
+	subject     uri.URI          // the document that was last attached
+	files       map[uri.URI]bool // the sources of all its turns
+	seen        *seen.Record
 }
 
 func (c *conversation) adopt(t history.Turn) {
@@ -55,6 +57,7 @@ func (c *conversation) adopt(t history.Turn) {
 		c.rules = *t.Rules
 	}
 	c.seen.Restore(t.Seen)
+	c.environment = cmp.Or(t.Environment, c.environment)
 	c.root, c.subject, c.tokens = t.Root, uri.URI(t.Subject), t.Tokens
 }
 

@@ -33,6 +33,8 @@ type dialogue struct {
 	unsent   int              // bytes added since
 	called   *inference.Model // in the latest request
 
+	ruledFolders []string // those whose rules file was looked for
+
 	interrupted   bool // the latest request failed after some of its text was shown
 	callsFromText bool // the model wrote its latest calls as text
 	asked, worked bool // a request went out; a tool was called
@@ -58,6 +60,7 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 	}
 	d.emit(ctx, "turn_phase", "working")
 	d.emit(ctx, "user_message", prompt)
+	d.addFolderRules(ctx)
 	d.start = len(d.messages)
 	d.add(userMessage(prompt))
 	for range maxSteps {
@@ -80,6 +83,7 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 		if ctx.Err() != nil {
 			return "", ctx.Err()
 		}
+		d.addFolderRules(ctx)
 		d.emit(ctx, "turn_phase", "working")
 	}
 	return "", fmt.Errorf("the turn reached its limit of %d steps; what was done is kept, so ask the model to go on", maxSteps)

@@ -21,7 +21,7 @@ func (t *turn) toolsFor(agent *plugin.Template) []tool.Tool {
 	if t.Untrusted {
 		return nil
 	}
-	tools := tool.BuiltIn()
+	tools := append(tool.BuiltIn(), tool.OfEditor(t.Workspace.Features)...)
 	if t.CanMove {
 		tools = append(tools, tool.MoveFile())
 	}

@@ -95,7 +95,7 @@ func (t *turn) begin(ctx context.Context) {
 }
 
 func (t *turn) run(ctx context.Context, system string, command command) (string, error) {
-	attached, err := t.attachments(ctx)
+	attached, err := t.attachments(ctx, t.prompt)
 	if err != nil {
 		return "", err
 	}
@@ -109,10 +109,15 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	if received.Replaced { // What a guard took out is not stored either.
 		record.Prompt = withoutAttachments(input.Text)
 	}
-	d := &dialogue{turn: t, system: system, model: t.prompt.Model, tools: t.toolsFor(nil),
+	environment := t.conv.environment
+	if environment == "" || t.root != t.conv.root {
+		environment = t.describeEnvironment()
+		record.Environment = environment
+	}
+	d := &dialogue{turn: t, system: withEnvironment(system, environment), model: t.prompt.Model, tools: t.toolsFor(nil),
 		messages: t.conv.messages, tokens: t.conv.tokens}
 	t.shown.own = d
-	d.rules = t.loadRules(t.sources.from(ctx, history.ViaRules, ""))
+	d.rules = t.loadRules(ctx, t.root)
 	if d.rules != t.conv.rules {
 		record.Rules = &d.rules
 		d.add(rulesMessage(d.rules))

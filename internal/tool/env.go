@@ -20,6 +20,8 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
+var errNoFolder = errors.New("no workspace folder is open, so there are no files to work on")
+
 // Env is all that a tool may use of the turn that calls it.
 type Env struct {
 	Workspace *workspace.Workspace
@@ -40,7 +42,7 @@ type Env struct {
 // file need not exist, but with its links resolved it must be inside Root.
 func (e Env) Resolve(path string) (uri.URI, error) {
 	if e.Root == "" {
-		return "", errors.New("no workspace folder is open, so there are no files to work on")
+		return "", errNoFolder
 	}
 	if path == "" {
 		return "", errors.New("path is required")

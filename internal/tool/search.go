@@ -134,6 +134,23 @@ func (e Env) glob(ctx context.Context, arguments []byte) (string, error) {
 	})
 }
 
+// Folder lists the files under a folder, as names and as a search would show them.
+func (e Env) Folder(ctx context.Context, path string) (names []string, listing string, err error) {
+	from, err := e.start(ctx, path)
+	if err != nil {
+		return nil, "", err
+	}
+	found := &results{most: maxNames}
+	listing, err = e.search(ctx, from, 0, found, func(ctx context.Context, at entry) error {
+		if at.folder || !e.admits(ctx, at.name) {
+			return nil
+		}
+		names = append(names, at.name)
+		return found.add(at.String())
+	})
+	return names, listing, err
+}
+
 // FindFiles lists the files that glob would find and whose path holds part, in
 // either case. It returns what it has when ctx ends.
 func (e Env) FindFiles(ctx context.Context, part string, most int) (names []string) {

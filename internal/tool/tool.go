@@ -65,6 +65,17 @@ func BuiltIn() []Tool {
 	}
 }
 
+// OfEditor lists the tools that ask the editor's other language servers, as far as the editor can.
+func OfEditor(features workspace.Features) (tools []Tool) {
+	if features.Diagnostics != nil {
+		tools = append(tools, reader(diagnosticsSchema, Env.diagnostics))
+	}
+	if features.Symbols != nil {
+		tools = append(tools, reader(findSymbolSchema, Env.findSymbol))
+	}
+	return tools
+}
+
 // planner is a [Tool] made of a function.
 type planner struct {
 	spec Spec

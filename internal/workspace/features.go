@@ -30,11 +30,17 @@ type Diagnostics interface {
 	Diagnostics(ctx context.Context, files ...uri.URI) ([]Diagnostic, error)
 }
 
+// LSP's values of [Diagnostic.Severity]. Larger ones are hints.
+const (
+	SeverityError   = 1
+	SeverityWarning = 2
+)
+
 // Diagnostic is a problem in a file. It has passed no exclusion and no guard.
 type Diagnostic struct {
 	URI                   uri.URI
 	Range                 Range
-	Severity              int // LSP's: 1 is an error, 2 a warning
+	Severity              int
 	Message, Source, Code string
 }
 

@@ -50,6 +50,7 @@ type buffer struct {
 	doc     *Document
 	real    func() string // its path, with links resolved
 	touched uint64
+	noted   noted
 	edited  bool // by the server, and not saved since
 	disk    diskRecord
 }

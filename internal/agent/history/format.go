@@ -28,6 +28,8 @@ type Turn struct {
 	Root   string    `json:"root,omitzero"`
 	// Subject is the URI of the document that was last attached.
 	Subject string `json:"subject,omitzero"`
+	// Environment is set when the text that ends the system prompt was made in this turn.
+	Environment string `json:"environment,omitzero"`
 	// Rules is set when the rules message changed in this turn.
 	Rules *string `json:"rules,omitzero"`
 	// Messages is what this turn added.
