@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 )
@@ -16,9 +17,10 @@ import (
 // one on top of another, and reviewed as one change set.
 type batch struct {
 	*dialogue
-	draft *review.Draft
-	calls []*write
-	files []*fileChange
+	draft    *review.Draft
+	calls    []*write
+	files    []*fileChange
+	baseline func() tool.Baseline // waits for the editor's errors from before the batch
 }
 
 // write is a call in a batch.
@@ -32,12 +34,13 @@ type write struct {
 // fileChange is one file's proposal, with the calls that make it up.
 type fileChange struct {
 	*review.Proposal
-	calls    []*write
-	reviewed bool     // the user must look at it
-	decided  bool     // verdict is set
-	verdict  decision // the user's, or allowed if there is no review
-	reasons  []string // that the user gave for rejecting it, or some of it
-	err      error    // why it can't be applied
+	calls     []*write
+	reviewed  bool     // the user must look at it
+	decided   bool     // verdict is set
+	verdict   decision // the user's, or allowed if there is no review
+	reasons   []string // that the user gave for rejecting it, or some of it
+	err       error    // why it can't be applied
+	newErrors string   // that the editor reports after it
 }
 
 func (d *dialogue) newBatch() *batch {
@@ -75,7 +78,9 @@ func (b *batch) carryOut(ctx context.Context) {
 	if len(b.calls) == 0 {
 		return
 	}
+	b.takeBaseline(ctx)
 	b.review(ctx)
+	b.noteNewErrors(ctx)
 	for _, w := range b.calls {
 		ctx := ctx
 		if w.file != nil && w.file.Applied().Landed { // A stop must not hide a change that was made.
@@ -109,9 +114,9 @@ func (w *write) result(ctx context.Context) (string, error) {
 		return w.plan.Run(w.sourced(ctx), review.Applied{Landed: true, Altered: applied.Altered})
 	}
 	output, err := w.plan.Run(w.sourced(ctx), applied)
-	notes := slices.Concat([]string{output}, f.Warnings, []string{reason})
+	notes := slices.Concat([]string{output}, f.Warnings, []string{reason, f.newErrors})
 	if f.err != nil {
 		notes = append(notes, "The rest failed: "+f.err.Error())
 	}
-	return strings.TrimSpace(strings.Join(notes, "\n")), err
+	return strings.TrimSpace(display.Join("\n", notes...)), err
 }

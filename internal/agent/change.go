@@ -190,6 +190,7 @@ func (b *batch) rule(ctx context.Context, w *write) {
 
 // apply leaves a change that the editor did not take for the user to try again.
 func (b *batch) apply(ctx context.Context, f *fileChange) error {
+	b.baseline()
 	whole := f.TakenWhole()
 	_, err := b.Reviews.Apply(ctx, f.Proposal)
 	if err != nil && (whole && review.Final(err) || b.Writing == Unattended) {
