@@ -46,6 +46,12 @@ func (s *Standard) ShowStatus(ctx context.Context, now ui.Status) error {
 	text := "# reasonix-ls " + now.Version + "\n\n" + row("Model", cmp.Or(now.Model, "none")) +
 		row("Completion", now.Completion.Trigger, now.Completion.Problem) + row("Config", now.Config, now.Problem) +
 		row(chatfile.Cost("This session", now.Usage.Totals)) + row(chatfile.Cost("Today", now.Usage.Today))
+	if len(now.Jobs) > 0 {
+		text += "\n## Background jobs\n\n"
+	}
+	for _, job := range now.Jobs {
+		text += row(job.ID, job.Command)
+	}
 	if len(now.Plugins) > 0 {
 		text += "\n## Plugins\n\n"
 	}

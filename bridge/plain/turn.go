@@ -80,6 +80,10 @@ func renderEvent(turn *chatfile.Turn, e ui.Event) {
 		turn.Replace(e.Text)
 	case ui.EventTool:
 		turn.Note(e.Name + " " + display.Clip(e.Arguments, display.MaxTitle))
+	case ui.EventToolOutput:
+		turn.Output(e.Text)
+	case ui.EventTodos:
+		turn.Todos(e.Todos)
 	case ui.EventToolResult:
 		if e.IsError {
 			turn.Note(display.Join(": ", e.Name+" failed", e.Text))

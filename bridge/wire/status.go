@@ -19,6 +19,7 @@ type Status struct {
 	Usage      Usage      `json:"usage"`
 	Completion Completion `json:"completion"`
 	Surfaces   []Surface  `json:"surfaces"`          // empty in the notification
+	Jobs       []Job      `json:"jobs,omitempty"`    // running in the background
 	Config     string     `json:"config"`            // the file's path
 	Problem    string     `json:"problem,omitzero"`  // with the config
 	Unusable   string     `json:"unusable,omitzero"` // why the default model can't be called
@@ -31,7 +32,7 @@ type Status struct {
 func StatusOf(s ui.Status) Status {
 	return Status{Version: s.Version, Plugins: listOf(s.Plugins, pluginOf), Models: listOf(s.Models, func(ref string) Model { return Model{ref} }),
 		Model: s.Model, Usage: usageOf(s.Usage), Completion: CompletionOf(s.Completion), Surfaces: listOf(s.Surfaces, SurfaceOf),
-		Config: s.Config, Problem: s.Problem, Unusable: s.Unusable, Cause: s.Cause, Provider: s.Provider}
+		Jobs: JobsOf(s.Jobs), Config: s.Config, Problem: s.Problem, Unusable: s.Unusable, Cause: s.Cause, Provider: s.Provider}
 }
 
 // Runtime is what the server's process holds.

@@ -17,6 +17,8 @@ const (
 	EventReplace    EventKind = "replace"
 	EventTool       EventKind = "tool"
 	EventToolResult EventKind = "toolResult"
+	EventToolOutput EventKind = "toolOutput"
+	EventTodos      EventKind = "todos"
 	EventNotice     EventKind = "notice"
 	EventRetry      EventKind = "retry"
 	EventDone       EventKind = "done"
@@ -35,6 +37,23 @@ type Event struct {
 	IsError    *bool     `json:"isError,omitzero"`    // absent where an older history does not tell
 	Attached   []string  `json:"attached,omitempty"`  // of a start, such as "units.js:3-9"
 	WaitMillis int       `json:"waitMillis,omitzero"` // until a retry
+	Todos      []Todo    `json:"todos,omitzero"`      // the whole list
+}
+
+// TodoStatus is how far an item of the to-do list has come.
+type TodoStatus string
+
+// The values of [TodoStatus].
+const (
+	TodoPending    TodoStatus = "pending"
+	TodoInProgress TodoStatus = "in_progress"
+	TodoCompleted  TodoStatus = "completed"
+)
+
+// Todo is an item of the model's to-do list.
+type Todo struct {
+	Content string     `json:"content"` // one line
+	Status  TodoStatus `json:"status"`
 }
 
 // EventOf converts an event for the wire.
@@ -43,6 +62,9 @@ func EventOf(e ui.Event) Event {
 		Attached: attachedOf(e.Attached), WaitMillis: int(e.Wait.Milliseconds())}
 	if e.Kind == ui.EventToolResult && !e.Unknown {
 		event.IsError = &e.IsError
+	}
+	if e.Kind == ui.EventTodos {
+		event.Todos = listOf(e.Todos, func(t ui.Todo) Todo { return Todo{t.Content, TodoStatus(t.Status)} })
 	}
 	return event
 }

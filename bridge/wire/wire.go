@@ -34,6 +34,7 @@ const (
 	CmdPanel       Command[PanelArgs, PanelResult]             = "reasonix-ls.panel"
 	CmdAnswer      Command[AnswerArgs, Null]                   = "reasonix-ls.answer"
 	CmdPermissions Command[PermissionsArgs, PermissionsResult] = "reasonix-ls.permissions"
+	CmdJobs        Command[JobsArgs, JobsResult]               = "reasonix-ls.jobs"
 	CmdStatus      Command[StatusArgs, Status]                 = "reasonix-ls.status"
 	CmdReload      Command[NoArgs, Null]                       = "reasonix-ls.reload"
 	CmdModel       Command[ModelArgs, *Model]                  = "reasonix-ls.model"

@@ -54,6 +54,12 @@ func (p *printer) Show(e ui.Event) {
 	case ui.EventTool:
 		p.flush(os.Stderr)
 		fmt.Fprintln(os.Stderr, display.Line(e.Name+" "+e.Arguments, 200))
+	case ui.EventToolOutput:
+		p.print(os.Stderr, e.Text)
+	case ui.EventTodos:
+		for _, todo := range e.Todos {
+			fmt.Fprintln(os.Stderr, todo.Box(), todo.Content)
+		}
 	case ui.EventNotice, ui.EventRetry:
 		p.endLine(os.Stdout)
 		fmt.Fprintln(os.Stderr, display.Line(e.Text, display.MaxMessage))

@@ -140,6 +140,9 @@ func (c *call) finish(ctx context.Context, output string, err error) {
 	c.told = result
 	c.emit(ctx, "tool_result", "")
 	c.user.Show(ui.Event{Kind: ui.EventToolResult, CallID: c.ID, Name: c.Name, Text: display.Clip(result, maxShownBytes), IsError: failed})
+	if todos, ok := tool.TodosEvent(c.ID, c.Name, c.Arguments); ok && !failed && !c.quiet {
+		c.user.Show(todos)
+	}
 }
 
 // guardResult passes the outcome of a call that ran through tool.after.

@@ -26,19 +26,26 @@ func storedTurn(t history.Turn) ui.StoredTurn {
 // eventsOf returns a turn's messages and notices in the order in which they were shown.
 func eventsOf(t history.Turn) (events []ui.Event) {
 	notices, failed := t.Notices, t.ToolErrors
+	var asked []extension.ToolCall // of the latest answer, and still without a result
 	for i, m := range t.Messages {
 		for ; len(notices) > 0 && notices[0].After <= i; notices = notices[1:] {
 			events = append(events, ui.Event{Kind: ui.EventNotice, Text: notices[0].Text})
 		}
 		switch m.Role {
 		case extension.RoleAssistant:
-			events = append(events, answerEvents(m)...)
+			events, asked = append(events, answerEvents(m)...), m.ToolCalls
 		case extension.RoleTool:
 			result := ui.Event{Kind: ui.EventToolResult, CallID: m.ToolCallID, Name: m.Name, Text: m.Content, Unknown: len(failed) == 0}
 			if len(failed) > 0 {
 				result.IsError, failed = failed[0], failed[1:]
 			}
 			events = append(events, result)
+			if len(asked) > 0 {
+				if todos, ok := tool.TodosEvent(m.ToolCallID, m.Name, asked[0].Arguments); ok && !result.IsError {
+					events = append(events, todos)
+				}
+				asked = asked[1:]
+			}
 		}
 	}
 	for _, notice := range notices {

@@ -30,6 +30,11 @@ var (
 		Description: "Run a shell command in the workspace folder, with no input. It sees only saved files. Background processes end with it. " + SystemShell().Description(),
 		Parameters:  []byte(`{"type":"object","properties":{"command":{"type":"string"},"timeout_ms":{"type":"integer","description":"120000 by default, 600000 at most"}},"required":["command"]}`),
 	}
+	todoWriteSchema = extension.ToolSchema{
+		Name:        "todo_write",
+		Description: "Show the user your plan for a task of several steps. Send the whole list each time, and keep one item in_progress.",
+		Parameters:  []byte(`{"type":"object","properties":{"todos":{"type":"array","items":{"type":"object","properties":{"content":{"type":"string"},"status":{"type":"string","enum":["pending","in_progress","completed"]}},"required":["content","status"]}}},"required":["todos"]}`),
+	}
 	editFileSchema = extension.ToolSchema{
 		Name:        "edit_file",
 		Description: "Replace old_string, which must occur exactly once unless replace_all is set, with new_string. Read the file first. The user may reject the change.",

@@ -62,6 +62,7 @@ func BuiltIn() []Tool {
 		planner{Spec{editFileSchema, Writes}, Env.planEditFile},
 		planner{Spec{writeFileSchema, Writes}, Env.planWriteFile},
 		planner{Spec{bashSchema, Runs}, Env.planBash},
+		reader(todoWriteSchema, Env.writeTodos),
 	}
 }
 

@@ -15,6 +15,7 @@ type Status struct {
 	Usage      Usage
 	Completion Completion
 	Surfaces   []Surface
+	Jobs       []Job
 	Config     string // the file's path
 	Problem    string // with the config
 

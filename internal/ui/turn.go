@@ -40,6 +40,8 @@ const (
 	EventReplace    EventKind = "replace"   // Text takes the place of the text since the last tool event
 	EventTool       EventKind = "tool"
 	EventToolResult EventKind = "toolResult"
+	EventToolOutput EventKind = "toolOutput" // Text is more whole lines from a running command
+	EventTodos      EventKind = "todos"      // Todos takes the place of the earlier list
 	EventNotice     EventKind = "notice"
 	EventRetry      EventKind = "retry" // Text says why the model is asked again after Wait
 )
@@ -56,6 +58,7 @@ type Event struct {
 	Unknown   bool         // an older history does not tell whether the call failed
 	Attached  []Attachment // of a start
 	Wait      time.Duration
+	Todos     []Todo
 }
 
 // Ending is how a turn ended.

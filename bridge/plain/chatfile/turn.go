@@ -11,14 +11,16 @@ import (
 )
 
 const (
-	headingUser   = "## You"
-	headingAnswer = "## Assistant"
-	maxNoteLen    = 400
+	headingUser    = "## You"
+	headingAnswer  = "## Assistant"
+	maxNoteLen     = 400
+	maxOutputLines = 12 // shown of a command
 )
 
 // Turn renders a prompt and its answer as that arrives.
 type Turn struct {
 	settled string
+	output  []string        // the latest lines of the latest command
 	text    strings.Builder // since the last tool call
 }
 
@@ -43,17 +45,45 @@ func (t *Turn) Replace(text string) {
 
 // Note adds a short line that is not the model's.
 func (t *Turn) Note(text string) {
-	t.settled = t.String() + note(text)
+	t.settle(note(text))
+}
+
+func (t *Turn) settle(more string) {
+	t.settled, t.output = t.String()+more, nil
 	t.text.Reset()
 }
 
+// Output continues a command's output with whole lines, of which the last few are shown.
+func (t *Turn) Output(text string) {
+	for line := range strings.Lines(text) {
+		t.output = append(t.output, display.Clip(strings.TrimSuffix(line, "\n"), maxNoteLen))
+	}
+	t.output = t.output[max(0, len(t.output)-maxOutputLines):]
+}
+
+func (t *Turn) outputBlock() string {
+	if len(t.output) == 0 {
+		return ""
+	}
+	return block(display.Fenced("text", strings.Join(t.output, "\n")))
+}
+
+// Todos adds the model's to-do list.
+func (t *Turn) Todos(todos []ui.Todo) {
+	var list strings.Builder
+	for _, todo := range todos {
+		fmt.Fprintf(&list, "- %s %s\n", todo.Box(), display.Inline(todo.Content))
+	}
+	t.settle(block(list.String()))
+}
+
 // Aside is a note that goes above the text under way, which can still be replaced.
-func (t *Turn) Aside(text string) { t.settled += note(text) }
+func (t *Turn) Aside(text string) { t.settled, t.output = t.settled+t.outputBlock()+note(text), nil }
 
 func note(text string) string { return "\n\n> " + display.Inline(display.Clip(text, maxNoteLen)) }
 
 // String is what the turn adds to a transcript.
-func (t *Turn) String() string { return t.settled + block(t.text.String()) }
+func (t *Turn) String() string { return t.settled + t.outputBlock() + block(t.text.String()) }
 
 // Cost describes what a turn used.
 func Cost(model string, used ui.Totals) string {

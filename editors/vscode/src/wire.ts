@@ -259,6 +259,29 @@ export interface StoredTurn {
   files?: FileChange[];
 }
 
+/** JobsAction is what the jobs command does. */
+export type JobsAction = "list" | "stop";
+
+/** JobsArgs works on the background jobs. Without do, the user is asked which to stop. */
+export interface JobsArgs {
+  do?: JobsAction;
+  /** to stop */
+  jobId?: string;
+}
+
+/** JobsResult lists the jobs that are running, oldest first. */
+export interface JobsResult {
+  jobs: Job[];
+}
+
+/** Job is a command that a model left running in the background. */
+export interface Job {
+  jobId: string;
+  conversationId: string;
+  command: string;
+  started: string;
+}
+
 /** Model names a model. */
 export interface Model {
   ref: string;
@@ -588,6 +611,8 @@ export interface Status {
   completion: Completion;
   /** empty in the notification */
   surfaces: Surface[];
+  /** running in the background */
+  jobs?: Job[];
   /** the file's path */
   config: string;
   /** with the config */
@@ -706,7 +731,7 @@ export interface PanelResult {
 }
 
 /** EventKind tells what an event is. Ignore a kind that you don't know. */
-export type EventKind = "start" | "text" | "reasoning" | "replace" | "tool" | "toolResult" | "notice" | "retry" | "done" | "stopped" | "error";
+export type EventKind = "start" | "text" | "reasoning" | "replace" | "tool" | "toolResult" | "toolOutput" | "todos" | "notice" | "retry" | "done" | "stopped" | "error";
 
 /** Event is something that the user sees during a turn. */
 export interface Event {
@@ -725,6 +750,18 @@ export interface Event {
   attached?: string[];
   /** until a retry */
   waitMillis?: number;
+  /** the whole list */
+  todos?: Todo[];
+}
+
+/** TodoStatus is how far an item of the to-do list has come. */
+export type TodoStatus = "pending" | "in_progress" | "completed";
+
+/** Todo is an item of the model's to-do list. */
+export interface Todo {
+  /** one line */
+  content: string;
+  status: TodoStatus;
 }
 
 /** TurnEvent is an event of a running chat turn or edit. */
@@ -773,6 +810,7 @@ export interface Commands {
   panel: [PanelArgs, PanelResult];
   answer: [AnswerArgs, null];
   permissions: [PermissionsArgs, PermissionsResult];
+  jobs: [JobsArgs, JobsResult];
   status: [StatusArgs, Status];
   reload: [NoArgs, null];
   model: [ModelArgs, Model | null];

@@ -198,6 +198,25 @@
 ---@field events reasonix.wire.Event[]
 ---@field files? reasonix.wire.FileChange[] # what its tools changed, less what was undone
 
+--- JobsAction is what the jobs command does.
+---@alias reasonix.wire.JobsAction "list" | "stop"
+
+--- JobsArgs works on the background jobs. Without do, the user is asked which to stop.
+---@class reasonix.wire.JobsArgs
+---@field do? reasonix.wire.JobsAction
+---@field jobId? string # to stop
+
+--- JobsResult lists the jobs that are running, oldest first.
+---@class reasonix.wire.JobsResult
+---@field jobs reasonix.wire.Job[]
+
+--- Job is a command that a model left running in the background.
+---@class reasonix.wire.Job
+---@field jobId string
+---@field conversationId string
+---@field command string
+---@field started string
+
 --- Model names a model.
 ---@class reasonix.wire.Model
 ---@field ref string
@@ -448,6 +467,7 @@
 ---@field usage reasonix.wire.Usage
 ---@field completion reasonix.wire.Completion
 ---@field surfaces reasonix.wire.Surface[] # empty in the notification
+---@field jobs? reasonix.wire.Job[] # running in the background
 ---@field config string # the file's path
 ---@field problem? string # with the config
 ---@field unusable? string # why the default model can't be called
@@ -543,7 +563,7 @@
 ---@field uri string
 
 --- EventKind tells what an event is. Ignore a kind that you don't know.
----@alias reasonix.wire.EventKind "start" | "text" | "reasoning" | "replace" | "tool" | "toolResult" | "notice" | "retry" | "done" | "stopped" | "error"
+---@alias reasonix.wire.EventKind "start" | "text" | "reasoning" | "replace" | "tool" | "toolResult" | "toolOutput" | "todos" | "notice" | "retry" | "done" | "stopped" | "error"
 
 --- Event is something that the user sees during a turn.
 ---@class reasonix.wire.Event
@@ -556,6 +576,15 @@
 ---@field isError? boolean # absent where an older history does not tell
 ---@field attached? string[] # of a start, such as "units.js:3-9"
 ---@field waitMillis? integer # until a retry
+---@field todos? reasonix.wire.Todo[] # the whole list
+
+--- TodoStatus is how far an item of the to-do list has come.
+---@alias reasonix.wire.TodoStatus "pending" | "in_progress" | "completed"
+
+--- Todo is an item of the model's to-do list.
+---@class reasonix.wire.Todo
+---@field content string # one line
+---@field status reasonix.wire.TodoStatus
 
 --- TurnEvent is an event of a running chat turn or edit.
 ---@class reasonix.wire.TurnEvent: reasonix.wire.Event
