@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
 	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 )
@@ -165,6 +166,7 @@ func TestAStopDuringAnApplyRecordsTheEdit(t *testing.T) {
 	each(t, map[string]string{"reviewed": "", "allowed": allowWrite}, func(t *testing.T, w *world, config string) {
 		w.opts.Profile = editor.Rich
 		w.config(config)
+		w.plugin("guard").Watch(extension.PointToolAfter)
 		b := w.start().open("a.txt", threeLines)
 		applying, stopped := make(chan struct{}), make(chan struct{})
 		w.Handle("workspace/applyEdit", func(params json.RawMessage) (any, error) {

@@ -1,11 +1,13 @@
 package test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
 	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
 const (
@@ -124,8 +126,53 @@ func TestWhatASummaryTookAwayIsNoLongerSeen(t *testing.T) {
 	w.plans(chatRead("a.txt"))
 	w.says(strings.Repeat("A long answer. ", 2000))
 	first := w.ask("read it")
-	w.says(fmt.Sprintf("The summary quotes a.txt:\n%s", threeLines))
+	w.says("The summary quotes a.txt:\n" + threeLines)
 	has(t, w.goesOn(first, chatWrite("a.txt", threeLines+"four\n")), "read it again")
 	has(t, w.sent(), "The summary quotes")
 	equal(t, b.Text(), threeLines)
+}
+
+func TestAReadingThatNeverReachedTheModelIsNotSeen(t *testing.T) {
+	each(t, map[string]string{"blocked": extension.PointToolAfter, "dropped": extension.PointProviderRequest}, func(t *testing.T, w *world, point string) {
+		w.config(allowWrite)
+		w.plugin("guard").On(point, puppet.When("2→three", puppet.Block("not that")))
+		b := w.start().open("a.txt", threeLines)
+		first := w.ask("look", about(b))
+		b.Replace("two\n", "")
+		w.plans(chatRead("a.txt"))
+		w.try("read it", following(first))
+		has(t, w.goesOn(first, chatWrite("a.txt", threeLines+"four\n")), "read it again")
+		equal(t, b.Text(), "one\nthree\n")
+	})
+}
+
+func TestALineThatALateGuardRewroteIsNotSeenAfterARestart(t *testing.T) {
+	each(t, map[string]string{"a result": extension.PointToolAfter, "a request": extension.PointProviderRequest}, func(t *testing.T, w *world, point string) {
+		w.config(allowWrite)
+		w.plugin("guard").On(point, puppet.Rewrite("hunter2", "MASK"))
+		w.write("a.txt", "user=me\npass=hunter2\nport=1\n")
+		w.start().plans(chatRead("a.txt"))
+		first := w.ask("read it")
+		w.restart()
+		b := w.OpenFile(w.path("a.txt"))
+		w.goesOn(first, chatEdit("a.txt", "port=1", "port=2"))
+		has(t, w.goesOn(first, chatWrite("a.txt", "user=you\nport=2\n")), "line 2")
+		has(t, w.goesOn(first, chatEdit("a.txt", "pass=", "word=")), "error: ")
+		equal(t, b.Text(), "user=me\npass=hunter2\nport=2\n")
+	})
+}
+
+func TestLinesThatTheModelWroteInPartCanBeEditedInTheSameSet(t *testing.T) {
+	w := newWorld(t)
+	w.opts.Features = editor.AllFeatures
+	w.config(allowWrite)
+	w.write("a.txt", threeLines)
+	w.start().plans(chatRead("a.txt"))
+	w.model.Script(mockmodel.Reply{ToolCalls: []mockmodel.ToolCall{
+		chatEdit("a.txt", "wo", "en"), chatEdit("a.txt", "ten\n", ""), chatWrite("a.txt", "one\nthree\nfour\n"),
+		chatWrite("b.txt", "alpha\n"), chatEdit("b.txt", "lpha", "rt"), chatEdit("b.txt", "art", "done"),
+	}})
+	w.ask("go on")
+	lacks(t, w.sent(), "error: ")
+	equal(t, w.read("a.txt")+w.read("b.txt"), "one\nthree\nfour\ndone\n")
 }

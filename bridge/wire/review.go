@@ -65,7 +65,8 @@ type Proposal struct {
 	Warnings   []string      `json:"warnings,omitzero"` // to show with a pending change: a doubt about it, or that it can't be undone
 	Original   *string       `json:"original,omitzero"`
 	Proposed   *string       `json:"proposed,omitzero"`
-	Hunks      []Hunk        `json:"hunks,omitzero"` // those still undecided, of a changed file
+	FirstLine  *int          `json:"firstLine,omitzero"` // set if the file is so large that the two texts are only the part that starts there
+	Hunks      []Hunk        `json:"hunks,omitzero"`     // those still undecided, of a changed file
 }
 
 // Hunk is a run of changed lines, which can be taken or dropped by itself.
@@ -87,7 +88,7 @@ func ProposalOf(p ui.Proposal) Proposal {
 		State: ProposalState(p.State), Title: p.Title, LanguageID: p.LanguageID, Create: p.Change == ui.Created}
 	if p.State == ui.Pending {
 		proposal.Original, proposal.Proposed, proposal.Diff = new(p.Texts.Original()), new(p.Texts.Proposed()), p.Texts.Diff()
-		proposal.Warnings = p.Warnings
+		proposal.Warnings, proposal.FirstLine = p.Warnings, p.FirstLine
 		proposal.Hunks = listOf(p.Hunks, func(h ui.Hunk) Hunk { return Hunk{h.ID, Lines(h.Original), Lines(h.Proposed)} })
 	}
 	return proposal

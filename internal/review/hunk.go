@@ -88,13 +88,22 @@ func (p *Proposal) correct(text string) error {
 	if p.Delete || p.opaque {
 		return errors.New("that change has no text to correct")
 	}
-	if workspace.LF(text) == workspace.LF(p.Proposed()) {
+	start, end, whole := p.shownPart() // The user corrected only what they were shown.
+	proposed := p.proposed()
+	if workspace.LF(text) == workspace.LF(proposed.Slice(start, end+proposed.Len()-p.File.Len())) {
 		return nil
 	}
 	if !p.Create {
 		text = workspace.WithEndings(text, p.File.LineEnding())
 	}
-	p.setText(text)
+	if !whole && end < p.File.Len() && text != "" && !workspace.EndsLine(text) {
+		text += p.File.LineEnding()
+	}
+	if whole {
+		p.setText(text)
+	} else {
+		p.setChanges(workspace.LineChanges(start, p.File.Slice(start, end), text))
+	}
 	for i := range p.hunks { // No id may mean another hunk than it did.
 		p.hunks[i].id += "-" + strconv.Itoa(p.set.decided)
 	}

@@ -84,7 +84,7 @@ func (f *fileSteps) net() texts {
 	case origin != last.URI:
 		file.Change, file.From, file.FromName = ui.Moved, origin, originName
 	}
-	return texts{file, workspace.NewText(before), workspace.NewText(after)}
+	return texts{file: file, before: workspace.NewText(before), after: workspace.NewText(after)}
 }
 
 // Changes returns the net effect of what stands of a turn.

@@ -43,7 +43,7 @@ func carry(changes []workspace.Change, base, now *workspace.Document) ([]workspa
 	if !now.Continues(base) && now.SameLines(base.Text) {
 		base, changes = now, withEndingsOf(now.Text, base.Text, changes)
 	}
-	return follow(changes, base, now)
+	return followNearby(changes, base, now)
 }
 
 func (s *Service) target(ctx context.Context, p *Proposal) (*workspace.Document, error) {

@@ -13,6 +13,7 @@ import (
 type texts struct {
 	file          ui.FileChange
 	before, after workspace.Text
+	firstLine     int // where they start, if they are only a part
 }
 
 func (t texts) Original() string { return t.before.String() }
@@ -31,8 +32,11 @@ func (t texts) Diff() string {
 	for _, c := range workspace.LineChanges(0, before, workspace.LF(t.Proposed())) {
 		edits = append(edits, udiff.Edit{Start: c.Start, End: c.Start + len(c.Old), New: c.New})
 	}
-	diff, _ := udiff.ToUnified(from, to, before, edits, udiff.DefaultContextLines) // The edits are in order.
-	return lead + diff
+	diff, _ := udiff.ToUnifiedDiff(from, to, before, edits, udiff.DefaultContextLines) // The edits are in order.
+	for _, h := range diff.Hunks {
+		h.FromLine, h.ToLine = h.FromLine+t.firstLine, h.ToLine+t.firstLine
+	}
+	return lead + diff.String()
 }
 
 func countLines(file *ui.FileChange, changes []workspace.Change) {
@@ -56,8 +60,14 @@ func (p *Proposal) view(state ui.ProposalState) ui.Proposal {
 		return view
 	}
 	proposed := p.proposed()
-	view.Texts = texts{view.FileChange, p.File.Text, proposed}
+	view.Texts = texts{file: view.FileChange, before: p.File.Text, after: proposed}
 	countLines(&view.FileChange, changesOf(p.hunks))
+	if start, end, whole := p.shownPart(); !whole {
+		part := workspace.NewText(p.File.Slice(start, end))
+		view.FirstLine = new(p.File.LineAt(start))
+		view.Texts = texts{view.FileChange, part, part.With(shifted(changesOf(p.hunks), -start)), *view.FirstLine}
+		return view
+	}
 	switch view.Change {
 	case ui.Deleted:
 		view.Removed = p.File.LineCount()

@@ -66,6 +66,8 @@ type Proposal struct {
 	LanguageID     string
 	Hunks          []Hunk   // those still undecided
 	Warnings       []string // doubts about the change, as sentences
+	// FirstLine is set if the file is so large that Texts has only the part that starts there.
+	FirstLine *int
 	// Texts works out the texts only on request, since a file may be large.
 	Texts ProposalTexts
 }

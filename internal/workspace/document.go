@@ -74,6 +74,30 @@ func Typed(text Text, changes []Change) (before, after *Document) {
 	return before, after
 }
 
+// PartSince returns the bytes of old from start up to end as a document, what the
+// edits since made of that, and where it lies in d. The documents are nil if an
+// edit was not seen, or crossed an end of the part.
+func (d *Document) PartSince(old *Document, start, end int) (before, after *Document, at int) {
+	if !d.Continues(old) {
+		return nil, nil, 0
+	}
+	before = &Document{Text: NewText(old.Slice(start, end)), latest: &revision{}}
+	after = &Document{Text: before.Text, latest: before.latest}
+	for _, c := range d.ChangesSince(old) {
+		switch from, to := c.Start-start, c.Start-start+len(c.Old); {
+		case from >= 0 && to <= after.Len():
+			next := &revision{Change: Change{from, c.Old, c.New}}
+			after.latest.next.Store(next)
+			after.Text, after.latest = after.Replace(from, to, c.New), next
+		case to <= 0:
+			start += len(c.New) - len(c.Old)
+		case from < after.Len():
+			return nil, nil, 0
+		}
+	}
+	return before, after, start
+}
+
 // Detached returns d without its link to later changes, to be kept for long.
 func (d *Document) Detached() *Document {
 	detached := *d

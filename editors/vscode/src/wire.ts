@@ -524,6 +524,8 @@ export interface Proposal extends FileChange {
   warnings?: string[];
   original?: string;
   proposed?: string;
+  /** set if the file is so large that the two texts are only the part that starts there */
+  firstLine?: number;
   /** those still undecided, of a changed file */
   hunks?: Hunk[];
 }

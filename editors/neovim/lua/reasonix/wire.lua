@@ -402,6 +402,7 @@
 ---@field warnings? string[] # to show with a pending change: a doubt about it, or that it can't be undone
 ---@field original? string
 ---@field proposed? string
+---@field firstLine? integer # set if the file is so large that the two texts are only the part that starts there
 ---@field hunks? reasonix.wire.Hunk[] # those still undecided, of a changed file
 
 --- Hunk is a run of changed lines, which can be taken or dropped by itself.
