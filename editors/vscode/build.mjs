@@ -18,6 +18,11 @@ const results = await Promise.all([
   }),
 ]);
 
+// Each of these grammars only includes VS Code's own; src/review/languages.ts says why.
+for (const { scopeName, path } of JSON.parse(readFileSync("package.json", "utf8")).contributes.grammars) {
+  writeFileSync(join(folder, path), JSON.stringify({ scopeName, patterns: [{ include: scopeName.replace(".reasonix-ls", "") }] }));
+}
+
 const inputs = results.flatMap((result) => Object.keys(result.metafile.inputs));
 const packages = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
 const notices = [...packages].sort().flatMap((root) =>

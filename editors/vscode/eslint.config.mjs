@@ -13,4 +13,12 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
+  {
+    files: ["src/**/*.ts"],
+    ignores: ["src/rules/keyboard.ts"],
+    rules: {
+      "no-restricted-properties": ["error", ...["showTextDocument", "showQuickPick", "showInputBox", "createQuickPick", "createInputBox"].map((property) =>
+        ({ property, message: "It takes the keyboard: go through src/rules/keyboard.ts." }))],
+    },
+  },
 );

@@ -1,17 +1,21 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import type { Program } from "./bootstrap";
+import { sourceSchemes } from "./editor";
 import { editorFeatures } from "./features";
 import { applyEdit } from "./features/files";
 import type { Log } from "./log";
+import { offer, showForServer } from "./rules/keyboard";
 import { serverSettings } from "./settings";
-import { withoutLinks } from "./text";
+
+/** Runs one of the server's commands for VS Code, in a way of its own or with `send`. */
+export type Execute = (command: string, argument: unknown, send: () => unknown) => unknown;
 
 /** The connection to one server process. It neither restarts nor reports its own end. */
 export class Client extends lsp.LanguageClient {
-  constructor({ command, cwd }: Program, log: Log, closed: () => void) {
+  constructor({ command, cwd }: Program, log: Log, execute: Execute, closed: () => void) {
     super("reasonix-ls", "Reasonix LS", { command, options: { cwd } }, {
-      documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],
+      documentSelector: sourceSchemes.map((scheme) => ({ scheme })),
       initializationOptions: { untrusted: !vscode.workspace.isTrusted },
       initializationFailedHandler: () => false,
       outputChannel: log.channel,
@@ -25,6 +29,11 @@ export class Client extends lsp.LanguageClient {
         },
       },
       middleware: {
+        executeCommand: (command, args, next) => execute(command, args[0], () => next(command, args)),
+        window: {
+          showDocument: (params, token, next) => showForServer(vscode.Uri.parse(params.uri), async () => next(params, token))
+            .then(() => ({ success: true }), () => ({ success: false })),
+        },
         workspace: {
           handleApplyEdit: (params, next) =>
             applyEdit(params, async () => (await next(params, new vscode.CancellationTokenSource().token)) as lsp.ApplyWorkspaceEditResult),
@@ -45,8 +54,5 @@ export class Client extends lsp.LanguageClient {
 }
 
 function showMessage({ type, message }: lsp.ShowMessageParams): void {
-  const text = withoutLinks(message);
-  if (type === lsp.MessageType.Error) void vscode.window.showErrorMessage(text);
-  else if (type === lsp.MessageType.Warning) void vscode.window.showWarningMessage(text);
-  else void vscode.window.showInformationMessage(text);
+  void offer(type === lsp.MessageType.Error ? "Error" : type === lsp.MessageType.Warning ? "Warning" : "Information", message);
 }

@@ -1,78 +1,65 @@
 import * as vscode from "vscode";
-import { Chat } from "./chat";
-import { plainRange, sourceEditor } from "./editor";
-import { showHistory } from "./history";
-import { Keys } from "./keys";
+import { Chat } from "./chat/view";
+import { registerCommands } from "./commands";
+import { attachmentOf } from "./editor";
+import { Keys } from "./keys/keys";
 import { Log } from "./log";
-import { Plugins } from "./plugins";
+import { Plugins } from "./plugins/view";
+import type { Place } from "./protocol";
 import { Questions } from "./questions";
-import { Review } from "./review";
+import { Review } from "./review/review";
+import { SelectionEdits } from "./review/selection";
+import { Drafts } from "./rules/drafts";
+import { asking, watchKeyboard } from "./rules/keyboard";
 import { Server } from "./server";
-import { enableSecretGuard, isGuarded, openConfig, openWalkthrough, welcome } from "./setup";
+import { hasSecretGuard, welcome } from "./setup";
 import { StatusBar } from "./statusbar";
-import { messageOf, reporting } from "./text";
+import { messageOf, runOwn } from "./text";
 
-let active: Server | undefined;
+let active: { server: Server; drafts: Drafts } | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = new Log();
   const logged = (error: unknown): void => log.channel.error(messageOf(error));
-  const keys = new Keys(context.secrets);
+  const drafts = new Drafts(context.workspaceState);
+  const keys = new Keys(context, logged);
   const server: Server = new Server(context, log, {
     ask: (question, token) => questions.ask(question, token),
     prepare: (run, status) => keys.prepare(run, status).catch(logged),
+    execute: (command, argument, send) => execute(chat, command, argument, send),
   });
-  const review = new Review(context, server);
-  const chat = new Chat(context, server, review);
-  const questions = new Questions(chat, new Plugins(context, server, log));
-
-  // These names differ from the server's, which the language client registers.
-  const commands: Record<string, (argument?: unknown) => unknown> = {
-    openChat: () => chat.focus(),
-    newChat: () => chat.startNew(),
-    showHistory: () => showHistory(server, chat),
-    stopAll: () => server.run("stop", {}),
-    editSelection: () => editSelection(server),
-    acceptEdit: (diff) => review.accept(diff),
-    rejectEdit: (diff) => review.reject(diff),
-    reviewEdit: () => review.review(),
-    toggleGhostText: () => server.run("completion", {}),
-    pickModel: () => server.run("model", {}),
-    enterKey: () => keys.enter(server.run),
-    forgetKey: () => keys.forget(server.run),
-    enableSecretGuard: () => enableSecretGuard(context, server),
-    openConfig: () => openConfig(context, server),
-    reloadPlugins: () => server.run("reload", {}),
-    showLastRequest: () => server.run("lastRequest", {}),
-    showLog: () => log.channel.show(),
-    restartServer: () => server.start(),
-    getStarted: () => openWalkthrough(context),
-  };
+  const review = new Review(context, server, drafts);
+  const chat = new Chat(context, server, review, drafts);
+  const questions = new Questions(chat, new Plugins(context, server, log, drafts));
+  registerCommands(context, { server, chat, review, edits: new SelectionEdits(server, drafts), keys, log });
 
   context.subscriptions.push(
     log,
+    watchKeyboard(),
     new StatusBar(server, review),
-    ...Object.entries(commands).map(([name, run]) =>
-      vscode.commands.registerCommand(`reasonix-ls.${name}`, (argument?: unknown) => reporting(() => run(argument)))),
     server.onChange(() => {
       if (!server.status) return;
-      keys.sync(server.run, server.status).catch(logged);
-      void vscode.commands.executeCommand("setContext", "reasonix-ls.guarded", isGuarded(server));
+      keys.follow(server.status).catch(logged);
+      void vscode.commands.executeCommand("setContext", "reasonix-ls.guarded", hasSecretGuard(server.status));
     }),
-    context.secrets.onDidChange(({ key }) => keys.changed(server.run, key).catch(logged)),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.start()),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("reasonix-ls.server.path") && server.start()),
   );
-  active = server;
+  active = { server, drafts };
   void server.start().then(() => server.status && welcome(context));
 }
 
 export function deactivate(): Promise<void> | undefined {
-  return active?.stop();
+  active?.drafts.close();
+  return active?.server.stop();
 }
 
-function editSelection(server: Server): Promise<unknown> {
-  const editor = sourceEditor();
-  if (!editor) throw new Error("Open a file, and select the code to edit.");
-  return server.run("edit", { uri: editor.document.uri.toString(), range: plainRange(editor.selection) });
+/** Runs one of the server's commands for a code action. */
+function execute(chat: Chat, command: string, argument: unknown, send: () => unknown): unknown {
+  const { prompt, instruction, uri, range, wait } = (argument ?? {}) as Partial<Place> & { prompt?: string; instruction?: string; wait?: boolean };
+  if (command === "reasonix-ls.ask" && prompt) {
+    return chat.turns.sendFromEditor({ text: prompt, attachment: uri ? attachmentOf(vscode.Uri.parse(uri), range) : undefined }, send);
+  }
+  if (command === "reasonix-ls.edit" && !instruction && !wait) return runOwn("editSelection");
+  return wait ? send() : asking(send);
 }

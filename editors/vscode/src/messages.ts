@@ -1,44 +1,77 @@
 // What the extension and its two webviews say to each other.
 
-import type { Card, Form, Plugin, Question, Suggestion, Totals, TurnEvent, Values } from "./protocol";
+import type { Problem } from "./fixes";
+import type { Card, Form, Plugin, Question, Range, Suggestion, Totals, TurnEvent, Values } from "./protocol";
+
+/** From any page, for `View` itself. */
+export type FromPage = "loaded" | "focused" | "blurred";
+
+export interface Attachment { label: string; uri: string; range?: Range }
+export interface Prompt { text: string; attachment?: Attachment }
+
+/** `prompt` is on the start of a turn that this window asked for. */
+export type ChatEvent = TurnEvent & { prompt?: Prompt };
 
 export interface ChatHeader {
   /** Absent while the server is not running. */
   model?: string;
   today?: Totals;
-  problem?: string;
+  problem?: Problem;
   /** What the next prompt could attach. */
-  context?: { label: string; selection: boolean };
+  context?: Attachment;
 }
 
+/** A conversation that is running but not shown. */
+export interface Elsewhere { conversationId: string; title: string; waiting: boolean }
+export interface ProposalRow { proposalId: string; name: string; setId?: string }
+
 export type ToChat =
-  | { type: "reset"; events: TurnEvent[] }
-  | { type: "event"; event: TurnEvent }
+  | { type: "reset"; events: ChatEvent[] }
+  | { type: "event"; event: ChatEvent }
   | { type: "header"; header: ChatHeader }
   | { type: "approvals"; questions: Question[] }
-  | { type: "proposals"; proposals: { proposalId: string; name: string }[] }
+  | { type: "elsewhere"; conversations: Elsewhere[] }
+  | { type: "proposals"; proposals: ProposalRow[] }
   | { type: "suggestions"; word: string; items: Suggestion[] }
-  | { type: "unsent"; text: string }
-  | { type: "focus" };
+  | { type: "drafts"; draft?: string; recalled: string[]; returned: Prompt[] }
+  | { type: "newChat" | "focus" };
 
 export type FromChat =
-  | { type: "send"; text: string; attach: boolean }
+  | { type: "send"; prompt: Prompt }
+  | { type: "draft"; text: string }
   | { type: "suggest"; word: string }
   | { type: "approve"; questionId: string; choice: string }
   | { type: "proposal"; proposalId: string; do: "review" | "accept" | "reject" }
-  | { type: "stop" | "pickModel" | "getStarted" }
+  | { type: "set"; setId: string; do: "accept" | "reject" }
+  | { type: "open"; conversationId: string }
+  | { type: "stop"; conversationId?: string }
+  | { type: "fix"; fix: string }
+  | { type: "pickModel" | "getStarted" }
   | CodeRequest;
 
 /** From the buttons of a code block. */
 export interface CodeRequest { type: "copy" | "insert"; text: string }
 
-export type Panel = { key: string; plugin: string } & ({ card: Card } | { form: Form });
+export interface CardPanel { key: string; plugin: string; card: Card }
 
-export interface ToPlugins { plugins?: Plugin[]; panels: Panel[] }
+export interface FormPanel {
+  key: string;
+  plugin: string;
+  form: Form;
+  /** What the user has typed so far. */
+  values?: Values;
+  /** Why the last answer was refused, or why the form is closed. */
+  note?: string;
+  /** It takes no answer, and stays only for what is typed in it. */
+  closed: boolean;
+}
+
+export interface ToPlugins { plugins?: Plugin[]; cards: CardPanel[]; forms: FormPanel[] }
 
 export type FromPlugins =
   | { type: "action"; plugin: string; actionId: string }
   | { type: "submit"; key: string; values?: Values }
+  | { type: "typed"; key: string; values: Values }
   | { type: "log"; plugin: string }
   | { type: "reload" | "enableSecretGuard" }
   | CodeRequest;

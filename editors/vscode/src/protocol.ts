@@ -2,7 +2,9 @@
 // webviews share these types, so this file imports nothing.
 
 export interface Position { line: number; character: number }
-export interface Place { uri: string; range?: { start: Position; end: Position } }
+export interface Range { start: Position; end: Position }
+export interface Place { uri: string; range?: Range }
+export interface Provider { name: string; address?: string }
 
 export interface Totals {
   requests: number;
@@ -28,14 +30,18 @@ export interface TurnEvent extends Event {
   conversationId?: string;
   model?: string;
   usage?: Totals;
+  attached?: string[];
+  fix?: string;
 }
 
-export interface StoredTurn { prompt: string; model: string; usage: Totals; outcome: string; events: Event[] }
+export interface StoredTurn { prompt: string; model: string; usage: Totals; outcome: string; error?: string; attached?: string[]; events: Event[] }
 export interface Conversation { conversationId: string; title: string; root: string; updated: string }
 export interface Suggestion { label: string; insertText: string; detail?: string }
 
 export interface Proposal {
   proposalId: string;
+  setId?: string;
+  change?: string;
   state: "pending" | "accepted" | "rejected" | "withdrawn";
   title: string;
   uri: string;
@@ -62,7 +68,7 @@ export interface Question extends Form {
   plugin?: string;
   optional?: boolean;
   turnId?: string;
-  approval?: { callId: string; tool: string; unsaved: string[] };
+  approval?: { callId: string; tool: string; detail: string; unsaved: string[] };
 }
 
 export interface Button { actionId: string; label?: string }
@@ -100,7 +106,9 @@ export interface Status {
   models: { ref: string }[];
   model: string;
   usage: Totals & { today: Totals };
-  completion: { trigger: "auto" | "manual" | "off"; paused?: boolean; problem?: string };
+  completion: { trigger: "auto" | "manual" | "off"; paused?: boolean; problem?: string; fix?: string };
+  providers?: Provider[];
+  fix?: string;
   config: string;
   problem?: string;
 }
@@ -122,15 +130,15 @@ export interface Commands {
     { conversations?: Conversation[]; turns?: StoredTurn[] } | null,
   ];
   stop: [{ turnId?: string }, unknown];
-  edit: [Place, unknown];
-  accept: [{ proposalId: string }, unknown];
-  reject: [{ proposalId: string }, unknown];
+  edit: [Place & { instruction: string; wait: true }, { proposalId?: string }];
+  accept: [{ proposalId?: string; setId?: string }, unknown];
+  reject: [{ proposalId?: string; setId?: string }, unknown];
   action: [{ plugin: string; actionId: string; args?: Record<string, string> }, unknown];
   submit: [{ plugin: string; surfaceId: string; values?: Values }, unknown];
   status: [object, Status];
   reload: [object, unknown];
   model: [object, unknown];
-  setKey: [{ provider: string; key: string }, unknown];
+  setKey: [{ provider: string; key: string; address?: string }, unknown];
   completion: [object, unknown];
   lastRequest: [object, unknown];
 }

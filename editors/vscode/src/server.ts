@@ -1,9 +1,11 @@
 import * as vscode from "vscode";
+import { ErrorCodes, LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
 import { findServer } from "./bootstrap";
-import { Client } from "./client";
+import { Client, type Execute } from "./client";
 import type { Log } from "./log";
 import type { Answer, Commands, Proposal, Question, Status, Suggestion, Surface, TurnEvent } from "./protocol";
-import { messageOf, runOwn, withoutLinks } from "./text";
+import { offer } from "./rules/keyboard";
+import { messageOf, runOwn } from "./text";
 
 const maxCrashes = 5;
 const crashWindowMs = 3 * 60_000;
@@ -15,6 +17,7 @@ interface Hooks {
   ask(question: Question, token: vscode.CancellationToken): Promise<Answer>;
   /** Readies a new process, before any other command reaches it. */
   prepare(run: Run, status: Status): Promise<void>;
+  execute: Execute;
 }
 
 /** Owns the server's lifetime, and turns its messages into events. */
@@ -80,7 +83,7 @@ export class Server {
     this.changes.fire();
     const program = await findServer(this.context);
     const crashed = (): void => this.crashed(client, program.command);
-    const client = (this.client = new Client(program, this.log, crashed));
+    const client = (this.client = new Client(program, this.log, this.hooks.execute, crashed));
     this.listen(client);
     const ended = new Promise<void>((resolve) => {
       const listener = this.onEnd(() => {
@@ -154,13 +157,34 @@ export class Server {
     this.failure = message;
     this.log.channel.error(message);
     this.changes.fire();
-    void vscode.window.showErrorMessage(withoutLinks(message), remedy, "Show Log").then((choice) => {
+    void offer("Error", message, remedy, "Show Log").then((choice) => {
       if (choice === "Open Settings") void vscode.commands.executeCommand("workbench.action.openSettings", "reasonix-ls.server.path");
       else if (choice) void runOwn(choice === "Restart" ? "restartServer" : "showLog");
     });
   }
 }
 
+/** Whether the server answered, with a reason why not. */
+export function isRefusal(error: unknown): boolean {
+  return hasCode(error, LSPErrorCodes.RequestFailed, ErrorCodes.InvalidParams);
+}
+
+export function isStopped(error: unknown): boolean {
+  return hasCode(error, LSPErrorCodes.RequestCancelled);
+}
+
+function hasCode(error: unknown, ...codes: number[]): boolean {
+  return error instanceof ResponseError && codes.includes(error.code);
+}
+
 function runner(client: Client): Run {
-  return (name, argument) => client.sendRequest("workspace/executeCommand", { command: `reasonix-ls.${name}`, arguments: [argument] });
+  return async (name, argument) => {
+    try {
+      return await client.sendRequest("workspace/executeCommand", { command: `reasonix-ls.${name}`, arguments: [argument] });
+    } catch (error) {
+      // Any other error is the library's word for a connection that has closed.
+      const answered = isRefusal(error) || isStopped(error) || hasCode(error, ErrorCodes.InternalError, ErrorCodes.MethodNotFound);
+      throw answered ? error : new Error("The server ended before it answered.", { cause: error });
+    }
+  };
 }

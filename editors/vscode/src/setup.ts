@@ -5,27 +5,37 @@ import { existsSync } from "node:fs";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 import { findServer } from "./bootstrap";
+import type { Plugin, Status } from "./protocol";
+import { focusDocument, offer } from "./rules/keyboard";
 import type { Server } from "./server";
 
 const guard = "secret-guard";
 
-export function isGuarded(server: Server): boolean {
-  return server.status?.plugins.some(({ name, state }) => name === guard && state !== "disabled") ?? false;
+export function hasSecretGuard({ plugins }: Status): boolean {
+  return plugins.some(({ name, state }) => name === guard && state !== "disabled" && state !== "failed");
 }
 
+/** Enables the guard that is installed, and installs the bundled one if there is none or it can't run. */
 export async function enableSecretGuard(context: vscode.ExtensionContext, server: Server): Promise<void> {
-  const installed = (await server.run("status", {})).plugins.some(({ name }) => name === guard);
+  const find = async (): Promise<Plugin | undefined> => (await server.run("status", {})).plugins.find(({ name }) => name === guard);
+  const change = async (...args: string[]): Promise<Plugin | undefined> => {
+    await cli(context, "plugin", ...args);
+    // The guard's own state says more than a reload's failure does.
+    await server.run("reload", {}).catch(() => undefined);
+    return find();
+  };
+  const works = (plugin?: Plugin): boolean => plugin?.state === "running" && !plugin.error;
+  let plugin = (await find()) && (await change("enable", guard).catch(() => undefined));
   // A copy outlives this version's folder, and serves the user's other editors too.
-  const args = installed ? ["enable", guard] : ["install", "--yes", context.asAbsolutePath(`plugins/${guard}`)];
-  await cli(context, "plugin", ...args);
-  await server.run("reload", {});
-  void vscode.window.showInformationMessage(`${guard} is enabled, in every editor that uses reasonix-ls.`);
+  if (!works(plugin)) plugin = await change("install", "--yes", "--replace", context.asAbsolutePath(`plugins/${guard}`));
+  if (plugin?.state !== "running") throw new Error(`${guard} is installed, but does not run: ${plugin?.error ?? "see the log"}`);
+  void offer("Information", `${guard} is enabled, in every editor that uses reasonix-ls.`);
 }
 
 export async function openConfig(context: vscode.ExtensionContext, server: Server): Promise<void> {
   const { config } = await server.run("status", {});
   if (!existsSync(config)) await cli(context, "doctor", "--init");
-  await vscode.window.showTextDocument(vscode.Uri.file(config));
+  await focusDocument(vscode.Uri.file(config));
 }
 
 export async function openWalkthrough(context: vscode.ExtensionContext): Promise<void> {
@@ -44,7 +54,8 @@ export async function welcome(context: vscode.ExtensionContext): Promise<void> {
   if (context.globalState.get("welcomed")) return;
   await context.globalState.update("welcomed", true);
   const text = "Reasonix LS is installed. Connect a model, and choose whether to guard your secrets.";
-  if (await vscode.window.showInformationMessage(text, "Get Started")) await openWalkthrough(context);
+  const chosen = await offer("Information", text, "Get Started");
+  if (chosen) await openWalkthrough(context);
 }
 
 async function cli(context: vscode.ExtensionContext, ...args: string[]): Promise<void> {

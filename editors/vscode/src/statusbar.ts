@@ -1,21 +1,29 @@
 import * as vscode from "vscode";
-import { surfaceKey, type Status, type Surface } from "./protocol";
-import type { Review } from "./review";
+import type { Problem } from "./fixes";
+import { problemOf, showProblem } from "./problems";
+import { surfaceKey, type Status, type Surface, type TurnEvent } from "./protocol";
+import type { Review } from "./review/review";
+import { returnKeyboard } from "./rules/keyboard";
 import type { Server } from "./server";
-import { withoutIcons } from "./text";
+import { runOwn, withoutIcons } from "./text";
 import { describeUsage } from "./usage";
 
 const maxLabel = 40;
+const clickCommand = "reasonix-ls.statusBarClicked";
 
 /** The server's health, the ghost text toggle, edits to review and plugins' status lines. */
 export class StatusBar implements vscode.Disposable {
   private readonly health = item("health", "Reasonix LS");
-  private readonly ghost = item("ghostText", "Reasonix LS Ghost Text", "toggleGhostText");
-  private readonly edits = item("edits", "Reasonix LS Pending Edits", "reviewEdit");
+  private readonly ghost = item("ghostText", "Reasonix LS Ghost Text");
+  private readonly edits = item("edits", "Reasonix LS Pending Edits");
   private readonly lines = new Map<string, vscode.StatusBarItem>();
+  private readonly clicks = vscode.commands.registerCommand(clickCommand, (id: string) => this.clicked(id));
+  /** Why the last turn failed, if the user has to mend that. */
+  private failedTurn?: Problem;
 
   constructor(private readonly server: Server, review: Review) {
     server.onChange(() => this.drawHealth());
+    server.onTurn((event) => this.follow(event));
     server.onSurface((surface) => this.drawLine(surface));
     server.onEnd(() => this.clearLines());
     review.onChange(() => this.drawEdits(review.list().length));
@@ -23,17 +31,38 @@ export class StatusBar implements vscode.Disposable {
 
   dispose(): void {
     this.clearLines();
-    vscode.Disposable.from(this.health, this.ghost, this.edits).dispose();
+    vscode.Disposable.from(this.health, this.ghost, this.edits, this.clicks).dispose();
+  }
+
+  private get problem(): Problem | undefined {
+    const failed = this.server.status?.plugins.find(({ state }) => state === "failed");
+    return problemOf(this.server) ?? (failed ? { text: `The plugin ${failed.name} has failed.`, fix: "plugins" } : this.failedTurn);
+  }
+
+  private async clicked(id: string): Promise<unknown> {
+    const { problem } = this;
+    if (id === "edits") return runOwn("reviewEdit");
+    if (id === "health" && !problem) return runOwn("openChat");
+    if (id !== "health" && id !== "ghostText") return runOwn("pluginsView.focus");
+    await returnKeyboard();
+    if (problem && id === "health") return (await showProblem(problem, "Show Log")) && runOwn("showLog");
+    const { problem: text, fix = "config", paused } = this.server.status?.completion ?? {};
+    const toggle = !text || (await showProblem({ text, fix }, paused ? "Resume" : "Toggle Ghost Text"));
+    return toggle && runOwn("toggleGhostText");
+  }
+
+  private follow({ kind, text = "", fix }: TurnEvent): void {
+    if (kind !== "done" && kind !== "error") return;
+    this.failedTurn = kind === "error" && fix ? { text, fix } : undefined;
+    this.drawHealth();
   }
 
   private drawHealth(): void {
     const { status, failure } = this.server;
-    const failed = status?.plugins.filter(({ state }) => state === "failed").map(({ name }) => `The plugin ${name} has failed.`) ?? [];
-    const problem = status?.problem ?? failed[0];
+    const { problem } = this;
     const icon = failure ? "error" : !status ? "loading~spin" : problem ? "warning" : "comment-discussion";
     this.health.text = `$(${icon}) Reasonix`;
-    this.health.tooltip = failure ?? problem ?? (status ? `${status.model}\nToday: ${describeUsage(status.usage.today)}` : "Starting");
-    this.health.command = `reasonix-ls.${failure ? "restartServer" : failed[0] ? "pluginsView.focus" : "openChat"}`;
+    this.health.tooltip = problem?.text ?? (status ? `${status.model}\nToday: ${describeUsage(status.usage.today)}` : "Starting");
     this.health.backgroundColor = background(failure ? "error" : problem && "warn");
     this.health.show();
     if (status) this.drawGhost(status.completion);
@@ -42,15 +71,15 @@ export class StatusBar implements vscode.Disposable {
 
   private drawGhost({ trigger, paused, problem }: Status["completion"]): void {
     const on = trigger === "auto" && !paused;
-    this.ghost.text = `$(${on ? "sparkle" : "circle-slash"}) Ghost text: ${paused ? "paused" : on ? "on" : trigger}`;
-    const hint = paused ? "Click to resume." : on ? "Click to stop suggestions as you type." : "Click for suggestions as you type.";
-    this.ghost.tooltip = [problem, hint].filter(Boolean).join("\n");
-    this.ghost.backgroundColor = background(paused ? "warn" : undefined);
+    this.ghost.text = `$(${problem ? "warning" : on ? "sparkle" : "circle-slash"}) Ghost text: ${paused ? "paused" : on ? "on" : trigger}`;
+    this.ghost.tooltip = problem ?? (paused ? "Click to resume." : on ? "Click to stop suggestions as you type." : "Click for suggestions as you type.");
+    this.ghost.backgroundColor = background(paused || problem ? "warn" : undefined);
     this.ghost.show();
   }
 
   private drawEdits(count: number): void {
     this.edits.text = `$(diff) ${count} ${count === 1 ? "edit" : "edits"} to review`;
+    this.edits.tooltip = `Go to the diff (${process.platform === "darwin" ? "Ctrl+Cmd+J" : "Ctrl+Alt+J"})`;
     this.edits.backgroundColor = background("warn");
     if (count > 0) this.edits.show();
     else this.edits.hide();
@@ -64,7 +93,7 @@ export class StatusBar implements vscode.Disposable {
       return;
     }
     const { label, detail, severity, progress } = surface.payload;
-    const line = this.lines.get(key) ?? item(`plugin.${surface.plugin}.${surface.surfaceId}`, surface.plugin, "pluginsView.focus");
+    const line = this.lines.get(key) ?? item(`plugin.${surface.plugin}.${surface.surfaceId}`, surface.plugin);
     const short = withoutIcons(label.length > maxLabel ? `${label.slice(0, maxLabel)}…` : label).replace(/\s+/g, " ");
     line.text = progress !== undefined && progress < 1 ? `$(loading~spin) ${short} ${Math.round(progress * 100)}%` : `$(plug) ${short}`;
     line.tooltip = [`${surface.plugin}: ${label}`, detail].filter(Boolean).join("\n");
@@ -79,10 +108,10 @@ export class StatusBar implements vscode.Disposable {
   }
 }
 
-function item(id: string, name: string, command?: string): vscode.StatusBarItem {
+function item(id: string, name: string): vscode.StatusBarItem {
   const created = vscode.window.createStatusBarItem(`reasonix-ls.${id}`, vscode.StatusBarAlignment.Right);
   created.name = name;
-  created.command = command && `reasonix-ls.${command}`;
+  created.command = { command: clickCommand, title: name, arguments: [id] };
   return created;
 }
 

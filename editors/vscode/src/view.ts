@@ -1,11 +1,17 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as pause } from "node:timers/promises";
 import * as vscode from "vscode";
+import type { FromPage } from "./messages";
+import { keyboardIsIn, type Focusable } from "./rules/keyboard";
 import { reporting } from "./text";
 
+const focusLimitMs = 1000;
+
 /** A side bar webview. Its state lives in the extension, which redraws each new page. */
-export abstract class View<Out, In> implements vscode.WebviewViewProvider {
+export abstract class View<Out, In extends object> implements vscode.WebviewViewProvider, Focusable {
+  focused = false;
+  protected loaded = false;
   private view?: vscode.WebviewView;
-  private loaded = false;
   private waiting = 0;
 
   constructor(private readonly context: vscode.ExtensionContext, private readonly name: "chat" | "plugins") {
@@ -16,32 +22,39 @@ export abstract class View<Out, In> implements vscode.WebviewViewProvider {
   /** Sends all that an empty page needs. */
   protected abstract draw(): void;
   protected abstract receive(message: In): unknown;
+  /** The user has come to the view. */
+  protected entered?(): void;
+
+  get visible(): boolean {
+    return this.view?.visible ?? false;
+  }
 
   resolveWebviewView(view: vscode.WebviewView): void {
     const dist = vscode.Uri.joinPath(this.context.extensionUri, "dist");
     this.view = view;
-    this.loaded = false;
+    this.loaded = this.focused = false;
     view.webview.options = { enableScripts: true, enableForms: true, localResourceRoots: [dist] };
     view.webview.html = page(view.webview, dist, this.name);
-    view.webview.onDidReceiveMessage((message: In | "loaded") => {
-      if (message !== "loaded") return reporting(() => this.receive(message));
-      this.loaded = true;
-      this.draw();
-    });
+    view.webview.onDidReceiveMessage((message: In | FromPage) =>
+      reporting(() => (typeof message === "string" ? this.pageChanged(message) : this.receive(message))));
     view.onDidDispose(() => {
-      if (this.view === view) this.view = undefined;
+      if (this.view !== view) return;
+      this.view = undefined;
+      this.loaded = this.focused = false;
     });
     this.setWaiting(this.waiting);
   }
 
-  /** Brings the view up, without taking the keyboard unless asked to. */
-  async reveal(focus = false): Promise<void> {
-    if (this.view && !focus) this.view.show(true);
-    else await vscode.commands.executeCommand(`reasonix-ls.${this.name}View.focus`, { preserveFocus: !focus });
+  /** Gives the view the keyboard, and resolves once its page has it. */
+  async focus(): Promise<void> {
+    await vscode.commands.executeCommand(`reasonix-ls.${this.name}View.focus`);
+    for (const deadline = Date.now() + focusLimitMs; this.loaded && !this.focused && Date.now() < deadline;) await pause(10);
   }
 
-  protected get visible(): boolean {
-    return this.view?.visible ?? false;
+  /** Brings the view up for something that the user did in an editor, and leaves the keyboard there. */
+  protected async reveal(): Promise<void> {
+    if (this.view) this.view.show(true);
+    else await vscode.commands.executeCommand(`reasonix-ls.${this.name}View.focus`, { preserveFocus: true });
   }
 
   protected post(message: Out): void {
@@ -52,6 +65,17 @@ export abstract class View<Out, In> implements vscode.WebviewViewProvider {
   protected setWaiting(value: number): void {
     this.waiting = value;
     if (this.view) this.view.badge = { value, tooltip: `${value} waiting for you` };
+  }
+
+  private pageChanged(change: FromPage): void {
+    if (change === "loaded") {
+      this.loaded = true;
+      return this.draw();
+    }
+    this.focused = change === "focused";
+    if (!this.focused) return;
+    keyboardIsIn(this);
+    this.entered?.();
   }
 }
 

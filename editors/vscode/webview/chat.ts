@@ -1,15 +1,19 @@
-import type { ToChat } from "../src/messages";
-import type { Question, TurnEvent } from "../src/protocol";
+import { fixFor } from "../src/fixes";
+import type { ChatEvent, ChatHeader, Elsewhere, ProposalRow, ToChat } from "../src/messages";
+import type { Question } from "../src/protocol";
+import { approvalCard } from "./approval";
 import { Composer } from "./composer";
 import { arrange, button, h, icon, Keyed } from "./dom";
 import { listen, post } from "./host";
+import { elsewhereRow, proposalRow, setRow, setsOf, type ChangeSet } from "./rows";
 import { Turn } from "./turn";
 
 const turns = new Map<string, Turn>();
 const transcript = h("div", { role: "log", ariaLabel: "Conversation" });
 const approvals = h("div");
-const proposals = h("div", "proposals");
-const problem = h("div", { className: "note banner", role: "status", hidden: true });
+const elsewhere = h("div", "rows");
+const proposals = h("div", "rows");
+const problem = h("div", { className: "banner", role: "status", hidden: true });
 const welcome = h("div", "welcome", icon("comment-discussion"), h("h2", {}, "Ask about your code"),
   h("p", {}, "Select code to attach it, or mention a file with @."), button("Get started", () => post({ type: "getStarted" }), "link"));
 const content = h("div", {}, transcript, approvals);
@@ -31,28 +35,25 @@ const resizes = new ResizeObserver(() => following && scroller.scrollTo(0, scrol
 resizes.observe(content);
 resizes.observe(scroller);
 
-const approvalCards = new Keyed<Question>(({ questionId }) => questionId, ({ questionId, title, message, fields, approval }) => {
-  const unsaved = approval?.unsaved?.map((uri) => decodeURIComponent(uri.replace(/.*\//, ""))) ?? [];
-  const choices = (fields[0]?.options ?? []).map((choice, index) =>
-    button(choice, () => {
-      post({ type: "approve", questionId, choice });
-      composer.input.focus();
-    }, index === 0 ? "primary" : "secondary"));
-  return h("section", { className: "approval", role: "alertdialog", ariaLabel: "Approval" },
-    h("h3", {}, icon("shield"), title ?? approval?.tool),
-    h("pre", {}, message),
-    unsaved.length > 0 && h("p", "muted", `It would not see the unsaved edits in ${unsaved.join(", ")}.`),
-    h("div", "buttons", ...choices));
+const approvalCards = new Keyed<Question>(({ questionId }) => questionId, (question) => approvalCard(question, (choice) => {
+  post({ type: "approve", questionId: question.questionId, choice });
+  composer.input.focus();
+}));
+const setRows = new Keyed<ChangeSet>(({ setId }) => setId, setRow);
+const proposalRows = new Keyed<ProposalRow>(({ proposalId }) => proposalId, proposalRow);
+const elsewhereRows = new Keyed<Elsewhere>(({ conversationId }) => conversationId, elsewhereRow);
+const banners = new Keyed<NonNullable<ChatHeader["problem"]>>(({ text }) => text, ({ text, fix = "" }) => {
+  const label = fixFor(fix)?.label;
+  return h("div", "note", icon("warning"), h("span", {}, text, " ", label && button(label, () => post({ type: "fix", fix }), "link")));
 });
 
-function proposalRow({ proposalId, name }: { proposalId: string; name: string }): HTMLElement {
-  const act = (verb: "review" | "accept" | "reject") => (): void => post({ type: "proposal", proposalId, do: verb });
-  return h("div", "bar", icon("diff"), button(name, act("review"), "link grow"), button("Accept", act("accept"), "primary"), button("Reject", act("reject")));
+function isRunning(): boolean {
+  return [...turns.values()].some((turn) => turn.running);
 }
 
-function add(event: TurnEvent): void {
+function add(event: ChatEvent): void {
   if (event.kind !== "start") return turns.get(event.turnId)?.add(event);
-  const turn = new Turn(event.text ?? "");
+  const turn = new Turn(event, composer);
   turns.set(event.turnId, turn);
   transcript.append(turn.element);
 }
@@ -68,27 +69,36 @@ function receive(message: ToChat): void {
       return add(message.event);
     case "header":
       problem.hidden = !message.header.problem;
-      problem.replaceChildren(icon("warning"), h("span", {}, message.header.problem));
+      arrange(problem, banners.elements(message.header.problem ? [message.header.problem] : []));
       return composer.setHeader(message.header);
     case "approvals":
       following ||= message.questions.length > 0;
       return arrange(approvals, approvalCards.elements(message.questions));
     case "proposals":
-      return proposals.replaceChildren(...message.proposals.map(proposalRow));
+      return arrange(proposals, [...proposalRows.elements(message.proposals), ...setRows.elements(setsOf(message.proposals))]);
+    case "elsewhere":
+      return arrange(elsewhere, elsewhereRows.elements(message.conversations));
     case "suggestions":
       return composer.suggest.offer(message.word, message.items);
-    case "unsent":
-      return composer.restore(message.text);
+    case "drafts":
+      composer.recall.earlier = message.recalled;
+      if (message.draft) composer.prepend(message.draft);
+      return message.returned.forEach((prompt) => composer.takeBack(prompt));
+    case "newChat":
+      return composer.attachment.offerAgain();
     case "focus":
       return composer.input.focus();
   }
 }
 
-document.body.append(problem, scroller, proposals, composer.element);
+document.body.append(problem, scroller, elsewhere, proposals, composer.element);
+document.addEventListener("keydown", ({ key, defaultPrevented, isComposing }) => {
+  if (key === "Escape" && !defaultPrevented && !isComposing && isRunning()) post({ type: "stop" });
+});
 window.addEventListener("focus", () => document.activeElement === document.body && !document.body.matches(":hover") && composer.input.focus());
 if (document.hasFocus()) composer.input.focus();
 listen<ToChat>((message) => {
   receive(message);
   welcome.hidden = turns.size > 0;
-  composer.setRunning([...turns.values()].some((turn) => turn.running));
+  composer.setRunning(isRunning());
 });

@@ -1,85 +1,125 @@
-import type { ChatHeader } from "../src/messages";
+import type { ChatHeader, Prompt } from "../src/messages";
 import { describeUsage } from "../src/usage";
+import { AttachmentChip } from "./attachment";
 import { h, icon, iconButton } from "./dom";
-import { draft, post } from "./host";
+import { post } from "./host";
+import { Recall } from "./recall";
 import { Suggest } from "./suggest";
 
 /** The prompt box, with the attachment, the model, and Send and Stop. */
 export class Composer {
   readonly input = h("textarea", { rows: 1, ariaLabel: "Prompt", placeholder: "Ask anything; @ for files, / for commands" });
-  readonly suggest = new Suggest(this.input);
-  private readonly attach = h("button", { className: "chip", hidden: true, onclick: () => this.setAttached(!this.attached) });
+  readonly suggest = new Suggest(this.input, () => this.submit());
+  readonly attachment = new AttachmentChip();
+  readonly recall = new Recall();
   private readonly model = h("button", { className: "chip model", title: "Choose a model", onclick: () => post({ type: "pickModel" }) });
   private readonly stop = iconButton("debug-stop", "Stop", () => post({ type: "stop" }));
-  private readonly send = iconButton("send", "Send", () => this.submit());
+  private readonly send = Object.assign(iconButton("send", "Send", () => this.submit()), { disabled: true });
   private readonly today = h("div", "meta");
   readonly element = h("footer", {},
-    h("div", "composer", this.suggest.element, this.input, h("div", "bar", this.model, this.attach, h("span", "grow"), this.stop, this.send)),
+    h("div", "composer", this.suggest.element, this.input, h("div", "bar", this.model, this.attachment.element, h("span", "grow"), this.stop, this.send)),
     this.today);
-  private attached = false;
-  private context?: ChatHeader["context"];
+  /** The prompts that came back into the box, until the user changes it. */
+  private returned: string[] = [];
 
   constructor(private readonly sent: () => void) {
-    this.input.addEventListener("input", () => this.changed());
+    this.input.addEventListener("input", () => {
+      this.returned = [];
+      this.changed();
+    });
     this.input.addEventListener("keydown", (event) => {
       if (!event.isComposing && this.press(event)) event.preventDefault();
     });
-    this.setText(draft.load());
   }
 
   setHeader({ model, today, context }: ChatHeader): void {
     this.model.hidden = !model;
     this.model.replaceChildren(h("span", {}, model), icon("chevron-down"));
     this.today.textContent = today?.requests ? `Today: ${describeUsage(today)}` : "";
-    // A new selection is attached unless declined; a whole file only when asked for.
-    const same = context?.label === this.context?.label;
-    this.context = context;
-    this.setAttached(same ? this.attached : context?.selection ?? false);
+    this.attachment.follow(context);
   }
 
   setRunning(running: boolean): void {
     this.stop.hidden = !running;
   }
 
-  /** Gives back a prompt that could not be sent. */
-  restore(text: string): void {
-    this.setText([text, this.input.value].filter(Boolean).join("\n"));
+  /** Puts text before what is in the box. */
+  prepend(text: string): void {
+    if (!this.input.value.includes(text)) this.setText([text, this.input.value].filter(Boolean).join("\n\n"));
+  }
+
+  /** Takes back a prompt that got no answer, unless the user is writing the next. Its turn has it too. */
+  takeBack({ text, attachment }: Prompt): void {
+    if (this.input.value.trim() && this.returned.length === 0) return;
+    if (attachment || this.returned.length === 0) this.attachment.set(attachment);
+    this.setReturned([...this.returned, text]);
+  }
+
+  /** Sends a failed turn's prompt again, and takes its copy out of the box. */
+  retry(prompt: Prompt): void {
+    if (this.returned.includes(prompt.text)) {
+      this.setReturned(this.returned.filter((text) => text !== prompt.text));
+      this.attachment.set(undefined);
+    }
+    this.dispatch(prompt);
+  }
+
+  edit({ text, attachment }: Prompt): void {
+    this.prepend(text);
+    this.returned = [];
+    this.attachment.set(attachment);
+    this.input.focus();
   }
 
   private press({ key, shiftKey }: KeyboardEvent): boolean {
     if (shiftKey) return false;
     if (this.suggest.press(key)) return true;
+    if (key === "ArrowUp" || key === "ArrowDown") return this.walk(key === "ArrowUp" ? -1 : 1);
     if (key === "Enter") this.submit();
-    else if (key === "Escape" && !this.stop.hidden) post({ type: "stop" });
-    else return false;
+    return key === "Enter";
+  }
+
+  /** Up and Down move the caret until it is at an end of the text. */
+  private walk(step: -1 | 1): boolean {
+    const { value, selectionStart, selectionEnd } = this.input;
+    const atEnd = selectionStart === value.length;
+    const free = step < 0 ? selectionEnd === 0 || (atEnd && this.recall.isShowing(value)) : atEnd;
+    const text = free ? this.recall.move(step, value) : undefined;
+    if (text === undefined) return false;
+    this.returned = [];
+    this.setText(text);
     return true;
   }
 
   private submit(): void {
     const text = this.input.value.trim();
     if (!text) return;
-    post({ type: "send", text, attach: this.attached });
-    this.setText("");
-    this.setAttached(false);
+    this.dispatch({ text, attachment: this.attachment.attached });
+    this.returned = [];
+    this.setText(this.recall.end());
+    this.attachment.set(undefined);
+  }
+
+  private dispatch(prompt: Prompt): void {
+    post({ type: "send", prompt });
     this.input.focus();
     this.sent();
   }
 
-  private setAttached(attached: boolean): void {
-    this.attached = attached;
-    this.attach.hidden = !this.context;
-    this.attach.ariaPressed = String(attached);
-    this.attach.title = attached ? "Goes with the next prompt" : "Attach to the next prompt";
-    this.attach.replaceChildren(icon(attached ? "check" : "add"), h("span", {}, this.context?.label));
+  private setReturned(texts: string[]): void {
+    this.returned = texts;
+    this.setText(texts.join("\n\n"));
   }
 
   private setText(text: string): void {
     this.input.value = text;
+    this.suggest.close();
     this.changed();
   }
 
   private changed(): void {
-    this.send.disabled = !this.input.value.trim();
-    draft.save(this.input.value);
+    const { value } = this.input;
+    this.send.disabled = !value.trim();
+    post({ type: "draft", text: [this.recall.isShowing(value) ? "" : value, this.recall.setAside].filter(Boolean).join("\n\n") });
   }
 }

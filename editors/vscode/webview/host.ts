@@ -1,19 +1,18 @@
-import type { FromChat, FromPlugins } from "../src/messages";
+import type { FromChat, FromPage, FromPlugins } from "../src/messages";
+import { guardPresses } from "./presses";
 
-const api = acquireVsCodeApi<{ draft: string }>();
+const api = acquireVsCodeApi();
 
-export function post(message: FromChat | FromPlugins): void {
+export function post(message: FromChat | FromPlugins | FromPage): void {
   api.postMessage(message);
 }
 
 /** Starts taking the extension's messages, and asks it for the whole state. */
 export function listen<T>(handle: (message: T) => void): void {
+  guardPresses();
   window.addEventListener("message", (event: MessageEvent<T>) => handle(event.data));
-  api.postMessage("loaded");
+  window.addEventListener("focus", () => post("focused"));
+  window.addEventListener("blur", () => post("blurred"));
+  post("loaded");
+  if (document.hasFocus()) post("focused");
 }
-
-/** The unsent prompt, which outlives the page. */
-export const draft = {
-  load: (): string => api.getState()?.draft ?? "",
-  save: (text: string): void => void api.setState({ draft: text }),
-};

@@ -7,8 +7,17 @@ import { post } from "./host";
 const safeLink = /^(?:https?:\/\/|mailto:)/i;
 
 // Raw HTML and unsafe links stay visible as text. An image becomes a link to it.
-const parser = new MarkdownIt({ html: false, highlight }).disable("image");
+const parser = new MarkdownIt({ html: false, linkify: true, highlight }).disable("image");
 parser.validateLink = (url) => safeLink.test(url);
+// Without its scheme, a name such as main.py would pass for an address.
+parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+// A column's alignment comes as an inline style, which the content security policy forbids.
+parser.core.ruler.push("align", ({ tokens }) => {
+  for (const token of tokens) {
+    const style = token.attrGet("style");
+    if (style) token.attrs = [["class", String(style).replace("text-align:", "align-")]];
+  }
+});
 
 /** Renders untrusted Markdown. */
 export function markdown(text: string): DocumentFragment {

@@ -1,7 +1,7 @@
-import type { Panel, ToPlugins } from "../src/messages";
-import type { Button, Card, Plugin } from "../src/protocol";
+import type { CardPanel, ToPlugins } from "../src/messages";
+import type { Button, Plugin } from "../src/protocol";
 import { arrange, button, h, icon, iconButton, Keyed } from "./dom";
-import { form } from "./form";
+import { FormCard } from "./form";
 import { listen, post } from "./host";
 import { markdown } from "./markdown";
 
@@ -28,44 +28,40 @@ function pluginRow({ name, state, version, description, required, error, warning
       iconButton("output", `Show the log of ${name}`, () => post({ type: "log", plugin: name }))),
     error && h("pre", "error", error),
     ...warnings.map((warning) => h("div", "note", icon("warning"), h("span", {}, warning))),
+    state === "failed" && name === "secret-guard" && h("div", "buttons", button("Repair", () => post({ type: "enableSecretGuard" }), "primary")),
     buttons(name, name, actions));
 }
 
-function card(key: string, plugin: string, { markdown: source, text, fields = [], progress, actions }: Card): HTMLElement {
-  return h("div", {},
+function card({ key, plugin, card: { title = plugin, markdown: source, text, fields = [], progress, actions } }: CardPanel): HTMLElement {
+  return h("section", { className: "card", ariaLabel: title },
+    h("div", "bar", h("h3", "grow", title), h("span", "muted", plugin)),
     source ? h("div", "markdown", markdown(source)) : text && h("p", "plain", text),
     fields.length > 0 && h("dl", {}, ...fields.flatMap((field) => [h("dt", {}, field.key), h("dd", {}, field.value)])),
     progress !== undefined && h("progress", { value: progress, ariaLabel: "Progress" }),
     buttons(key, plugin, actions));
 }
 
-function panel(shown: Panel): HTMLElement {
-  const { key, plugin } = shown;
-  const title = ("card" in shown ? shown.card : shown.form).title ?? plugin;
-  return h("section", { className: "card" in shown ? "card" : "card asking", ariaLabel: title },
-    h("div", "bar", h("h3", "grow", title), h("span", "muted", plugin)),
-    "card" in shown ? card(key, plugin, shown.card) : form(shown.form, (values) => post({ type: "submit", key, values })));
-}
-
 const rows = new Keyed<Plugin>(({ name }) => name, pluginRow);
-const panelCards = new Keyed<Panel>(({ key }) => key, panel);
+const drawnCards = new Keyed<CardPanel>(({ key }) => key, card);
+let drawnForms = new Map<string, FormCard>();
 const down = h("p", "muted", "The server is not running.");
 const empty = h("div", "empty", h("p", "muted", "No plugin is installed. Plugins guard requests, and add tools and panels."),
   button("Enable secret-guard", () => post({ type: "enableSecretGuard" }), "primary"));
 const main = document.body.appendChild(h("main"));
 
-function draw({ plugins, panels }: ToPlugins): void {
+function draw({ plugins, cards, forms }: ToPlugins): void {
   const onCard = (name: string, { actionId }: Button): boolean =>
-    panels.some((each) => each.plugin === name && "card" in each && each.card.actions?.some((other) => other.actionId === actionId));
+    cards.some((each) => each.plugin === name && each.card.actions?.some((other) => other.actionId === actionId));
   const listed = rows.elements((plugins ?? []).map((each) => ({ ...each, actions: each.actions?.filter((action) => !onCard(each.name, action)) })));
-  const drawn = panelCards.elements(panels);
-  const forms = drawn.filter((element) => element.matches(".asking"));
-  const fresh = forms.find((element) => !element.isConnected);
-  const focused = document.activeElement?.id;
-  arrange(main, [...forms, ...(!plugins ? [down] : listed.length > 0 ? listed : [empty]), ...drawn.filter((element) => !forms.includes(element))]);
+  drawnForms = new Map(forms.map((form) => [form.key, drawnForms.get(form.key) ?? new FormCard(form)]));
+  for (const form of forms) drawnForms.get(form.key)?.update(form);
+  const asking = [...drawnForms.values()].map(({ element }) => element);
+  const fresh = asking.find((element) => !element.isConnected);
+  const focused = document.hasFocus() ? document.activeElement : null;
+  arrange(main, [...asking, ...(!plugins ? [down] : listed.length > 0 ? listed : [empty]), ...drawnCards.elements(cards)]);
   // A redrawn card keeps the keyboard on its button.
-  if (focused && document.hasFocus()) document.getElementById(focused)?.focus({ preventScroll: true });
-  fresh?.scrollIntoView({ block: "nearest" });
+  if (focused?.id) document.getElementById(focused.id)?.focus({ preventScroll: true });
+  if (!focused?.closest("form")) fresh?.scrollIntoView({ block: "nearest" });
 }
 
 // A card redrawn between the press and the release would lose the click.

@@ -1,30 +1,16 @@
+import { fixFor } from "../src/fixes";
+import type { ChatEvent, Prompt } from "../src/messages";
 import { endsTurn, type TurnEvent } from "../src/protocol";
 import { describeUsage } from "../src/usage";
-import { arrange, h, icon } from "./dom";
-import { markdown } from "./markdown";
+import { button, h, icon } from "./dom";
+import { post } from "./host";
+import { Prose } from "./prose";
+import { ToolRow } from "./tool";
 
-/** A stretch of Markdown that grows. */
-class Prose {
-  readonly element = h("div", "markdown");
-  private text = "";
-  private drawn: { html: string; element: Element }[] = [];
-  private stale = false;
-
-  append(text: string): void {
-    this.text += text;
-    if (!this.stale) requestAnimationFrame(() => this.draw());
-    this.stale = true;
-  }
-
-  /** Finished blocks stay in place, so that they can be selected and clicked during a stream. */
-  private draw(): void {
-    this.stale = false;
-    this.drawn = [...markdown(this.text).children].map((element, index) => {
-      const old = this.drawn[index];
-      return old?.html === element.outerHTML ? old : { html: element.outerHTML, element };
-    });
-    arrange(this.element, this.drawn.map(({ element }) => element));
-  }
+/** What the buttons of a failed turn do. */
+export interface Resending {
+  retry(prompt: Prompt): void;
+  edit(prompt: Prompt): void;
 }
 
 /** One prompt and its answer. */
@@ -33,13 +19,15 @@ export class Turn {
   running = true;
   private readonly answer = h("div", "answer");
   private readonly footer = h("div", "meta", icon("loading codicon-modifier-spin"), "Working…");
-  private readonly tools = new Map<string | undefined, HTMLElement>();
+  private readonly tools = new Map<string | undefined, ToolRow>();
   /** The answer's text since the last tool, which `replace` takes back. */
   private sinceTool: Prose[] = [];
   private open?: { kind: string; prose: Prose };
 
-  constructor(prompt: string) {
-    this.element.append(h("div", "prompt", prompt), this.answer, this.footer);
+  constructor(private readonly start: ChatEvent, private readonly resending: Resending) {
+    const names = start.attached ?? (start.prompt?.attachment ? [start.prompt.attachment.label] : []);
+    const attached = names.length > 0 && h("div", "attached", ...names.map((name) => h("span", "chip", icon("file"), h("span", {}, name))));
+    this.element.append(h("div", "prompt", start.text), ...(attached ? [attached] : []), this.answer, this.footer);
   }
 
   add(event: TurnEvent): void {
@@ -70,34 +58,32 @@ export class Turn {
     this.open.prose.append(text);
   }
 
-  private call({ callId, name, arguments: json = "" }: TurnEvent): void {
-    const summary = h("summary", {}, icon("loading codicon-modifier-spin"), h("strong", {}, name), h("code", "grow", gist(json)), icon("chevron-right"));
-    const tool = h("details", "tool", summary, h("pre", {}, json));
-    this.tools.set(callId, tool);
-    this.answer.append(tool);
+  private call(event: TurnEvent): void {
+    const tool = new ToolRow(event);
+    this.tools.set(event.callId, tool);
+    this.answer.append(tool.element);
   }
 
-  private result({ callId, text, isError }: TurnEvent): void {
-    const tool = this.tools.get(callId);
-    tool?.querySelector(".codicon")?.replaceWith(icon(isError ? "error" : "check"));
-    tool?.append(h("pre", "result", text));
-    this.tools.delete(callId);
+  private result(event: TurnEvent): void {
+    this.tools.get(event.callId)?.end(event);
+    this.tools.delete(event.callId);
   }
 
-  private end({ kind, text, model, usage }: TurnEvent): void {
+  private end({ kind, text, fix = "", model, usage }: TurnEvent): void {
     this.running = false;
     this.element.ariaBusy = "false";
-    for (const tool of this.tools.values()) tool.querySelector(".codicon")?.replaceWith(icon("circle-slash"));
-    if (kind === "error") this.answer.append(h("div", { className: "note error", role: "alert" }, icon("error"), h("span", {}, text ?? "This turn failed.")));
+    for (const tool of this.tools.values()) tool.abandon();
     this.footer.replaceChildren([kind === "stopped" && "Stopped", model, usage?.totalTokens && describeUsage(usage)].filter(Boolean).join(" · "));
-  }
-}
-
-/** The first text among a call's arguments: its command, path or pattern. */
-function gist(json: string): string {
-  try {
-    return Object.values(JSON.parse(json) as object).find((value): value is string => typeof value === "string") ?? "";
-  } catch {
-    return json;
+    if (kind !== "error") return;
+    const label = fixFor(fix)?.label;
+    const prompt = this.start.prompt ?? { text: this.start.text ?? "" };
+    const buttons = h("div", "buttons",
+      label && button(label, () => post({ type: "fix", fix }), "primary"),
+      button("Retry", () => {
+        buttons.remove();
+        this.resending.retry(prompt);
+      }, label ? "secondary" : "primary"),
+      button("Edit prompt", () => this.resending.edit(prompt)));
+    this.answer.append(h("div", { className: "note error", role: "alert" }, icon("error"), h("span", {}, text ?? "This turn failed.")), buttons);
   }
 }

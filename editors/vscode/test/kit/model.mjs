@@ -14,18 +14,21 @@ export async function startModel() {
       closed: false,
       think: (reasoning_content) => send({ delta: { reasoning_content } }),
       say: (content) => send({ delta: { content }, text: content }),
-      tool(name, args) {
-        const tool = { index: 0, id: `call-${requests.length}`, type: "function", function: { name, arguments: JSON.stringify(args) } };
-        send({ delta: { tool_calls: [tool] } });
+      tool: (name, args) => call.tools([name, args]),
+      tools(...calls) {
+        const tool_calls = calls.map(([name, args], index) =>
+          ({ index, id: `call-${requests.length}-${index}`, type: "function", function: { name, arguments: JSON.stringify(args) } }));
+        send({ delta: { tool_calls } });
         call.end("", "tool_calls");
       },
+      fail: (status, message) => response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify({ error: { message } })),
       end(content, finish_reason = "stop") {
         const usage = { prompt_tokens: 1200, completion_tokens: 60, total_tokens: 1260, prompt_tokens_details: { cached_tokens: 900 } };
         send({ delta: { content }, text: content, finish_reason }, { usage });
         response.end("data: [DONE]\n\n");
       },
     };
-    response.writeHead(200, { "content-type": "text/event-stream" });
+    response.setHeader("content-type", "text/event-stream");
     response.on("close", () => (call.closed = true));
     requests.push(call);
     if (request.url === "/local/completions") call.end(JSON.parse(call.body).prompt.endsWith("const freezing =") ? " toFahrenheit(0);" : "");

@@ -46,7 +46,8 @@ export function topic(title) {
         await code.screenshot(`failure-${title}-${name.replace(/\W+/g, "-").slice(0, 30)}`);
         t.diagnostic(`Notifications: ${JSON.stringify(await code.toast("").allInnerTexts())}`);
         await page.keyboard.press("Escape");
-        if (trusted) await restartServer();
+        world.setConfig(world.config);
+        if (trusted) await restartServer().catch(() => undefined);
         throw error;
       }
     });
@@ -121,4 +122,21 @@ export async function edit(name, text) {
   const uri = world.put(name, text);
   await code.openFile(join(world.project, name));
   return uri;
+}
+
+export const fileHolds = (name, text) => until(`${name} to hold ${JSON.stringify(text)}`, () => world.read(name) === text);
+
+/** Saves the editor that has the keyboard, and checks its file. */
+export async function savedAs(name, text) {
+  await code.keys("Control+s");
+  await fileHolds(name, text);
+}
+
+export const promptHasKeyboard = () =>
+  until("the prompt to have the keyboard", () => prompt().evaluate((box) => box.ownerDocument.hasFocus() && box.matches(":focus")));
+
+/** Asks for an edit of the selection, and returns the model's request. */
+export async function askEdit(instruction) {
+  await code.keys("Control+Alt+k");
+  return causing(() => code.answer("Edit", instruction));
 }

@@ -6,12 +6,33 @@ import { timeLimit, until } from "./world.mjs";
 export class Workbench {
   async open({ address, project }, file) {
     this.browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu"] });
-    this.page = await this.browser.newPage({ viewport: { width: 1280, height: 860 } });
+    this.page = await (await this.browser.newContext({ viewport: { width: 1280, height: 860 } })).newPage();
     this.page.setDefaultTimeout(timeLimit);
     // Without the address, the file would open as a second document.
     const payload = JSON.stringify([["openFile", `vscode-remote://${address}${join(project, file)}`]]);
     await this.page.goto(`http://${address}/?${new URLSearchParams({ folder: project, payload })}`, { timeout: 3 * timeLimit });
     await this.status("Ghost text").waitFor({ timeout: 3 * timeLimit });
+  }
+
+  /** Opens a second window, with no folder, in the same browser. */
+  async another({ address }) {
+    const other = new Workbench();
+    other.page = await this.page.context().newPage();
+    other.page.setDefaultTimeout(timeLimit);
+    await other.page.goto(`http://${address}/?ew=true`, { timeout: 3 * timeLimit });
+    await other.status("Ghost text").waitFor({ timeout: 3 * timeLimit });
+    return other;
+  }
+
+  diff(text) {
+    return this.page.locator(".monaco-diff-editor .view-line", { hasText: text }).last();
+  }
+
+  /** Waits until the diff that has the keyboard takes its keys, and returns its Accept button. */
+  async acceptButton() {
+    const button = this.page.locator(".editor-actions").getByRole("button", { name: "Accept Edit", disabled: false });
+    await button.waitFor();
+    return button;
   }
 
   status(text) {

@@ -82,9 +82,10 @@ export class World {
       "reasonix-ls.privacy.exclude": ["README.md"],
     }));
     write(join(root, "data/User/settings.json"), JSON.stringify(settings));
-    write(join(home, "config.toml"), config(modelPort));
+    this.config = config(modelPort);
+    this.setConfig(this.config);
     write(join(home, "plugins.json"), JSON.stringify({ version: 1, plugins: [] }));
-    for (const name of ["todo-panel", "dry-run"]) this.link(name, join(process.env.BUILT, name));
+    this.link("probe");
 
     // Nothing of the real user's environment, such as a key or a proxy, gets in.
     const env = {
@@ -137,6 +138,15 @@ export class World {
 
   uri(name) {
     return pathToFileURL(join(this.project, name)).href;
+  }
+
+  setConfig(text) {
+    write(join(this.home, "config.toml"), text);
+  }
+
+  /** Makes the probe plugin ask a question. */
+  promptProbe() {
+    process.kill(Number(readFileSync(join(this.root, "probe.pid"), "utf8")), "SIGUSR2");
   }
 
   setServerPath(path) {

@@ -1,5 +1,7 @@
 #!/usr/bin/env node
 // A sidecar whose actions show each kind of surface, and echo what the user answered.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { hostile } from "./hostile.mjs";
 
@@ -16,6 +18,11 @@ const call = (method, surfaceId, kind, payload) =>
 const publish = (...surface) => call("host/ui/publish", ...surface);
 const echo = (values) => publish("echo", "card", { title: "Answer", fields: [{ key: "values", value: JSON.stringify(values) }], progress: 0.5 });
 
+const question = async (kind, payload) => echo((await call("host/ui/request", "question", kind, payload)).values);
+
+// A question that no action of the user's led to.
+process.on("SIGUSR2", () => question("input", { title: "Token", fields: [{ key: "value", kind: "input", label: "Token" }] }));
+
 const actions = {
   Form: () =>
     publish("release", "form", {
@@ -28,10 +35,8 @@ const actions = {
         { key: "notify", kind: "confirm", label: "Announce it" },
       ],
     }),
-  Ask: async () => {
-    const fields = [{ key: "value", kind: "select", options: ["red", "green"] }];
-    await echo((await call("host/ui/request", "colour", "select", { title: "Colour", fields })).values);
-  },
+  Ask: () => question("select", { title: "Colour", fields: [{ key: "value", kind: "select", options: ["red", "green"] }] }),
+  Confirm: () => question("confirm", { title: "Sure", message: "Shall this long question be answered? ".repeat(3), fields: [{ key: "value", kind: "confirm" }] }),
   Hostile: async () => {
     await publish("hostile", "card", { title: "Hostile", markdown: hostile.replaceAll("PORT", process.env.MODEL_PORT) });
     await publish("status", "status", { label: "$(bug) probing" });
@@ -42,6 +47,7 @@ const actions = {
 const methods = {
   "extension/initialize": (params) => {
     session = params.session;
+    writeFileSync(join(process.env.REASONIX_LS_HOME, "..", "probe.pid"), String(process.pid));
     console.error("probe is listening");
     const uiActions = Object.keys(actions).map((label) => ({ actionId: label.toLowerCase(), label }));
     return { protocolVersion: "1", name: "probe", version: "1.0.0", stateSchemaVersion: 0, uiActions };
@@ -52,7 +58,7 @@ const methods = {
   },
   "extension/ui/submit": async ({ values }) => {
     await echo(values);
-    return { accepted: true };
+    return { accepted: values.name !== "Refused" };
   },
   "extension/shutdown": () => ({ accepted: true }),
 };

@@ -1,0 +1,85 @@
+import * as vscode from "vscode";
+import type { Provider, Status } from "../protocol";
+import { Queue } from "../queue";
+import { askText, offer, pick } from "../rules/keyboard";
+import type { Run } from "../server";
+import { withoutIcons } from "../text";
+import { KeyStore } from "./store";
+
+/** Takes API keys from the user, and hands the running server those that are for its providers. */
+export class Keys {
+  private readonly store: KeyStore;
+  /** The running process, and the key and address that it was given for each provider. */
+  private server?: { run: Run; providers: Provider[]; given: Map<string, string> };
+  private readonly queue = new Queue();
+
+  constructor(context: vscode.ExtensionContext, failed: (error: unknown) => void) {
+    this.store = new KeyStore(context, () => void this.sync().catch(failed));
+  }
+
+  /** Gives a new process its keys. */
+  prepare(run: Run, status: Status): Promise<void> {
+    this.server = { run, providers: providersOf(status), given: new Map() };
+    return this.sync();
+  }
+
+  /** Follows a change to the providers. */
+  async follow(status: Status): Promise<void> {
+    const providers = providersOf(status);
+    if (!this.server || JSON.stringify(providers) === JSON.stringify(this.server.providers)) return;
+    this.server.providers = providers;
+    await this.sync();
+  }
+
+  async enter(status: Status): Promise<void> {
+    const providers = providersOf(status);
+    const items = providers.map(itemOf);
+    const active = items.find(({ of }) => status.model.startsWith(`${of.name}/`));
+    const provider = (await pick(items, { placeholder: "Which provider is the key for?", active, more: true }))?.of;
+    if (!provider) return;
+    const key = await askText({
+      title: `API key for ${provider.name}`,
+      prompt: `It is kept in VS Code's secret storage, and sent only to ${provider.address ?? "this provider"}.`,
+      password: true,
+      check: (text) => (/^[!-~]*$/.test(text.trim()) ? undefined : "A key has no spaces, and only ASCII characters."),
+    });
+    if (!key) return;
+    await this.queue.run(() => this.store.save(provider, providers, key));
+    await this.sync();
+    void offer("Information", `The key for ${provider.name} is saved.`);
+  }
+
+  async forget(): Promise<void> {
+    const saved = (await this.store.list()).filter(({ secret }) => secret);
+    if (saved.length === 0) throw new Error("No key is saved in VS Code.");
+    const entry = (await pick(saved.map(itemOf), { placeholder: "Forget the key of which provider?" }))?.of;
+    if (!entry) return;
+    await this.queue.run(() => this.store.forget(entry));
+    await this.sync();
+    void offer("Information", `The key for ${entry.name} is forgotten.`);
+  }
+
+  private sync(): Promise<void> {
+    return this.queue.run(async () => {
+      if (!this.server) return;
+      const { run, providers, given } = this.server;
+      await this.store.migrate(providers);
+      for (const provider of providers) {
+        const key = await this.store.keyOf(provider, providers);
+        const now = key && `${key} ${provider.address}`;
+        if (now !== (given.get(provider.name) ?? "")) await run("setKey", { provider: provider.name, address: provider.address, key });
+        given.set(provider.name, now);
+      }
+      void vscode.commands.executeCommand("setContext", "reasonix-ls.hasKey", [...given.values()].some(Boolean));
+    });
+  }
+}
+
+function providersOf({ providers, models }: Status): Provider[] {
+  const names = new Set(models.map(({ ref }) => ref.replace(/\/.*/s, "")));
+  return providers ?? [...names].filter((name) => name !== "plugin").map((name) => ({ name }));
+}
+
+function itemOf<T extends Provider>(of: T): vscode.QuickPickItem & { of: T } {
+  return { label: withoutIcons(of.name), description: of.address && withoutIcons(of.address), of };
+}

@@ -1,0 +1,85 @@
+// Nothing that has just appeared takes a click or a key meant for something else.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import {
+  ask, askEdit, button, causing, chat, code, edit, finish, lastTurn, model, page, panel, press, prompt, savedAs, topic, world,
+} from "../kit/session.mjs";
+
+const test = topic("presses");
+const touch = (name) => ["bash", { command: `touch ${name}` }];
+const made = (name) => existsSync(join(world.project, name));
+
+test("a second click on Allow does not approve the next command", async () => {
+  (await ask("Run three")).tools(touch("one"), touch("two"), touch("three"));
+  await button(chat, "Allow").dblclick({ delay: 150 });
+  await chat.getByRole("alertdialog").getByText("touch two").waitFor();
+  // This click comes in the instant that the third card does.
+  await chat.locator("main").evaluate((main) => {
+    new main.ownerDocument.defaultView.MutationObserver((_, observer) => {
+      const card = main.querySelector(".approval");
+      if (!card?.textContent.includes("three")) return;
+      observer.disconnect();
+      card.querySelector("button").click();
+    }).observe(main, { childList: true, subtree: true });
+  });
+  await press(chat, "Deny");
+  await chat.getByRole("alertdialog").getByText("touch three").waitFor();
+  await finish(await causing(() => press(chat, "Deny")), "Done.");
+  assert.deepEqual(["one", "two", "three"].map(made), [true, false, false]);
+});
+
+test("a second press of Accept lands nowhere", async () => {
+  await edit("twice.txt", "old\nrest\n");
+  await code.keys("Shift+End");
+  (await askEdit("Renew it")).end("```\nnew\n```");
+  await code.diff("new").waitFor();
+  await code.keys("Control+Alt+j");
+  await code.acceptButton();
+  await code.keys("Control+Enter");
+  await code.tab("proposed edit").waitFor({ state: "detached" });
+  await code.keys("Control+Enter", "Control+Backspace");
+  await savedAs("twice.txt", "new\nrest\n");
+  assert.equal(await code.toast("").count(), 0);
+});
+
+test("a turn's files are accepted one by one, each with a double click", async () => {
+  await edit("front.txt", "in front\n");
+  const names = ["red", "green", "blue"];
+  (await ask("Add three")).tools(...names.map((name) => ["write_file", { path: `${name}.txt`, content: `${name} text\n` }]));
+  const next = await causing(async () => {
+    for (const name of names) {
+      await code.diff(`${name} text`).click();
+      assert.equal(made(`${name}.txt`), false);
+      await code.screenshot(`set-${name}`);
+      await (await code.acceptButton()).dblclick({ delay: 100 });
+      await code.tab(`${name}.txt (proposed edit)`).waitFor({ state: "detached" });
+    }
+  });
+  await finish(next, "Done.");
+  assert.equal(await code.toast("").count(), 0);
+  assert.equal(await page.locator(".editor-group-container").count(), 1);
+  await code.closeEditors();
+  assert.deepEqual(names.map((name) => world.read(`${name}.txt`)), names.map((name) => `${name} text\n`));
+});
+
+test("every other button acts once for a double click", async () => {
+  await edit("once.txt", "");
+  const before = model.requests.length;
+  await prompt().fill("Only once");
+  (await causing(() => button(chat, "Send").dblclick())).fail(400, "not now");
+  const call = await causing(() => button(chat, "Retry").dblclick());
+  call.say("```\nword\n```\n\n");
+  await button(chat, "Insert at cursor").dblclick();
+  await button(chat, "Stop").dblclick();
+  await lastTurn().getByText("Stopped").waitFor();
+  assert.equal(model.requests.length, before + 2);
+  await code.line("word").click();
+  await savedAs("once.txt", "word");
+
+  await button(panel("probe"), "Confirm").dblclick();
+  await button(panel("Sure"), "No").dblclick();
+  await panel("Answer").getByText('{"value":false}').waitFor();
+  assert.equal(await panel("Sure").count(), 0);
+  assert.equal(await code.toast("").count(), 0);
+});
