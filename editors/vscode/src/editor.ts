@@ -2,8 +2,8 @@
 
 import * as vscode from "vscode";
 import type { Attachment, CodeRequest } from "./messages";
-import type { Range } from "./protocol";
 import { focusDocument } from "./rules/keyboard";
+import type { Range } from "./wire";
 
 const cellScheme = "vscode-notebook-cell";
 

@@ -5,7 +5,6 @@ import { attachmentOf } from "./editor";
 import { Keys } from "./keys/keys";
 import { Log } from "./log";
 import { Plugins } from "./plugins/view";
-import type { Place } from "./protocol";
 import { Questions } from "./questions";
 import { Review } from "./review/review";
 import { SelectionEdits } from "./review/selection";
@@ -15,6 +14,7 @@ import { Server } from "./server";
 import { hasSecretGuard, welcome } from "./setup";
 import { StatusBar } from "./statusbar";
 import { messageOf, runOwn } from "./text";
+import type { AskArgs, EditArgs } from "./wire";
 
 let active: { server: Server; drafts: Drafts } | undefined;
 
@@ -56,7 +56,7 @@ export function deactivate(): Promise<void> | undefined {
 
 /** Runs one of the server's commands for a code action. */
 function execute(chat: Chat, command: string, argument: unknown, send: () => unknown): unknown {
-  const { prompt, instruction, uri, range, wait } = (argument ?? {}) as Partial<Place> & { prompt?: string; instruction?: string; wait?: boolean };
+  const { prompt, instruction, uri, range, wait } = (argument ?? {}) as AskArgs & Partial<EditArgs>;
   if (command === "reasonix-ls.ask" && prompt) {
     return chat.turns.sendFromEditor({ text: prompt, attachment: uri ? attachmentOf(vscode.Uri.parse(uri), range) : undefined }, send);
   }

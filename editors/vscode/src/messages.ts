@@ -1,7 +1,7 @@
 // What the extension and its two webviews say to each other.
 
 import type { Problem } from "./fixes";
-import type { Card, Form, Plugin, Question, Range, Suggestion, Totals, TurnEvent, Values } from "./protocol";
+import type { Card, Choice, Form, Plugin, Question, Range, Suggestion, Totals, TurnEvent, Values } from "./wire";
 
 /** From any page, for `View` itself. */
 export type FromPage = "loaded" | "focused" | "blurred";
@@ -23,7 +23,8 @@ export interface ChatHeader {
 
 /** A conversation that is running but not shown. */
 export interface Elsewhere { conversationId: string; title: string; waiting: boolean }
-export interface ProposalRow { proposalId: string; name: string; setId?: string }
+/** `inChat` says that a chat turn proposed it, and may propose more. */
+export interface ProposalRow { proposalId: string; name: string; setId: string; inChat: boolean }
 
 export type ToChat =
   | { type: "reset"; events: ChatEvent[] }
@@ -40,9 +41,9 @@ export type FromChat =
   | { type: "send"; prompt: Prompt }
   | { type: "draft"; text: string }
   | { type: "suggest"; word: string }
-  | { type: "approve"; questionId: string; choice: string }
+  | { type: "approve"; questionId: string; choice: Choice }
   | { type: "proposal"; proposalId: string; do: "review" | "accept" | "reject" }
-  | { type: "set"; setId: string; do: "accept" | "reject" }
+  | { type: "set"; setId: string; do: "accept" | "acceptRest" | "reject" }
   | { type: "open"; conversationId: string }
   | { type: "stop"; conversationId?: string }
   | { type: "fix"; fix: string }

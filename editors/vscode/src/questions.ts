@@ -2,8 +2,8 @@ import * as vscode from "vscode";
 import type { Chat } from "./chat/view";
 import { files } from "./features/files";
 import type { Plugins } from "./plugins/view";
-import type { Answer, Question, Values } from "./protocol";
 import { offer } from "./rules/keyboard";
+import type { Answer, Question, Values } from "./wire";
 
 /** Puts each of the server's questions where it fits best. None opens a quick input, which would take the keyboard. */
 export class Questions {
@@ -30,7 +30,7 @@ export class Questions {
   private async approve(question: Question, token: vscode.CancellationToken): Promise<string | undefined> {
     const choice = await this.chat.approve(question, token);
     // A save withdraws an open question, so the answer has to leave first. The server says so if the saves fail.
-    if (choice === "Save and run") setTimeout(() => void files({ do: "save", uris: question.approval?.unsaved ?? [] }), 50);
-    return choice;
+    if (choice?.id === "saveAndRun") setTimeout(() => void files({ do: "save", uris: question.approval?.unsaved ?? [] }), 50);
+    return choice?.label;
   }
 }

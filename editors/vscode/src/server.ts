@@ -3,9 +3,9 @@ import { ErrorCodes, LSPErrorCodes, ResponseError } from "vscode-languageclient/
 import { findServer } from "./bootstrap";
 import { Client, type Execute } from "./client";
 import type { Log } from "./log";
-import type { Answer, Commands, Proposal, Question, Status, Suggestion, Surface, TurnEvent } from "./protocol";
 import { offer } from "./rules/keyboard";
 import { messageOf, runOwn } from "./text";
+import type { Answer, Commands, Proposal, Question, Status, Suggestion, Surface, TurnEvent } from "./wire";
 
 const maxCrashes = 5;
 const crashWindowMs = 3 * 60_000;

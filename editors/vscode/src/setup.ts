@@ -5,9 +5,9 @@ import { existsSync } from "node:fs";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 import { findServer } from "./bootstrap";
-import type { Plugin, Status } from "./protocol";
 import { focusDocument, offer } from "./rules/keyboard";
 import type { Server } from "./server";
+import type { Plugin, Status } from "./wire";
 
 const guard = "secret-guard";
 

@@ -1,12 +1,12 @@
 import * as vscode from "vscode";
 import type { Problem } from "./fixes";
 import { problemOf, showProblem } from "./problems";
-import { surfaceKey, type Status, type Surface, type TurnEvent } from "./protocol";
+import { surfaceKey } from "./protocol";
 import type { Review } from "./review/review";
 import { returnKeyboard } from "./rules/keyboard";
 import type { Server } from "./server";
 import { runOwn, withoutIcons } from "./text";
-import { describeUsage } from "./usage";
+import type { Status, StatusLine, Surface, TurnEvent } from "./wire";
 
 const maxLabel = 40;
 const clickCommand = "reasonix-ls.statusBarClicked";
@@ -62,7 +62,7 @@ export class StatusBar implements vscode.Disposable {
     const { problem } = this;
     const icon = failure ? "error" : !status ? "loading~spin" : problem ? "warning" : "comment-discussion";
     this.health.text = `$(${icon}) Reasonix`;
-    this.health.tooltip = problem?.text ?? (status ? `${status.model}\nToday: ${describeUsage(status.usage.today)}` : "Starting");
+    this.health.tooltip = problem?.text ?? (status ? `${status.model}\nToday: ${status.usage.today.summary}` : "Starting");
     this.health.backgroundColor = background(failure ? "error" : problem && "warn");
     this.health.show();
     if (status) this.drawGhost(status.completion);
@@ -92,7 +92,7 @@ export class StatusBar implements vscode.Disposable {
       this.lines.delete(key);
       return;
     }
-    const { label, detail, severity, progress } = surface.payload;
+    const { label, detail, severity, progress } = surface.payload as StatusLine;
     const line = this.lines.get(key) ?? item(`plugin.${surface.plugin}.${surface.surfaceId}`, surface.plugin);
     const short = withoutIcons(label.length > maxLabel ? `${label.slice(0, maxLabel)}…` : label).replace(/\s+/g, " ");
     line.text = progress !== undefined && progress < 1 ? `$(loading~spin) ${short} ${Math.round(progress * 100)}%` : `$(plug) ${short}`;

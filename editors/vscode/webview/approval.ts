@@ -1,12 +1,12 @@
-import type { Question } from "../src/protocol";
+import type { Choice, Question } from "../src/wire";
 import { button, h, icon } from "./dom";
 
 /** Characters that are drawn as nothing or as a space, and blanks that would make a line look continued. */
 const invisible = /((?![ \t\n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800\ufffd]|(?<=\\)[ \t](?=[ \t]*\n))/u;
 
-export function approvalCard({ title, message, fields, approval }: Question, choose: (choice: string) => void): HTMLElement {
+export function approvalCard({ title, message, approval }: Question, choose: (choice: Choice) => void): HTMLElement {
   const unsaved = approval?.unsaved?.map((uri) => decodeURIComponent(uri.replace(/.*\//, ""))) ?? [];
-  const choices = (fields[0]?.options ?? []).map((choice, index) => button(choice, () => choose(choice), index === 0 ? "primary" : "secondary"));
+  const choices = (approval?.choices ?? []).map((choice, index) => button(choice.label, () => choose(choice), index === 0 ? "primary" : "secondary"));
   return h("section", { className: "approval", role: "alertdialog", ariaLabel: "Approval" },
     h("h3", {}, icon("shield"), title ?? approval?.tool),
     h("pre", {}, ...marked(approval?.detail ?? message ?? "")),

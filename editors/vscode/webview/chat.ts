@@ -1,6 +1,6 @@
 import { fixFor } from "../src/fixes";
 import type { ChatEvent, ChatHeader, Elsewhere, ProposalRow, ToChat } from "../src/messages";
-import type { Question } from "../src/protocol";
+import type { Question } from "../src/wire";
 import { approvalCard } from "./approval";
 import { Composer } from "./composer";
 import { arrange, button, h, icon, Keyed } from "./dom";
@@ -13,6 +13,7 @@ const transcript = h("div", { role: "log", ariaLabel: "Conversation" });
 const approvals = h("div");
 const elsewhere = h("div", "rows");
 const proposals = h("div", "rows");
+const sets = h("div", "rows");
 const problem = h("div", { className: "banner", role: "status", hidden: true });
 const welcome = h("div", "welcome", icon("comment-discussion"), h("h2", {}, "Ask about your code"),
   h("p", {}, "Select code to attach it, or mention a file with @."), button("Get started", () => post({ type: "getStarted" }), "link"));
@@ -75,7 +76,8 @@ function receive(message: ToChat): void {
       following ||= message.questions.length > 0;
       return arrange(approvals, approvalCards.elements(message.questions));
     case "proposals":
-      return arrange(proposals, [...proposalRows.elements(message.proposals), ...setRows.elements(setsOf(message.proposals))]);
+      arrange(proposals, proposalRows.elements(message.proposals));
+      return arrange(sets, setRows.elements(setsOf(message.proposals)));
     case "elsewhere":
       return arrange(elsewhere, elsewhereRows.elements(message.conversations));
     case "suggestions":
@@ -91,7 +93,7 @@ function receive(message: ToChat): void {
   }
 }
 
-document.body.append(problem, scroller, elsewhere, proposals, composer.element);
+document.body.append(problem, scroller, elsewhere, proposals, sets, composer.element);
 document.addEventListener("keydown", ({ key, defaultPrevented, isComposing }) => {
   if (key === "Escape" && !defaultPrevented && !isComposing && isRunning()) post({ type: "stop" });
 });

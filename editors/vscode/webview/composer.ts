@@ -1,5 +1,4 @@
 import type { ChatHeader, Prompt } from "../src/messages";
-import { describeUsage } from "../src/usage";
 import { AttachmentChip } from "./attachment";
 import { h, icon, iconButton } from "./dom";
 import { post } from "./host";
@@ -35,7 +34,7 @@ export class Composer {
   setHeader({ model, today, context }: ChatHeader): void {
     this.model.hidden = !model;
     this.model.replaceChildren(h("span", {}, model), icon("chevron-down"));
-    this.today.textContent = today?.requests ? `Today: ${describeUsage(today)}` : "";
+    this.today.textContent = today?.requests ? `Today: ${today.summary}` : "";
     this.attachment.follow(context);
   }
 

@@ -1,5 +1,5 @@
 import type { FormPanel } from "../src/messages";
-import type { Field, Values } from "../src/protocol";
+import type { Field, Values } from "../src/wire";
 import { button, h, icon } from "./dom";
 import { post } from "./host";
 

@@ -1,5 +1,5 @@
 import type { CardPanel, ToPlugins } from "../src/messages";
-import type { Button, Plugin } from "../src/protocol";
+import type { Button, Plugin } from "../src/wire";
 import { arrange, button, h, icon, iconButton, Keyed } from "./dom";
 import { FormCard } from "./form";
 import { listen, post } from "./host";

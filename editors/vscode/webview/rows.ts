@@ -10,17 +10,21 @@ export function proposalRow({ proposalId, name }: ProposalRow): HTMLElement {
     icon("diff"), button(name, act("review"), "link grow"), button("Accept", act("accept"), "primary"), button("Reject", act("reject")));
 }
 
-export interface ChangeSet { setId: string; files: number }
+export interface ChangeSet { setId: string; files: number; inChat: boolean }
 
-/** The change sets that have more than one file pending. */
+/** The change sets that can be decided in a way that their files' own rows don't offer. */
 export function setsOf(proposals: ProposalRow[]): ChangeSet[] {
-  const ids = new Set(proposals.flatMap(({ setId }) => setId ?? []));
-  return [...ids].map((setId) => ({ setId, files: proposals.filter((each) => each.setId === setId).length })).filter(({ files }) => files > 1);
+  const sets = new Map<string, ChangeSet>();
+  for (const { setId, inChat } of proposals) sets.set(setId, { setId, inChat, files: (sets.get(setId)?.files ?? 0) + 1 });
+  return [...sets.values()].filter(({ files, inChat }) => files > 1 || inChat);
 }
 
-export function setRow({ setId, files }: ChangeSet): HTMLElement {
-  const act = (verb: "accept" | "reject") => (): void => post({ type: "set", setId, do: verb });
-  return h("div", "bar", icon("diff-multiple"), h("span", "grow", `${files} files`), button("Accept all", act("accept"), "primary"), button("Reject all", act("reject")));
+export function setRow({ setId, files, inChat }: ChangeSet): HTMLElement {
+  const act = (verb: "accept" | "acceptRest" | "reject") => (): void => post({ type: "set", setId, do: verb });
+  return h("div", "buttons",
+    files > 1 && button("Accept all", act("accept"), "primary"),
+    inChat && button("Accept the rest of this turn", act("acceptRest")),
+    files > 1 && button("Reject all", act("reject")));
 }
 
 export function elsewhereRow({ conversationId, title, waiting }: Elsewhere): HTMLElement {

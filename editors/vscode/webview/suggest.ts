@@ -1,4 +1,4 @@
-import type { Suggestion } from "../src/protocol";
+import type { Suggestion } from "../src/wire";
 import { h } from "./dom";
 import { post } from "./host";
 

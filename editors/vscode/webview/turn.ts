@@ -1,7 +1,7 @@
 import { fixFor } from "../src/fixes";
 import type { ChatEvent, Prompt } from "../src/messages";
-import { endsTurn, type TurnEvent } from "../src/protocol";
-import { describeUsage } from "../src/usage";
+import { endsTurn } from "../src/protocol";
+import type { TurnEvent } from "../src/wire";
 import { button, h, icon } from "./dom";
 import { post } from "./host";
 import { Prose } from "./prose";
@@ -73,7 +73,7 @@ export class Turn {
     this.running = false;
     this.element.ariaBusy = "false";
     for (const tool of this.tools.values()) tool.abandon();
-    this.footer.replaceChildren([kind === "stopped" && "Stopped", model, usage?.totalTokens && describeUsage(usage)].filter(Boolean).join(" · "));
+    this.footer.replaceChildren([kind === "stopped" && "Stopped", model, usage?.totalTokens && usage.summary].filter(Boolean).join(" · "));
     if (kind !== "error") return;
     const label = fixFor(fix)?.label;
     const prompt = this.start.prompt ?? { text: this.start.text ?? "" };

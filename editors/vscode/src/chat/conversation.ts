@@ -1,6 +1,7 @@
 import type { ChatEvent } from "../messages";
-import { endsTurn, type StoredTurn } from "../protocol";
+import { endsTurn } from "../protocol";
 import { Queue } from "../queue";
+import type { StoredTurn } from "../wire";
 
 /** One conversation's events, as they are drawn. */
 export class Conversation {
@@ -34,7 +35,7 @@ export class Conversation {
 
   restore(turns: StoredTurn[]): void {
     this.events = turns.flatMap(({ prompt, attached, events, outcome, error, model, usage }, index) =>
-      [{ kind: "start", text: prompt, attached }, ...events, { kind: outcome, text: error, model, usage }]
+      [{ kind: "start" as const, text: prompt, attached }, ...events, { kind: outcome, text: error, model, usage }]
         .map((event) => ({ ...event, turnId: `stored-${index}` })));
   }
 }

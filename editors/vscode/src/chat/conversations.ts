@@ -90,10 +90,11 @@ export class Conversations {
   }
 
   private async reread(conversation: Conversation): Promise<void> {
-    const updated = await this.lastWritten(conversation);
-    if (!updated || updated === conversation.updated || conversation.running.size > 0) return;
+    if (conversation.running.size > 0) return;
     const { events } = conversation;
     const { length } = events;
+    const updated = await this.lastWritten(conversation);
+    if (!updated || updated === conversation.updated) return;
     const stored = await this.server.run("history", { do: "read", conversationId: conversation.id });
     if (events.length !== length) return; // A turn has started meanwhile.
     conversation.restore(stored?.turns ?? []);

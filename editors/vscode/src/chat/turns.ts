@@ -2,10 +2,11 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { sourceEditor } from "../editor";
 import type { Prompt } from "../messages";
-import { endsTurn, type TurnEvent } from "../protocol";
+import { endsTurn } from "../protocol";
 import type { Drafts } from "../rules/drafts";
 import type { Server } from "../server";
 import { messageOf } from "../text";
+import type { TurnEvent } from "../wire";
 import type { Conversation } from "./conversation";
 import type { Conversations } from "./conversations";
 

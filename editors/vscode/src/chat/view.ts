@@ -3,13 +3,13 @@ import { attachmentOf, selectedRange, sourceEditor, useCode, watchSource } from 
 import type { FromChat, ToChat } from "../messages";
 import { Pending } from "../pending";
 import { problemOf, runFix } from "../problems";
-import type { Question } from "../protocol";
 import type { Review } from "../review/review";
 import type { Drafts } from "../rules/drafts";
 import { offer } from "../rules/keyboard";
 import type { Server } from "../server";
 import { runOwn } from "../text";
 import { View } from "../view";
+import type { Choice, Question } from "../wire";
 import { Conversation } from "./conversation";
 import { Conversations } from "./conversations";
 import { Turns } from "./turns";
@@ -18,7 +18,7 @@ import { Turns } from "./turns";
 export class Chat extends View<ToChat, FromChat> {
   readonly turns: Turns;
   private readonly conversations: Conversations;
-  private readonly approvals = new Pending<Question, string>(() => this.drawApprovals());
+  private readonly approvals = new Pending<Question, Choice>(() => this.drawApprovals());
 
   constructor(context: vscode.ExtensionContext, private readonly server: Server, private readonly review: Review, private readonly drafts: Drafts) {
     super(context, "chat");
@@ -64,7 +64,7 @@ export class Chat extends View<ToChat, FromChat> {
   }
 
   /** Asks for a tool's approval in its conversation, and resolves to the option chosen. */
-  approve(question: Question, token: vscode.CancellationToken): Promise<string | undefined> {
+  approve(question: Question, token: vscode.CancellationToken): Promise<Choice | undefined> {
     if (!this.visible) {
       void offer("Information", `The chat waits for your approval: ${question.title}`, "Open Chat").then((open) => {
         if (!open) return;
@@ -107,7 +107,9 @@ export class Chat extends View<ToChat, FromChat> {
       case "proposal":
         return message.do === "review" ? this.review.focus(message.proposalId) : this.review.decide(message.do, message.proposalId);
       case "set":
-        return this.server.run(message.do, { setId: message.setId });
+        return message.do === "acceptRest"
+          ? this.server.run("accept", { setId: message.setId, rest: true })
+          : this.server.run(message.do, { setId: message.setId });
       case "copy":
       case "insert":
         return useCode(message);
@@ -148,7 +150,9 @@ export class Chat extends View<ToChat, FromChat> {
   }
 
   private drawProposals(): void {
-    this.post({ type: "proposals", proposals: this.review.list().map(({ proposalId, name, setId }) => ({ proposalId, name, setId })) });
+    const turns = new Set(this.conversations.running().flatMap(({ running }) => [...running]));
+    const proposals = this.review.list().map(({ proposalId, name, setId, turnId = "" }) => ({ proposalId, name, setId, inChat: turns.has(turnId) }));
+    this.post({ type: "proposals", proposals });
   }
 
   private drawDrafts(draft?: string): void {

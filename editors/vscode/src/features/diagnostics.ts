@@ -3,8 +3,8 @@
 import { setTimeout as pause } from "node:timers/promises";
 import * as vscode from "vscode";
 import { isSource, plainRange } from "../editor";
-import type { DiagnosticsParams, DiagnosticsResult } from "../protocol";
 import { openInBackground } from "../rules/keyboard";
+import type { DiagnosticsParams, DiagnosticsResult } from "../wire";
 import { open } from "./files";
 
 /** A clean file gets no event, so only this much silence after a change means that there is nothing to report. */

@@ -5,9 +5,9 @@ import { readFile, stat } from "node:fs/promises";
 import { setTimeout as pause } from "node:timers/promises";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import type { FilesParams, FilesResult } from "../protocol";
 import { openInBackground } from "../rules/keyboard";
 import { messageOf } from "../text";
+import type { FilesParams, FilesResult } from "../wire";
 
 const reloadLimitMs = 3000;
 

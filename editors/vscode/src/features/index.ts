@@ -1,5 +1,5 @@
 import type * as lsp from "vscode-languageclient/node";
-import type { DiagnosticsParams } from "../protocol";
+import type { DiagnosticsParams } from "../wire";
 import { Diagnostics } from "./diagnostics";
 import { files } from "./files";
 import { symbols } from "./symbols";

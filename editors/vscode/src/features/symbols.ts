@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { plainRange } from "../editor";
-import type { SymbolItem, SymbolsParams, SymbolsResult } from "../protocol";
+import type { SymbolItem, SymbolsParams, SymbolsResult } from "../wire";
 import { open } from "./files";
 
 export async function symbols(params: SymbolsParams): Promise<SymbolsResult> {

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import type { Provider, Status } from "../protocol";
 import { Queue } from "../queue";
 import { askText, offer, pick } from "../rules/keyboard";
 import type { Run } from "../server";
 import { withoutIcons } from "../text";
+import type { Provider, Status } from "../wire";
 import { KeyStore } from "./store";
 
 /** Takes API keys from the user, and hands the running server those that are for its providers. */

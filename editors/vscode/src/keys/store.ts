@@ -3,7 +3,7 @@ import { mkdirSync, watch } from "node:fs";
 import { readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import type { Provider } from "../protocol";
+import type { Provider } from "../wire";
 
 const prefix = "reasonix-ls.key.";
 const listName = "keys.json";

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { FormPanel } from "../messages";
-import type { Form, Values } from "../protocol";
 import type { Drafts } from "../rules/drafts";
 import { messageOf } from "../text";
+import type { Form, Values } from "../wire";
 
 type Answer = (values?: Values) => unknown;
 

@@ -2,12 +2,13 @@ import type * as vscode from "vscode";
 import { selectedRange, sourceEditor, useCode } from "../editor";
 import type { Log } from "../log";
 import type { CardPanel, FromPlugins, ToPlugins } from "../messages";
-import { surfaceKey, type Form, type Question, type Surface, type Values } from "../protocol";
+import { surfaceKey } from "../protocol";
 import type { Drafts } from "../rules/drafts";
 import { offer } from "../rules/keyboard";
 import type { Server } from "../server";
 import { runOwn } from "../text";
 import { View } from "../view";
+import type { Card, Form, Question, Surface, Values } from "../wire";
 import { Forms } from "./forms";
 
 /** The Plugins view: each plugin's state, cards and forms. */
@@ -82,11 +83,12 @@ export class Plugins extends View<ToPlugins, FromPlugins> {
     withdraw?.();
     this.published.delete(key);
     if (surface.kind === "form") {
-      if (!withdraw) this.announce(plugin, surface.payload);
-      this.published.set(key, this.forms.open(plugin, surface.payload, (values) => this.server.run("submit", { plugin, surfaceId, values })));
+      const form = surface.payload as Form;
+      if (!withdraw) this.announce(plugin, form);
+      this.published.set(key, this.forms.open(plugin, form, (values) => this.server.run("submit", { plugin, surfaceId, values })));
     }
     const hadCard = this.cards.has(key);
-    if (surface.kind === "card") this.cards.set(key, { key, plugin, card: surface.payload });
+    if (surface.kind === "card") this.cards.set(key, { key, plugin, card: surface.payload as Card });
     else this.cards.delete(key);
     if (hadCard || surface.kind === "card") this.draw();
   }

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
 import * as vscode from "vscode";
-import type { Proposal } from "../protocol";
 import { Queue } from "../queue";
 import { focusDiff, showDiff, type Diff } from "../rules/keyboard";
+import type { Proposal } from "../wire";
 import { setLanguage } from "./languages";
 
 const scheme = "reasonix-ls-proposal";

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import type { Proposal } from "../protocol";
 import type { Drafts } from "../rules/drafts";
 import { Presses, settleMs } from "../rules/presses";
 import type { Server } from "../server";
 import { reporting } from "../text";
+import type { Proposal } from "../wire";
 import { Diffs } from "./diffs";
 
 type Verb = "accept" | "reject";

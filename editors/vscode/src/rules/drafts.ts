@@ -3,7 +3,7 @@
 
 import * as vscode from "vscode";
 import type { Prompt } from "../messages";
-import type { Values } from "../protocol";
+import type { Values } from "../wire";
 import { offer } from "./keyboard";
 
 const storageKey = "drafts";

@@ -100,14 +100,17 @@ export async function send(text) {
 }
 
 export const prompt = () => chat.getByRole("textbox", { name: "Prompt" });
-export const ask = (text) => causing(() => send(text));
 export const lastTurn = () => chat.locator(".turn").last();
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const press = (scope, name) => button(scope, name).click();
 export const panel = (name) => plugins.getByRole("region", { name, exact: true });
 export const promptHolds = (text) => until(`the prompt to hold ${JSON.stringify(text)}`, async () => (await prompt().inputValue()) === text);
 
+export const ask = (text) => causing(() => send(text));
+
+/** Ends the answer, and waits for the turn to end on screen. */
 export async function finish(call, text) {
+  await chat.locator(".turn[aria-busy=true]").last().waitFor();
   call.end(text);
   await lastTurn().locator(".meta", { hasText: "cached" }).waitFor();
 }

@@ -79,7 +79,7 @@ export class Workbench {
   async openFile(path) {
     await this.quickOpen(path, basename(path));
     await this.page.locator(".editor-group-container.active .tab.active", { hasText: basename(path) }).waitFor();
-    await this.page.locator(".editor-group-container.active .editor-container:focus-within").waitFor();
+    await this.page.locator(".editor-container:focus-within, .notebookOverlay:focus-within").waitFor();
   }
 
   tab(text) {
