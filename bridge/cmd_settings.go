@@ -43,7 +43,7 @@ func (c *commands) model(args wire.ModelArgs) (job[*wire.Model], error) {
 }
 
 func (c *commands) setKey(args wire.SetKeyArgs) (job[wire.Null], error) {
-	return ready[wire.Null](nil), c.app.SetKey(args.Provider, args.Key)
+	return ready[wire.Null](nil), c.app.SetKey(args.Provider, args.Address, args.Key)
 }
 
 func (c *commands) completion(args wire.CompletionArgs) (job[wire.Completion], error) {

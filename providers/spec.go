@@ -64,6 +64,17 @@ func (s Spec) Host() string {
 	return strings.ToLower(u.Hostname())
 }
 
+// Address names where requests go, without any credential in a URL's user or query.
+func (s Spec) Address() string {
+	var addresses []string
+	for _, raw := range []string{s.BaseURL, cmp.Or(s.RequestURL, s.ChatURL)} {
+		if u, err := url.Parse(raw); err == nil && raw != "" {
+			addresses = append(addresses, u.Scheme+"://"+strings.ToLower(u.Host)+strings.TrimRight(u.EscapedPath(), "/"))
+		}
+	}
+	return cmp.Or(strings.Join(addresses, " and "), "the default address of the kind "+s.Kind)
+}
+
 // Loopback reports whether the back end runs on this machine.
 func (s Spec) Loopback() bool {
 	host := s.Host()

@@ -18,10 +18,17 @@ type ModelArgs struct {
 	Ref string `json:"ref,omitzero"` // without it, the user is asked to pick
 }
 
+// Provider is a model server in the config.
+type Provider struct {
+	Name    string `json:"name"`
+	Address string `json:"address"` // where its requests go
+}
+
 // SetKeyArgs gives a provider a key, which is held in memory only.
 type SetKeyArgs struct {
 	Provider string `json:"provider"`
 	Key      string `json:"key"`
+	Address  string `json:"address,omitzero"` // the key is used only while this is the provider's
 }
 
 // LastRequestResult is the last request to a model, as it was sent.

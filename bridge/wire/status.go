@@ -14,6 +14,7 @@ type StatusArgs struct {
 type Status struct {
 	Version    string     `json:"version"`
 	Plugins    []Plugin   `json:"plugins"`
+	Providers  []Provider `json:"providers"`
 	Models     []Model    `json:"models"`
 	Model      string     `json:"model"` // the default
 	Usage      Usage      `json:"usage"`
@@ -31,7 +32,8 @@ type Status struct {
 // StatusOf converts a status for the wire.
 func StatusOf(s ui.Status) Status {
 	return Status{Version: s.Version, Plugins: listOf(s.Plugins, pluginOf), Models: listOf(s.Models, func(ref string) Model { return Model{ref} }),
-		Model: s.Model, Usage: usageOf(s.Usage), Completion: CompletionOf(s.Completion), Surfaces: listOf(s.Surfaces, SurfaceOf),
+		Providers: listOf(s.Providers, func(p ui.Provider) Provider { return Provider(p) }),
+		Model:     s.Model, Usage: usageOf(s.Usage), Completion: CompletionOf(s.Completion), Surfaces: listOf(s.Surfaces, SurfaceOf),
 		Jobs: JobsOf(s.Jobs), Config: s.Config, Problem: s.Problem, Unusable: s.Unusable, Cause: s.Cause, Provider: s.Provider}
 }
 

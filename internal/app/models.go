@@ -41,14 +41,15 @@ func (a *App) OfferModels(ctx context.Context) error {
 	return nil
 }
 
-// SetKey gives a provider a key for as long as the server runs.
-func (a *App) SetKey(provider, key string) error {
+// SetKey gives a provider a key for as long as the server runs. With an
+// address, the key is used only while that is the provider's.
+func (a *App) SetKey(provider, address, key string) error {
 	cfg, _ := a.Config.Current()
 	if !slices.ContainsFunc(cfg.Providers, func(spec providers.Spec) bool { return spec.Name == provider }) {
 		// The name is left out, in case the two arguments were swapped.
 		return fmt.Errorf("no provider of that name is in %s", a.Paths.File)
 	}
-	a.keys.Set(provider, key)
+	a.keys.Set(provider, address, key)
 	a.Completions.Resume()
 	a.presenter.StatusChanged()
 	return nil

@@ -13,6 +13,9 @@ func (a *App) Status() ui.Status {
 	cfg, _ := a.Config.Current()
 	status := ui.Status{Version: a.Version, Models: a.Models.Refs(g), Model: cfg.DefaultModel, Usage: usageView(a.Models.Usage()),
 		Completion: a.Completions.Status(), Surfaces: a.Surfaces.List(), Config: a.Paths.File, Problem: a.Config.Problem()}
+	for _, spec := range cfg.Providers {
+		status.Providers = append(status.Providers, ui.Provider{Name: spec.Name, Address: spec.Address()})
+	}
 	for _, p := range g.Plugins() {
 		status.Plugins = append(status.Plugins, pluginView(p))
 	}

@@ -23,13 +23,15 @@ type Keys struct {
 	running      sync.WaitGroup
 
 	mu    sync.Mutex
-	given map[string]string  // by provider
-	runs  map[string]*keyRun // by provider: running, or succeeded
+	given map[string]givenKey // by provider
+	runs  map[string]*keyRun  // by provider: running, or succeeded
 }
+
+type givenKey struct{ value, address string }
 
 // NewKeys returns the keys of the user whose files are at paths.
 func NewKeys(paths Paths) *Keys {
-	k := &Keys{paths: paths, commandLimit: time.Minute, given: map[string]string{}, runs: map[string]*keyRun{}}
+	k := &Keys{paths: paths, commandLimit: time.Minute, given: map[string]givenKey{}, runs: map[string]*keyRun{}}
 	k.ctx, k.cancel = context.WithCancel(context.Background())
 	return k
 }
@@ -43,13 +45,13 @@ func (k *Keys) Close() {
 }
 
 // Set holds a key in memory for one provider, ahead of every other source.
-// An empty key clears it.
-func (k *Keys) Set(provider, key string) {
+// An empty key clears it. With an address, it is used only while that is the provider's.
+func (k *Keys) Set(provider, address, key string) {
 	key = strings.TrimSpace(key)
 	redact.Remember(key)
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	k.given[provider] = key
+	k.given[provider] = givenKey{key, address}
 }
 
 // For returns the function that finds spec's key: the one given to [Keys.Set],
@@ -75,8 +77,8 @@ func (k *Keys) find(ctx context.Context, spec providers.Spec) (providers.Key, er
 	k.mu.Unlock()
 	variable := providers.Key{Value: strings.TrimSpace(os.Getenv(spec.APIKeyEnv)), Source: "the environment variable " + spec.APIKeyEnv}
 	switch {
-	case given != "":
-		return providers.Key{Value: given, Source: "the setKey command"}, nil
+	case given.value != "" && (given.address == "" || given.address == spec.Address()):
+		return providers.Key{Value: given.value, Source: "the setKey command"}, nil
 	case variable.Value != "":
 		return variable, nil
 	case len(spec.APIKeyCommand) > 0:

@@ -10,6 +10,7 @@ import (
 type Status struct {
 	Version    string
 	Plugins    []Plugin
+	Providers  []Provider
 	Models     []string
 	Model      string // the default
 	Usage      Usage
@@ -22,6 +23,9 @@ type Status struct {
 	Unusable        string // why the default model can't be called
 	Cause, Provider string // of Unusable; see inference.Failure
 }
+
+// Provider is a model server in the config.
+type Provider struct{ Name, Address string }
 
 // Plugin is the state of one plugin.
 type Plugin struct {

@@ -45,7 +45,7 @@ type File struct {
 	Root  string // its workspace folder, or ""
 	Masks *Masks // those of the whole workspace
 
-	target uri.URI // where it leads, if it was reached through a link
+	target uri.URI // where it leads, if it was reached through a link; or a cell's notebook
 }
 
 // Check reports why the file at u may not be read or written for a model,
@@ -56,6 +56,12 @@ func (w *Workspace) Check(ctx context.Context, u uri.URI, origin Origin) error {
 }
 
 func (w *Workspace) check(ctx context.Context, u uri.URI, at place, origin Origin) (*Document, error) {
+	if notebook := notebookOf(u); notebook != "" {
+		if err := w.Check(ctx, notebook, origin); err != nil {
+			return nil, err
+		}
+		origin = ByUser // The cell has no path, and its notebook's has passed.
+	}
 	doc, aliases := w.aliases(u, at)
 	err := w.checkPath(u, at, origin)
 	for i := 0; err == nil && i < len(aliases); i++ {
@@ -135,7 +141,9 @@ func (w *Workspace) file(u uri.URI, at place, doc *Document) *File {
 	if f.Root, f.Name = w.RootOf(u); doc == nil {
 		return f
 	}
-	if at.real != PathOf(doc.URI) {
+	if notebook := notebookOf(u); notebook != "" {
+		f.target = uri.File(locate(PathOf(notebook)).real)
+	} else if at.real != PathOf(doc.URI) {
 		f.target = uri.File(at.real)
 		if _, name := w.RootOf(f.target); name == f.Name {
 			f.target = "" // Only the workspace folder is a link.

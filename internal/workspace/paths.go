@@ -108,6 +108,10 @@ func (w *Workspace) Roots() []string {
 // RootOf returns the innermost folder that holds u, or "", and what prompts
 // call u: its path in that folder, or else its whole path.
 func (w *Workspace) RootOf(u uri.URI) (root, name string) {
+	if notebook := notebookOf(u); notebook != "" {
+		root, name = w.RootOf(notebook)
+		return root, name + " (one cell)"
+	}
 	path := PathOf(u)
 	if path == "" {
 		if name = strings.Trim(u.Path(), "/"); name == "" {

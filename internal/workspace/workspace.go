@@ -76,6 +76,7 @@ func (w *Workspace) Open(u uri.URI, languageID string, version int32, text strin
 	w.store(b, doc)
 	b.disk.savedAt, b.disk.savedText = b.touched, doc.Text
 	w.mu.Unlock()
+	w.reportNotebook(u, extension.ChangeOpened)
 	w.Report(u, extension.ChangeOpened)
 }
 
@@ -114,6 +115,7 @@ func (w *Workspace) Close(u uri.URI) {
 	w.mu.Unlock()
 	if wasOpen {
 		w.Report(u, extension.ChangeClosed)
+		w.reportNotebook(u, extension.ChangeClosed)
 	}
 }
 

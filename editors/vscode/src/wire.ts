@@ -293,10 +293,19 @@ export interface ModelArgs {
   ref?: string;
 }
 
+/** Provider is a model server in the config. */
+export interface Provider {
+  name: string;
+  /** where its requests go */
+  address: string;
+}
+
 /** SetKeyArgs gives a provider a key, which is held in memory only. */
 export interface SetKeyArgs {
   provider: string;
   key: string;
+  /** the key is used only while this is the provider's */
+  address?: string;
 }
 
 /** LastRequestResult is the last request to a model, as it was sent. */
@@ -606,6 +615,7 @@ export interface StatusArgs {
 export interface Status {
   version: string;
   plugins: Plugin[];
+  providers: Provider[];
   models: Model[];
   /** the default */
   model: string;

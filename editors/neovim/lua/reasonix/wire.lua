@@ -225,10 +225,16 @@
 ---@class reasonix.wire.ModelArgs
 ---@field ref? string # without it, the user is asked to pick
 
+--- Provider is a model server in the config.
+---@class reasonix.wire.Provider
+---@field name string
+---@field address string # where its requests go
+
 --- SetKeyArgs gives a provider a key, which is held in memory only.
 ---@class reasonix.wire.SetKeyArgs
 ---@field provider string
 ---@field key string
+---@field address? string # the key is used only while this is the provider's
 
 --- LastRequestResult is the last request to a model, as it was sent.
 ---@class reasonix.wire.LastRequestResult
@@ -463,6 +469,7 @@
 ---@class reasonix.wire.Status
 ---@field version string
 ---@field plugins reasonix.wire.Plugin[]
+---@field providers reasonix.wire.Provider[]
 ---@field models reasonix.wire.Model[]
 ---@field model string # the default
 ---@field usage reasonix.wire.Usage
