@@ -32,6 +32,7 @@ export function registerCommands(context: vscode.ExtensionContext, { server, cha
     forgetKey: () => keys.forget(),
     enableSecretGuard: () => enableSecretGuard(context, server),
     openConfig: () => openConfig(context, server),
+    forgetRules: () => server.run("permissions", {}),
     reloadPlugins: () => server.run("reload", {}),
     showLastRequest: () => asking(() => server.run("lastRequest", {})),
     showLog: () => log.channel.show(),

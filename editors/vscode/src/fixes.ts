@@ -9,6 +9,18 @@ const fixes = {
   trust: { label: "Manage Trust", command: "workbench.trust.manage" },
 };
 
+/** The fix for each of the server's causes that has one. */
+const causes = new Map<string | undefined, keyof typeof fixes>([
+  ["noKey", "key"], ["keyRefused", "key"], ["forbidden", "key"],
+  ["config", "config"], ["wrongAddress", "config"], ["noServer", "config"], ["budget", "config"],
+  ["unknownModel", "model"], ["billing", "model"], ["tooLong", "model"],
+  ["blocked", "plugins"],
+]);
+
+export function fixOfCause(cause: string | undefined): string | undefined {
+  return causes.get(cause);
+}
+
 export interface Problem { text: string; fix?: string }
 
 export function fixFor(id: string | undefined): { label: string; command: string } | undefined {

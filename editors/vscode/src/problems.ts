@@ -6,7 +6,7 @@ import type { Server } from "./server";
 /** What stands between the user and an answer now, if anything. */
 export function problemOf({ status, failure }: Server): Problem | undefined {
   if (failure) return { text: failure, fix: "restart" };
-  if (status?.problem) return { text: status.problem, fix: status.fix ?? "config" };
+  if (status?.problem) return { text: status.problem, fix: "config" };
   return undefined;
 }
 

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Problem } from "./fixes";
+import { fixOfCause, type Problem } from "./fixes";
 import { problemOf, showProblem } from "./problems";
 import { surfaceKey } from "./protocol";
 import type { Review } from "./review/review";
@@ -46,14 +46,16 @@ export class StatusBar implements vscode.Disposable {
     if (id !== "health" && id !== "ghostText") return runOwn("pluginsView.focus");
     await returnKeyboard();
     if (problem && id === "health") return (await showProblem(problem, "Show Log")) && runOwn("showLog");
-    const { problem: text, fix = "config", paused } = this.server.status?.completion ?? {};
-    const toggle = !text || (await showProblem({ text, fix }, paused ? "Resume" : "Toggle Ghost Text"));
+    const { problem: text, cause, paused } = this.server.status?.completion ?? {};
+    const toggle = !text || (await showProblem({ text, fix: fixOfCause(cause) }, paused ? "Resume" : "Toggle Ghost Text"));
     return toggle && runOwn("toggleGhostText");
   }
 
-  private follow({ kind, text = "", fix }: TurnEvent): void {
+  private follow({ kind, text = "", cause }: TurnEvent): void {
     if (kind !== "done" && kind !== "error") return;
-    this.failedTurn = kind === "error" && fix ? { text, fix } : undefined;
+    const fix = fixOfCause(cause);
+    // A plugin that is down shows by its own state, and one that blocks a prompt is no fault.
+    this.failedTurn = fix && fix !== "plugins" ? { text, fix } : undefined;
     this.drawHealth();
   }
 

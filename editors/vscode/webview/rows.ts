@@ -4,10 +4,11 @@ import type { Elsewhere, ProposalRow } from "../src/messages";
 import { button, h, icon } from "./dom";
 import { post } from "./host";
 
-export function proposalRow({ proposalId, name }: ProposalRow): HTMLElement {
+export function proposalRow({ proposalId, name, warning }: ProposalRow): HTMLElement {
   const act = (verb: "review" | "accept" | "reject") => (): void => post({ type: "proposal", proposalId, do: verb });
-  return h("div", { className: "bar", role: "group", ariaLabel: name },
-    icon("diff"), button(name, act("review"), "link grow"), button("Accept", act("accept"), "primary"), button("Reject", act("reject")));
+  return h("div", { role: "group", ariaLabel: name },
+    h("div", "bar", icon("diff"), button(name, act("review"), "link grow"), button("Accept", act("accept"), "primary"), button("Reject", act("reject"))),
+    warning && h("div", "note", icon("warning"), h("span", {}, warning)));
 }
 
 export interface ChangeSet { setId: string; files: number; inChat: boolean }

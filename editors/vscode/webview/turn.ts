@@ -1,4 +1,4 @@
-import { fixFor } from "../src/fixes";
+import { fixFor, fixOfCause } from "../src/fixes";
 import type { ChatEvent, Prompt } from "../src/messages";
 import { endsTurn } from "../src/protocol";
 import type { TurnEvent } from "../src/wire";
@@ -41,8 +41,8 @@ export class Turn {
       this.sinceTool = [];
       if (kind === "tool") this.call(event);
       else this.result(event);
-    } else if (kind === "notice") {
-      this.answer.append(h("div", "note", icon("info"), h("span", {}, text)));
+    } else if (kind === "notice" || kind === "retry") {
+      this.answer.append(h("div", "note", icon(kind === "retry" ? "watch" : "info"), h("span", {}, text)));
     } else if (endsTurn(event)) {
       this.end(event);
     }
@@ -69,12 +69,13 @@ export class Turn {
     this.tools.delete(event.callId);
   }
 
-  private end({ kind, text, fix = "", model, usage }: TurnEvent): void {
+  private end({ kind, text, cause, model, usage }: TurnEvent): void {
     this.running = false;
     this.element.ariaBusy = "false";
     for (const tool of this.tools.values()) tool.abandon();
     this.footer.replaceChildren([kind === "stopped" && "Stopped", model, usage?.totalTokens && usage.summary].filter(Boolean).join(" · "));
     if (kind !== "error") return;
+    const fix = fixOfCause(cause) ?? "";
     const label = fixFor(fix)?.label;
     const prompt = this.start.prompt ?? { text: this.start.text ?? "" };
     const buttons = h("div", "buttons",

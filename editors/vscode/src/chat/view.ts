@@ -44,7 +44,7 @@ export class Chat extends View<ToChat, FromChat> {
 
   override async focus(): Promise<void> {
     await super.focus();
-    this.post({ type: "focus" });
+    if (this.focused) this.post({ type: "focus" });
   }
 
   async startNew(): Promise<void> {
@@ -151,7 +151,7 @@ export class Chat extends View<ToChat, FromChat> {
 
   private drawProposals(): void {
     const turns = new Set(this.conversations.running().flatMap(({ running }) => [...running]));
-    const proposals = this.review.list().map(({ proposalId, name, setId, turnId = "" }) => ({ proposalId, name, setId, inChat: turns.has(turnId) }));
+    const proposals = this.review.list().map(({ proposalId, name, setId, turnId = "", warning }) => ({ proposalId, name, setId, warning, inChat: turns.has(turnId) }));
     this.post({ type: "proposals", proposals });
   }
 

@@ -19,27 +19,25 @@ export class Keys {
 
   /** Gives a new process its keys. */
   prepare(run: Run, status: Status): Promise<void> {
-    this.server = { run, providers: providersOf(status), given: new Map() };
+    this.server = { run, providers: status.providers, given: new Map() };
     return this.sync();
   }
 
   /** Follows a change to the providers. */
-  async follow(status: Status): Promise<void> {
-    const providers = providersOf(status);
+  async follow({ providers }: Status): Promise<void> {
     if (!this.server || JSON.stringify(providers) === JSON.stringify(this.server.providers)) return;
     this.server.providers = providers;
     await this.sync();
   }
 
-  async enter(status: Status): Promise<void> {
-    const providers = providersOf(status);
+  async enter({ providers, model }: Status): Promise<void> {
     const items = providers.map(itemOf);
-    const active = items.find(({ of }) => status.model.startsWith(`${of.name}/`));
+    const active = items.find(({ of }) => model.startsWith(`${of.name}/`));
     const provider = (await pick(items, { placeholder: "Which provider is the key for?", active, more: true }))?.of;
     if (!provider) return;
     const key = await askText({
       title: `API key for ${provider.name}`,
-      prompt: `It is kept in VS Code's secret storage, and sent only to ${provider.address ?? "this provider"}.`,
+      prompt: `It is kept in VS Code's secret storage, and sent only to ${provider.address}.`,
       password: true,
       check: (text) => (/^[!-~]*$/.test(text.trim()) ? undefined : "A key has no spaces, and only ASCII characters."),
     });
@@ -75,11 +73,6 @@ export class Keys {
   }
 }
 
-function providersOf({ providers, models }: Status): Provider[] {
-  const names = new Set(models.map(({ ref }) => ref.replace(/\/.*/s, "")));
-  return providers ?? [...names].filter((name) => name !== "plugin").map((name) => ({ name }));
-}
-
 function itemOf<T extends Provider>(of: T): vscode.QuickPickItem & { of: T } {
-  return { label: withoutIcons(of.name), description: of.address && withoutIcons(of.address), of };
+  return { label: withoutIcons(of.name), description: withoutIcons(of.address), of };
 }

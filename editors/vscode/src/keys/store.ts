@@ -9,7 +9,7 @@ const prefix = "reasonix-ls.key.";
 const listName = "keys.json";
 
 /** Whom a key was given for, and its name in secret storage. Without `secret`, it was forgotten. */
-export interface SavedKey { name: string; address?: string; secret?: string }
+export interface SavedKey extends Provider { secret?: string }
 
 /**
  * The keys are in secret storage, and a file lists them. Only a listed key is used: in a browser each window
@@ -38,10 +38,10 @@ export class KeyStore {
 
   /** Ties a key that is known only by its provider's name, as earlier releases stored it, to that provider's address. */
   async migrate(providers: Provider[]): Promise<void> {
-    for (const { name, address } of providers) {
-      const old = (await this.list()).find((entry) => entry.name === name);
-      if (old?.secret && !old.address && address) await this.replace(old, { ...old, address });
-      else if (!old && (await this.context.secrets.get(prefix + name))) await this.replace(undefined, { name, address, secret: prefix + name });
+    const listed = new Set((await this.list()).map(({ name }) => name));
+    for (const { name, address } of providers.filter(({ name }) => !listed.has(name))) {
+      const key = await this.context.secrets.get(prefix + name);
+      if (key) await this.replace(undefined, { name, address, secret: prefix + name });
     }
   }
 
@@ -69,5 +69,5 @@ export class KeyStore {
 /** A key goes only to its address: to the provider that it was given for, or to that one under a new name. */
 function entryOf({ name, address }: Provider, all: Provider[], entries: SavedKey[]): SavedKey | undefined {
   const here = entries.filter((entry) => entry.address === address && entry.secret);
-  return here.find((entry) => entry.name === name) ?? here.find((entry) => address && !all.some((other) => other.name === entry.name));
+  return here.find((entry) => entry.name === name) ?? here.find((entry) => !all.some((other) => other.name === entry.name));
 }

@@ -78,8 +78,8 @@ export class Diffs implements vscode.TextDocumentContentProvider {
   }
 }
 
-function describe({ change }: Proposal): string {
-  return change === "deleted" ? "proposed deletion" : change === "moved" ? "proposed move" : "proposed edit";
+function describe({ change, fromName }: Proposal): string {
+  return change === "deleted" ? "proposed deletion" : change === "moved" ? `proposed move from ${fromName}` : "proposed edit";
 }
 
 function diffTabs(): vscode.Tab[] {

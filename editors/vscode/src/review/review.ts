@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { Drafts } from "../rules/drafts";
+import { offer } from "../rules/keyboard";
 import { Presses, settleMs } from "../rules/presses";
 import type { Server } from "../server";
 import { reporting } from "../text";
@@ -26,9 +27,11 @@ export class Review {
     context.subscriptions.push(
       server.onProposal((proposal) => {
         const pending = proposal.state === "pending";
+        const { warning, name } = proposal;
+        if (pending && warning && !this.pending.has(proposal.proposalId)) void offer("Warning", `${name}: ${warning}`);
         if (pending) this.pending.set(proposal.proposalId, proposal);
         else this.pending.delete(proposal.proposalId);
-        drafts.setFragile(`edit ${proposal.proposalId}`, pending ? `the proposed edit to ${proposal.name}` : undefined);
+        drafts.setFragile(`edit ${proposal.proposalId}`, pending ? `the proposed edit to ${name}` : undefined);
         this.changed();
       }),
       server.onEnd(() => {

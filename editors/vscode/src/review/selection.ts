@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { attachmentOf, plainRange, selectedRange, sourceEditor } from "../editor";
+import { fixOfCause } from "../fixes";
 import { showProblem } from "../problems";
 import type { Drafts } from "../rules/drafts";
 import { askText, keyboardIsIn } from "../rules/keyboard";
@@ -13,7 +14,7 @@ export class SelectionEdits {
   private fix?: string;
 
   constructor(private readonly server: Server, private readonly drafts: Drafts) {
-    server.onTurn((event) => event.kind === "error" && !event.conversationId && (this.fix = event.fix));
+    server.onTurn((event) => event.kind === "error" && !event.conversationId && (this.fix = fixOfCause(event.cause)));
     server.onProposal(({ proposalId, state }) => {
       if (proposalId === this.proposalId && (state === "accepted" || state === "rejected")) drafts.instruction = "";
     });

@@ -11,12 +11,11 @@ export class Tap {
   #lastId = 0;
   #listener = createServer((socket) => {
     this.#socket = socket;
-    this.heard = [];
+    const heard = (this.heard = []);
     createInterface({ input: socket }).on("error", () => {}).on("line", (line) => {
       const message = JSON.parse(line);
-      if (socket !== this.#socket) return;
       this.pid = message.pid ?? this.pid;
-      this.heard.push(message);
+      heard.push(message);
     });
     socket.unref();
   });

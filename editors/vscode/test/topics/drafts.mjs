@@ -14,13 +14,17 @@ test("a failed prompt comes back with its attachment, and can be retried", async
   (await ask("Why?")).fail(401, "wrong key");
   await promptHolds("Why?");
   await chip.waitFor();
+  await lastTurn().getByRole("button", { name: "Set API Key" }).waitFor();
+  await code.status("Reasonix").locator(".codicon-warning").waitFor();
   await code.screenshot("failed");
   const again = await causing(() => press(lastTurn(), "Retry"));
   assert.match(again.body, /the attached line/);
   await promptHolds("");
 
   await prompt().fill("My next thought");
-  again.fail(400, "still wrong");
+  const last = await causing(() => again.fail(429, "slow down"));
+  await lastTurn().locator(".note .codicon-watch").waitFor();
+  last.fail(400, "still wrong");
   await lastTurn().getByText("still wrong").waitFor();
   await promptHolds("My next thought");
   await press(lastTurn(), "Edit prompt");
@@ -89,7 +93,6 @@ test("a reload of the window keeps the conversation and the prompt, and names wh
   await code.notified("dropped your answers to probe's form");
   await chat.getByText("An answer to keep.").waitFor();
   await promptHolds("Not yet sent");
-  await code.command("Reasonix LS: Open Chat");
   await prompt().fill("");
   await prompt().press("ArrowUp");
   await promptHolds("Before the reload");

@@ -37,6 +37,23 @@ test("a key outlives a crash, and reaches no other provider and no file", async 
   assert.equal(spawnSync("grep", ["-rlF", "-D", "skip", key, world.root], { encoding: "utf8" }).stdout, "");
 });
 
+test("a key follows its provider's address, not its name", async (t) => {
+  t.after(() => world.setConfig(world.config));
+  await enterKey();
+  world.setConfig(world.config.replace("/local", "/moved"));
+  assert.equal(await keySent("At another address"), undefined);
+  world.setConfig(world.config.replace('"local"', '"renamed"').replace("local/coder", "renamed/coder"));
+  await until("the key to be given again", () => tap.heard.some(({ params }) => params?.arguments?.[0]?.provider === "renamed"));
+  await chooseModel("renamed/coder");
+  assert.equal(await keySent("Under another name"), `Bearer ${key}`);
+  await code.command("Reasonix LS: Forget API Key");
+  await code.pick("local");
+  await code.notified("is forgotten");
+  assert.equal(await keySent("With no key"), undefined);
+  world.setConfig(world.config);
+  await chooseModel("local/coder");
+});
+
 test("a second window's turns show here, and a key that it forgets is forgotten here", async (t) => {
   await enterKey();
   assert.equal(await keySent("Shared between windows"), `Bearer ${key}`);
