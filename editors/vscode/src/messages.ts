@@ -24,7 +24,7 @@ export interface ChatHeader {
 /** A conversation that is running but not shown. */
 export interface Elsewhere { conversationId: string; title: string; waiting: boolean }
 /** `inChat` says that a chat turn proposed it, and may propose more. */
-export interface ProposalRow { proposalId: string; name: string; setId: string; inChat: boolean; warning?: string }
+export interface ProposalRow { proposalId: string; name: string; setId: string; inChat: boolean; warnings: string[] }
 
 export type ToChat =
   | { type: "reset"; events: ChatEvent[] }

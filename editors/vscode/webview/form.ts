@@ -28,7 +28,7 @@ export class FormCard {
     this.dismiss = h("div", "buttons", button("Dismiss", () => answer()));
     const texts = [...new Set([message, yesOrNo && only.label])].map((text) => text && h("p", "plain", text));
     const form = h("form", { oninput: () => post({ type: "typed", key, values: read() }) },
-      ...texts, ...controls.map((each) => each.element), this.open, this.dismiss, this.note);
+      ...texts, ...controls.map((each) => each.element), this.note, this.open, this.dismiss);
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       if (!this.open.hidden) answer(read());
@@ -41,7 +41,9 @@ export class FormCard {
     this.open.hidden = closed;
     this.dismiss.hidden = !closed;
     this.note.hidden = !note;
+    if (!note || note === this.note.textContent) return;
     this.note.replaceChildren(icon("warning"), h("span", {}, note));
+    this.note.scrollIntoView({ block: "nearest" });
   }
 }
 

@@ -4,11 +4,11 @@ import type { Elsewhere, ProposalRow } from "../src/messages";
 import { button, h, icon } from "./dom";
 import { post } from "./host";
 
-export function proposalRow({ proposalId, name, warning }: ProposalRow): HTMLElement {
+export function proposalRow({ proposalId, name, warnings }: ProposalRow): HTMLElement {
   const act = (verb: "review" | "accept" | "reject") => (): void => post({ type: "proposal", proposalId, do: verb });
   return h("div", { role: "group", ariaLabel: name },
     h("div", "bar", icon("diff"), button(name, act("review"), "link grow"), button("Accept", act("accept"), "primary"), button("Reject", act("reject"))),
-    warning && h("div", "note", icon("warning"), h("span", {}, warning)));
+    ...warnings.map((warning) => h("div", "note", icon("warning"), h("span", {}, warning))));
 }
 
 export interface ChangeSet { setId: string; files: number; inChat: boolean }

@@ -151,7 +151,8 @@ export class Chat extends View<ToChat, FromChat> {
 
   private drawProposals(): void {
     const turns = new Set(this.conversations.running().flatMap(({ running }) => [...running]));
-    const proposals = this.review.list().map(({ proposalId, name, setId, turnId = "", warning }) => ({ proposalId, name, setId, warning, inChat: turns.has(turnId) }));
+    const proposals = this.review.list().map(({ proposalId, name, setId, turnId = "", warnings = [] }) =>
+      ({ proposalId, name, setId, warnings, inChat: turns.has(turnId) }));
     this.post({ type: "proposals", proposals });
   }
 

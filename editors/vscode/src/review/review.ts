@@ -27,8 +27,8 @@ export class Review {
     context.subscriptions.push(
       server.onProposal((proposal) => {
         const pending = proposal.state === "pending";
-        const { warning, name } = proposal;
-        if (pending && warning && !this.pending.has(proposal.proposalId)) void offer("Warning", `${name}: ${warning}`);
+        const { warnings = [], name } = proposal;
+        if (pending && warnings.length > 0 && !this.pending.has(proposal.proposalId)) void offer("Warning", `${name}: ${warnings.join(" ")}`);
         if (pending) this.pending.set(proposal.proposalId, proposal);
         else this.pending.delete(proposal.proposalId);
         drafts.setFragile(`edit ${proposal.proposalId}`, pending ? `the proposed edit to ${name}` : undefined);
