@@ -53,7 +53,7 @@ export class Workbench {
   }
 
   line(text) {
-    return this.page.locator(".editor-instance .view-line", { hasText: text }).last();
+    return this.page.locator(":is(.editor-instance, .notebookOverlay) .view-line", { hasText: text }).last();
   }
 
   async pick(text) {

@@ -100,7 +100,8 @@ export class World {
     execFileSync(command, [...args, "--install-extension", process.env.VSIX], { env, stdio: "pipe" });
     const installed = readdirSync(join(root, "extensions")).find((name) => name.startsWith("reasonix-ls."));
     const server = join(root, "extensions", installed, "bin/reasonix-ls");
-    this.tapped = this.script("tapped", `exec "${process.execPath}" "${join(here, "relay.mjs")}" ${tapPort} "${server}"`);
+    // With arguments, the extension wants the command line.
+    this.tapped = this.script("tapped", `[ $# = 0 ] || exec "${server}" "$@"\nexec "${process.execPath}" "${join(here, "relay.mjs")}" ${tapPort} "${server}"`);
     this.setServerPath("");
     const off = ["telemetry", "update-check", "getting-started-override", "proxy"].map((name) => `--disable-${name}`);
     this.process = spawn(command, [...args, "--auth", "none", "--bind-addr", "127.0.0.1:0", ...off], { env, detached: true });

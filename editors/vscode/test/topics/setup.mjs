@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { ask, chat, code, finish, lastTurn, page, panel, press, prompt, restartServer, topic, world } from "../kit/session.mjs";
-import { until } from "../kit/world.mjs";
 
 const test = topic("setup");
 
@@ -26,12 +25,8 @@ test("trusting it applies its settings, but not its server", async () => {
 
 test("the walkthrough enables secret-guard, and a missing program is repaired", async () => {
   await code.command("Reasonix LS: Get Started");
-  // VS Code draws the page anew while it loads, which can lose a click.
-  await until("the guard to be installed", async () => {
-    await page.locator(".getting-started-step", { hasText: "Keep secrets from the model" }).locator(".step-title").click();
-    await page.locator(".getting-started-step .monaco-button", { hasText: "Enable secret-guard" }).click();
-    return panel("secret-guard").waitFor({ timeout: 8000 }).then(() => true, () => false);
-  });
+  await page.locator(".getting-started-step", { hasText: "Keep secrets from the model" }).click();
+  await page.locator(".getting-started-step .monaco-button", { hasText: "Enable secret-guard" }).click();
   await panel("secret-guard").getByText("running · required").waitFor();
   await code.notified("secret-guard is enabled");
 
