@@ -1,6 +1,5 @@
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import type { Chat } from "./chat/view";
-import { files } from "./features/files";
 import type { Plugins } from "./plugins/view";
 import { offer } from "./rules/keyboard";
 import type { Answer, Question, Values } from "./wire";
@@ -17,20 +16,13 @@ export class Questions {
   private async route(question: Question, token: vscode.CancellationToken): Promise<Values | undefined> {
     const [field, ...more] = question.fields;
     if (field && question.approval) {
-      const choice = await this.approve(question, token);
-      return choice === undefined ? undefined : { [field.key]: choice };
+      const choice = await this.chat.approve(question, token);
+      return choice && { [field.key]: choice.label };
     }
     if (field?.kind === "confirm" && more.length === 0 && question.optional) {
       const choice = await offer("Information", [...new Set([question.message, field.label])].filter(Boolean).join(" "), "Yes", "No");
       return choice === undefined ? undefined : { [field.key]: choice === "Yes" };
     }
     return this.plugins.ask(question, token);
-  }
-
-  private async approve(question: Question, token: vscode.CancellationToken): Promise<string | undefined> {
-    const choice = await this.chat.approve(question, token);
-    // A save withdraws an open question, so the answer has to leave first. The server says so if the saves fail.
-    if (choice?.id === "saveAndRun") setTimeout(() => void files({ do: "save", uris: question.approval?.unsaved ?? [] }), 50);
-    return choice?.label;
   }
 }

@@ -25,9 +25,9 @@ export class Turn {
   private open?: { kind: string; prose: Prose };
 
   constructor(private readonly start: ChatEvent, private readonly resending: Resending) {
-    const names = start.attached ?? (start.prompt?.attachment ? [start.prompt.attachment.label] : []);
-    const attached = names.length > 0 && h("div", "attached", ...names.map((name) => h("span", "chip", icon("file"), h("span", {}, name))));
-    this.element.append(h("div", "prompt", start.text), ...(attached ? [attached] : []), this.answer, this.footer);
+    const names = start.prompt?.attachment ? [start.prompt.attachment.label] : [];
+    const attached = names.map((name) => h("div", "attached", h("span", "chip", icon("file"), h("span", {}, name))));
+    this.element.append(h("div", "prompt", start.text), ...attached, this.answer, this.footer);
   }
 
   add(event: TurnEvent): void {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { ask, causing, chat, code, finish, model, prompt, replacingServer, tap, topic, world } from "../kit/session.mjs";
+import { ask, causing, chat, code, finish, model, prompt, replacingServer, restartServer, tap, topic, world } from "../kit/session.mjs";
 import { until } from "../kit/world.mjs";
 
 const test = topic("keys");
@@ -51,6 +51,7 @@ test("a key follows its provider's address, not its name", async (t) => {
   await code.notified("is forgotten");
   assert.equal(await keySent("With no key"), undefined);
   world.setConfig(world.config);
+  await restartServer();
   await chooseModel("local/coder");
 });
 
@@ -61,7 +62,7 @@ test("a second window's turns show here, and a key that it forgets is forgotten 
   const other = await code.another(world);
   t.after(async () => {
     await other.page.close();
-    await replacingServer(() => code.command("Reasonix LS: Restart Server"));
+    await restartServer();
   });
   await other.command("Reasonix LS: Chat History");
   await other.pick("Shared between windows");

@@ -23,12 +23,12 @@ test("a sidecar's card, notification, code action and button", async (t) => {
     return panel("todo-panel").waitFor({ state: "detached" });
   });
   await panel("todo-panel").getByText("running").waitFor();
-  await edit("todo.txt", "\n");
+  await edit("todo.js", "\n// FIXME: round it\n");
   await panel("TODOs").waitFor();
   await page.keyboard.insertText("// TODO: add Kelvin");
   await code.keys("Control+s");
   await code.notified("1 new TODO");
-  await panel("TODOs").getByText("todo.txt:1").waitFor();
+  await panel("TODOs").getByText("todo.js:1").waitFor();
   await code.codeAction("todo-panel: Rescan");
   await panel("TODOs").getByText("forecast.js:7").waitFor();
   await press(panel("TODOs"), "Mute");
