@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { fixFor, type Problem } from "./fixes";
+import { fixFor, fixOfCause, type Problem } from "./fixes";
 import { offer } from "./rules/keyboard";
 import type { Server } from "./server";
 
@@ -7,7 +7,7 @@ import type { Server } from "./server";
 export function problemOf({ status, failure }: Server): Problem | undefined {
   if (failure) return { text: failure, fix: "restart" };
   if (status?.problem) return { text: status.problem, fix: "config" };
-  return undefined;
+  return status?.unusable ? { text: status.unusable, fix: fixOfCause(status.cause) } : undefined;
 }
 
 /** Shows a problem with the button that mends it, and resolves to whichever of the `others` is pressed. */

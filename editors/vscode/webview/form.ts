@@ -47,7 +47,7 @@ export class FormCard {
   }
 }
 
-function control({ kind, options = [], required = false }: Field, label: string, initial: unknown, question: string): Control {
+function control({ kind, options = [], required = false, secret }: Field, label: string, initial: unknown, question: string): Control {
   const caption = label !== "" && h("span", required ? "required" : "", label);
   const ariaLabel = label || question;
   const chosen: unknown[] = [initial].flat();
@@ -68,7 +68,7 @@ function control({ kind, options = [], required = false }: Field, label: string,
     const select = h("select", { required, ariaLabel }, h("option"), ...choices.map(([text, value]) => h("option", { selected: chosen.includes(value) }, text)));
     return { element: h("label", "field", caption, select), value: () => choices[select.selectedIndex - 1]?.[1] };
   }
-  const input = h("input", { type: "text", ariaLabel, value: typeof initial === "string" ? initial : "" });
+  const input = h("input", { type: secret ? "password" : "text", ariaLabel, value: typeof initial === "string" ? initial : "" });
   const validate = (): void => input.setCustomValidity(required && !input.value.trim() ? "An answer is required." : "");
   input.addEventListener("input", validate);
   validate();

@@ -25,7 +25,7 @@ export class Turn {
   private open?: { kind: string; prose: Prose };
 
   constructor(private readonly start: ChatEvent, private readonly resending: Resending) {
-    const names = start.prompt?.attachment ? [start.prompt.attachment.label] : [];
+    const names = start.prompt?.attachment ? [start.prompt.attachment.label] : start.attached ?? [];
     const attached = names.map((name) => h("div", "attached", h("span", "chip", icon("file"), h("span", {}, name))));
     this.element.append(h("div", "prompt", start.text), ...attached, this.answer, this.footer);
   }

@@ -34,8 +34,8 @@ export class Conversation {
   }
 
   restore(turns: StoredTurn[]): void {
-    this.events = turns.flatMap(({ prompt, events, outcome, model, usage }, index) =>
-      [{ kind: "start" as const, text: prompt }, ...events, { kind: outcome, model, usage }]
+    this.events = turns.flatMap(({ prompt, attached, events, outcome, error, model, usage }, index) =>
+      [{ kind: "start" as const, text: prompt, attached }, ...events, { kind: outcome, text: error, model, usage }]
         .map((event) => ({ ...event, turnId: `stored-${index}` })));
   }
 }

@@ -70,8 +70,7 @@ export class Turns {
 
   private follow(conversation: Conversation, event: TurnEvent): void {
     if (event.kind === "start") return this.start(conversation, event);
-    // Only in the history does a result without `isError` mean that its outcome is unknown.
-    this.conversations.add(conversation, event.kind === "toolResult" ? { ...event, isError: event.isError ?? false } : event);
+    this.conversations.add(conversation, event);
     const turn = this.running.get(event.turnId);
     if (!endsTurn(event)) {
       if (turn && event.kind !== "notice") turn.queued = false;

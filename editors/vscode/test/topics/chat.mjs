@@ -30,7 +30,7 @@ test("a streamed answer with an approval", async () => {
   await chat.getByText("Today:").waitFor();
 });
 
-test("a heredoc shows its lines, and a refusal gets no tick after a resume", async () => {
+test("a heredoc shows its lines, and a refusal stays one after a resume", async () => {
   (await ask("Write a greeting")).tool("bash", { command: "cat <<EOF\nGrüße, 世界\u202e\nEOF" });
   assert.equal(await chat.getByRole("alertdialog").locator("pre").innerText(), "cat <<EOF\nGrüße, 世界U+202E\nEOF");
   await code.screenshot("approval");
@@ -40,7 +40,7 @@ test("a heredoc shows its lines, and a refusal gets no tick after a resume", asy
   await code.command("Reasonix LS: Chat History");
   await code.pick("Write a greeting");
   await chat.getByText("As you wish.").waitFor();
-  assert.equal(await chat.locator(".tool .codicon-check").count(), 0);
+  assert.equal(await chat.locator(".tool .codicon-error").count(), 1);
 });
 
 test("bare addresses are links, tables are aligned, and a tool's row names its file", async () => {
