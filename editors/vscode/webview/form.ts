@@ -18,16 +18,17 @@ export class FormCard {
     const yesOrNo = only?.kind === "confirm";
     const controls = yesOrNo ? [] : fields.map((field) => ({
       key: field.key,
+      secret: field.secret,
       // The key of a lone field is only the protocol's name for the answer.
       ...control(field, field.label ?? (only ? "" : field.key), values ? values[field.key] : field.default, message ?? title),
     }));
-    const read = (): Values => Object.fromEntries(controls.map((each) => [each.key, each.value()]));
+    const read = (which = controls): Values => Object.fromEntries(which.map((each) => [each.key, each.value()]));
     this.open = yesOrNo
       ? h("div", "buttons", button("Yes", () => answer({ [only.key]: true }), "primary"), button("No", () => answer({ [only.key]: false })))
       : h("div", "buttons", h("button", { type: "submit", className: "primary" }, "Submit"), button("Cancel", () => answer()));
     this.dismiss = h("div", "buttons", button("Dismiss", () => answer()));
     const texts = [...new Set([message, yesOrNo && only.label])].map((text) => text && h("p", "plain", text));
-    const form = h("form", { oninput: () => post({ type: "typed", key, values: read() }) },
+    const form = h("form", { oninput: () => post({ type: "typed", key, values: read(controls.filter(({ secret }) => !secret)) }) },
       ...texts, ...controls.map((each) => each.element), this.note, this.open, this.dismiss);
     form.addEventListener("submit", (event) => {
       event.preventDefault();

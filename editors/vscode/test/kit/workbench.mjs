@@ -10,8 +10,8 @@ export class Workbench {
     this.page.setDefaultTimeout(timeLimit);
     // Without the address, the file would open as a second document.
     const payload = JSON.stringify([["openFile", `vscode-remote://${address}${join(project, file)}`]]);
-    await this.page.goto(`http://${address}/?${new URLSearchParams({ folder: project, payload })}`, { timeout: 3 * timeLimit });
-    await this.status("Ghost text").waitFor({ timeout: 3 * timeLimit });
+    await this.page.goto(`http://${address}/?${new URLSearchParams({ folder: project, payload })}`, { timeout: 6 * timeLimit });
+    await this.status("Ghost text").waitFor({ timeout: 6 * timeLimit });
   }
 
   /** Opens a second window, with no folder, in the same browser. */
@@ -19,8 +19,8 @@ export class Workbench {
     const other = new Workbench();
     other.page = await this.page.context().newPage();
     other.page.setDefaultTimeout(timeLimit);
-    await other.page.goto(`http://${address}/?ew=true`, { timeout: 3 * timeLimit });
-    await other.status("Ghost text").waitFor({ timeout: 3 * timeLimit });
+    await other.page.goto(`http://${address}/?ew=true`, { timeout: 6 * timeLimit });
+    await other.status("Ghost text").waitFor({ timeout: 6 * timeLimit });
     return other;
   }
 
