@@ -17,7 +17,7 @@ func TestNvimPluginAsk(t *testing.T) {
 	w.model.Script(mockmodel.Reply{Reasoning: []string{"private musing"}, Text: []string{"It is a **list**."},
 		Usage: mockmodel.Usage{PromptTokens: 100, CompletionTokens: 20, TotalTokens: 120}})
 	u.press("jA unsaved", `C-\`, "C-n", "V:Reasonix ask what is 100% | this?", "Enter")
-	u.sees("You · notes:2-2", "It is a **list**.", "▸ Reasoning", "— mock/big · 100 in", "120 tokens · 0.1200 USD")
+	u.sees("You · notes:2\n", "It is a **list**.", "▸ Reasoning", "— mock/big · 100 in", "120 tokens · 0.1200 USD")
 	lacks(t, u.screen(), "private musing")
 	has(t, w.sent(), "second unsaved", "what is 100% | this?")
 	equal(t, u.lua("vim.fn.bufname()"), "notes")
