@@ -63,15 +63,18 @@ func TestSecretsStayInTheirSections(t *testing.T) {
 		call mockmodel.ToolCall
 		want string // "" for a refusal
 	}{
-		"a copy between":   {chatWrite("a.yml", shownProd+"ci:\n"+masked+shownDev), ""},
-		"a copy by edit":   {chatEdit("a.yml", "dev:", "ci:\n"+masked+"dev:"), ""},
-		"in another line":  {chatEdit("a.yml", "host: b", "url: db://me:[REDACTED]@b"), ""},
-		"in a new file":    {chatWrite("b.yml", shownProd), ""},
-		"another section":  {chatWrite("a.yml", "ci:\n  host: a\n"+masked+shownDev), ""},
-		"a heading put in": {chatWrite("a.yml", "prod:\n  host: a\nci:\n"+masked+shownDev), ""},
-		"swapped":          {chatWrite("a.yml", shownDev+shownProd), dev + prod},
-		"a line beside":    {chatWrite("a.yml", strings.Replace(shownProd, "host: a", "host: z", 1)+shownDev), strings.Replace(prod, "host: a", "host: z", 1) + dev},
-		"no secret in it":  {chatWrite("a.yml", shownProd+"ci:\n  host: c\n"+shownDev), prod + "ci:\n  host: c\n" + dev},
+		"a copy between":    {chatWrite("a.yml", shownProd+"ci:\n"+masked+shownDev), ""},
+		"a copy by edit":    {chatEdit("a.yml", "dev:", "ci:\n"+masked+"dev:"), ""},
+		"in another line":   {chatEdit("a.yml", "host: b", "url: db://me:[REDACTED]@b"), ""},
+		"in a new file":     {chatWrite("b.yml", shownProd), ""},
+		"another section":   {chatWrite("a.yml", "ci:\n  host: a\n"+masked+shownDev), ""},
+		"a heading put in":  {chatWrite("a.yml", "prod:\n  host: a\nci:\n"+masked+shownDev), ""},
+		"a heading by edit": {chatEdit("a.yml", "host: a\n", "host: a\nci:\n"), ""},
+		"a heading removed": {chatEdit("a.yml", "dev:\n", ""), ""},
+		"renamed by edit":   {chatEdit("a.yml", "dev:", "test:"), prod + strings.Replace(dev, "dev", "test", 1)},
+		"swapped":           {chatWrite("a.yml", shownDev+shownProd), dev + prod},
+		"a line beside":     {chatWrite("a.yml", strings.Replace(shownProd, "host: a", "host: z", 1)+shownDev), strings.Replace(prod, "host: a", "host: z", 1) + dev},
+		"no secret in it":   {chatWrite("a.yml", shownProd+"ci:\n  host: c\n"+shownDev), prod + "ci:\n  host: c\n" + dev},
 	} {
 		b.SetText(prod + dev)
 		told := w.carriesOut(chatRead("a.yml"), c.call)

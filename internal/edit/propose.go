@@ -36,7 +36,8 @@ type draft struct {
 	file     *workspace.Excerpt
 	changes  []workspace.Change
 	warnings []string
-	quoted   bool // the model spelled out the text that it replaces
+	returned []workspace.Segment // those that the model wrote out again
+	quoted   bool                // the model spelled out the text that it replaces
 }
 
 // withoutNumbers removes read_file's line numbers from a model's text, and says so.
@@ -54,6 +55,9 @@ func (d *draft) propose(title string, known *seen.View) (*review.Proposal, error
 		return nil, errUnchanged
 	}
 	if err := checkMasks(d.file, d.changes); err != nil {
+		return nil, err
+	}
+	if err := checkHomes(d.file, d.changes, d.returned); err != nil {
 		return nil, err
 	}
 	if err := checkSeen(d.file, d.changes, known); err != nil {

@@ -84,3 +84,28 @@ func isRewritten(seg workspace.Segment) bool { return seg.Rewritten }
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
 func sameLine(a, b string) bool { return workspace.TrimEnding(a) == workspace.TrimEnding(b) }
+
+// checkHomes refuses changes that put a masked line under another heading. Those
+// among returned were placed by [restore] already.
+func checkHomes(file *workspace.Excerpt, changes []workspace.Change, returned []workspace.Segment) error {
+	if file.Original == file.Shown {
+		return nil
+	}
+	text := file.With(changes)
+	end := text.Len() - (file.Len() - file.LineStart(file.Span.End))
+	before := workspace.NewOutline(workspace.SplitLines(file.Original))
+	after := workspace.NewOutline(workspace.SplitLines(text.Slice(file.LineStart(file.Span.First), end)))
+	growth := 0
+	for _, seg := range file.Segments() {
+		for ; len(changes) > 0 && changes[0].Start+len(changes[0].Old) <= seg.Start; changes = changes[1:] {
+			growth += len(changes[0].New) - len(changes[0].Old)
+		}
+		_, placed := slices.BinarySearchFunc(returned, seg.Start, func(s workspace.Segment, start int) int { return s.Start - start })
+		touched := placed || len(changes) > 0 && changes[0].Start <= seg.Start
+		if seg.Rewritten && seg.Original != "" && !touched &&
+			before.Rehomed(file.LineAt(seg.Start)-file.Span.First, after, text.LineAt(seg.Start+growth)-file.Span.First) {
+			return misplaced(file, masked{start: seg.Start}, errMoved)
+		}
+	}
+	return nil
+}

@@ -100,6 +100,7 @@ func (sel *selection) draft(result *inference.Result, fix bool) (d draft, err er
 	wide, answer := sel.coveredBy(d.withoutNumbers(strings.TrimPrefix(answer, byteOrderMark)), fix)
 	answer = fit(answer, strings.TrimPrefix(wide.head, byteOrderMark), wide.text, wide.tail)
 	d.changes, err = changesFor(sel.Excerpt, workspace.SplitLines(wide.above), wide.segments, wide.head+answer+wide.tail)
+	d.returned = wide.segments
 	outside := false
 	for i, c := range d.changes { // The rest of a line is not the selection's to guard.
 		d.changes[i] = c.Trim(max(0, wide.start-c.Start), max(0, c.Start+len(c.Old)-wide.end))

@@ -47,8 +47,7 @@ func Replace(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI
 				strings.Count(shown[:m.start], "\n")+1, excerpt.Name)
 		}
 	}
-	d.changes, err = replaced(excerpt, shown, found)
-	return d.finish("edit_file", known, err)
+	return d.finish("edit_file", known, d.replace(shown, found))
 }
 
 func wholeLines(text string, start, end int) string {
@@ -56,10 +55,10 @@ func wholeLines(text string, start, end int) string {
 	return text[strings.LastIndexByte(text[:start], '\n')+1 : end-1+len(rest)]
 }
 
-// replaced returns the changes that matches make. Only the lines that they touch
+// replace adds the changes that matches make. Only the lines that they touch
 // are compared, so that the others, masked ones too, stay exactly where they are.
-func replaced(file *workspace.Excerpt, shown string, found []match) (changes []workspace.Change, err error) {
-	segments, starts := file.Segments(), []int{0} // of each segment, in shown
+func (d *draft) replace(shown string, found []match) error {
+	segments, starts := d.file.Segments(), []int{0} // of each segment, in shown
 	for i, seg := range segments {
 		starts = append(starts, starts[i]+len(workspace.LF(seg.Shown)))
 	}
@@ -78,13 +77,13 @@ func replaced(file *workspace.Excerpt, shown string, found []match) (changes []w
 		if slices.ContainsFunc(segments[first:end], isRewritten) {
 			above = lines[:strings.Count(shown[:starts[first]], "\n")]
 		}
-		some, err := changesFor(file, above, segments[first:end], next+shown[at:starts[end]])
+		some, err := changesFor(d.file, above, segments[first:end], next+shown[at:starts[end]])
 		if err != nil {
-			return nil, err
+			return err
 		}
-		changes = append(changes, some...)
+		d.changes, d.returned = append(d.changes, some...), append(d.returned, segments[first:end]...)
 	}
-	return changes, nil
+	return nil
 }
 
 // Write proposes a file's whole text, and creates the file if there is none.
@@ -112,6 +111,7 @@ func Write(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, 
 	if len(segments) == 0 {
 		segments = []workspace.Segment{{}}
 	}
+	d.returned = segments
 	d.changes, err = changesFor(excerpt, nil, segments, text)
 	p, err := d.finish("write_file", known, err)
 	if err != nil {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -89,5 +91,20 @@ func TestFollowKeepsAHunkInItsBlock(t *testing.T) {
 	}
 	if landed < 500 {
 		t.Errorf("only %d edits landed", landed)
+	}
+}
+
+func TestUndoInvertsAChangeOnlyInItsOwnFunction(t *testing.T) {
+	text := func(name, call string) string { return "func " + name + "() {\n\tlock()\n\t" + call + "()\n}\n" }
+	step := &journal.Step{Change: ui.Changed}
+	step.SetTexts(text("Save", "run")+text("Delete", "run"), text("Save", "run")+text("Delete", "erase"))
+	for now, want := range map[string]string{ // no want is a refusal
+		text("Save", "run") + text("Remove", "erase"): text("Save", "run") + text("Remove", "run"),
+		text("Delete", "erase") + text("Save", "run"): text("Delete", "run") + text("Save", "run"),
+		text("Save", "erase"):                         "",
+	} {
+		if got, _ := revertStep(step, now); got != want {
+			t.Errorf("undo in\n%sgave\n%s", now, got)
+		}
 	}
 }

@@ -92,16 +92,24 @@ func (p *page) contextOf(start, end int) (from, to int) {
 	return from, to
 }
 
-// scopeAt returns what encloses a hunk, or the line above one that only inserts.
-func (p *page) scopeAt(start, end int) []string {
+// ownLine returns a hunk's first line, the one above a hunk that has none, or -1.
+func (p *page) ownLine(start, end int) int {
 	s := p.siteOf(start, end)
 	if s.first == s.end {
 		s.first--
 	}
 	if s.first < 0 {
-		return nil
+		return -1
 	}
-	return p.Scope(p.filled[s.first])
+	return p.filled[s.first]
+}
+
+// scopeAt returns what encloses a hunk.
+func (p *page) scopeAt(start, end int) []string {
+	if line := p.ownLine(start, end); line >= 0 {
+		return p.Scope(line)
+	}
+	return nil
 }
 
 // locate returns where the bytes of p from start up to end start in other, if
@@ -142,4 +150,17 @@ func (p *page) locate(start, end int, other *page) (int, bool) {
 	}
 	at := other.starts[from+lines] + start - p.starts[from]
 	return at, slices.Equal(scope, other.scopeAt(at, at+end-start))
+}
+
+// rehomed returns the first line of now, from 1, where a change that was followed
+// from base has come to lie in another function or section, or 0.
+func rehomed(changes, followed []workspace.Change, base, now workspace.Text) int {
+	before, after := newPage(base), newPage(now)
+	for i, c := range followed {
+		from, to := before.ownLine(changes[i].Start, changes[i].Start+len(c.Old)), after.ownLine(c.Start, c.Start+len(c.Old))
+		if c.Old != "" && min(from, to) >= 0 && before.Rehomed(from, after.Outline, to) {
+			return to + 1
+		}
+	}
+	return 0
 }

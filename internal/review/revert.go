@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -54,6 +55,7 @@ func revertStep(step *journal.Step, text string) (string, error) {
 		}
 		untyped, typed := workspace.Typed(base, since)
 		changes, line = follow(back, untyped, typed)
+		line = cmp.Or(line, rehomed(back, changes, base, now)) // A diff may take one function for its twin.
 	}
 	if line > 0 {
 		return "", fmt.Errorf("line %d has changed since the turn changed it", line)

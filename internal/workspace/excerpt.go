@@ -44,6 +44,9 @@ func (f *File) Load(ctx context.Context, g *host.Generation, purpose string, spa
 	}
 	e := &Excerpt{File: f, Span: span, Original: f.Slice(start, end)}
 	e.Shown = sendable(e.Original)
+	if purpose != extension.PurposeCompletion {
+		defer func() { f.Masks.Learn(e.Original, e.Shown) }()
+	}
 	if !Guarded(g) {
 		f.noteSource(ctx)
 		return e, nil
@@ -63,9 +66,6 @@ func (f *File) Load(ctx context.Context, g *host.Generation, purpose string, spa
 	f.noteSource(ctx)
 	// Guards at later points see only the excerpt.
 	e.Shown = redact.CutKeys(shown, w.before, w.text, w.after)
-	if purpose != extension.PurposeCompletion {
-		f.Masks.Learn(w.text, e.Shown)
-	}
 	return e, nil
 }
 

@@ -95,3 +95,23 @@ func (o *Outline) Scope(line int) (scope []string) {
 	slices.Reverse(scope)
 	return scope
 }
+
+// Rehomed reports whether a line, which is line to of after, is enclosed there by
+// another line than it is here. One that was only reworded counts as the same.
+func (o *Outline) Rehomed(line int, after *Outline, to int) bool {
+	was, is := o.parents[line], after.parents[to]
+	if was < 0 || is < 0 {
+		return max(was, is) >= 0
+	}
+	growth := func(key LineKey) int { return countOf(after.keys, key) - countOf(o.keys, key) }
+	return o.keys[was] != after.keys[is] && (growth(o.keys[was]) >= 0 || growth(after.keys[is]) <= 0)
+}
+
+func countOf(keys []LineKey, key LineKey) (count int) {
+	for _, k := range keys {
+		if k == key {
+			count++
+		}
+	}
+	return count
+}
