@@ -96,7 +96,7 @@ func TestFollowKeepsAHunkInItsBlock(t *testing.T) {
 
 func TestUndoInvertsAChangeOnlyInItsOwnFunction(t *testing.T) {
 	text := func(name, call string) string { return "func " + name + "() {\n\tlock()\n\t" + call + "()\n}\n" }
-	step := &journal.Step{Change: ui.Changed}
+	step := &journal.Step{Change: ui.Changed, State: journal.Made}
 	step.SetTexts(text("Save", "run")+text("Delete", "run"), text("Save", "run")+text("Delete", "erase"))
 	for now, want := range map[string]string{ // no want is a refusal
 		text("Save", "run") + text("Remove", "erase"): text("Save", "run") + text("Remove", "run"),

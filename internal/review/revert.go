@@ -45,6 +45,13 @@ func revertStep(step *journal.Step, text string) (string, error) {
 	}
 	// Some of it may be undone already, by hand or by an undo that was cut short.
 	done := slices.DeleteFunc(slices.Clone(back), func(c workspace.Change) bool { return !slices.Contains(since, c) })
+	if len(done) > 0 && !slices.ContainsFunc(done, func(c workspace.Change) bool { return strings.Contains(c.New, c.Old) }) {
+		// A hunk that is still there has only moved, and a twin of its function has taken its place.
+		changes, line := follow(back, &workspace.Document{Text: workspace.NewText(after)}, &workspace.Document{Text: now})
+		if line == 0 {
+			return now.With(changes).String(), nil
+		}
+	}
 	base := workspace.NewText(after).With(done)
 	back = workspace.LineChanges(0, base.String(), before)
 	changes, line := follow(back, &workspace.Document{Text: base}, &workspace.Document{Text: now})
