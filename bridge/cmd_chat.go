@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -19,9 +20,12 @@ func (c *commands) ask(args wire.AskArgs) (job[wire.Asked], error) {
 			return wire.Asked{ConversationID: id}, err
 		}, nil
 	}
-	prompt := app.Prompt{Text: args.Prompt, Model: args.Model, ConversationID: args.ConversationID, Near: args.Near}
+	prompt := app.Prompt{Text: args.Prompt, Model: args.Model, ConversationID: args.ConversationID, Near: args.Near, Steer: args.Steer}
 	if args.URI != "" {
 		prompt.Attachments = []app.Attachment{{URI: args.URI, Range: args.Range.Value()}}
+	}
+	for _, at := range args.Attach {
+		prompt.Attachments = append(prompt.Attachments, app.Attachment{URI: at.URI, Range: at.Range.Value(), Name: at.Name, Text: at.Text})
 	}
 	op, err := c.app.Ask(prompt)
 	if err != nil {
@@ -30,9 +34,19 @@ func (c *commands) ask(args wire.AskArgs) (job[wire.Asked], error) {
 	return turnJob(op, args.Wait), nil
 }
 
+func (c *commands) retry(args wire.RetryArgs) (job[wire.Asked], error) {
+	return func(ctx context.Context) (wire.Asked, error) {
+		op, err := c.app.Retry(app.RetryRequest{ConversationID: args.ConversationID, TurnID: args.TurnID, Prompt: args.Prompt, Model: args.Model})
+		if err != nil {
+			return wire.Asked{}, err
+		}
+		return turnJob(op, args.Wait)(ctx)
+	}, nil
+}
+
 // turnJob answers with a turn's ids at once or, with wait, at its end with its answer too.
 func turnJob(op *app.Operation[app.Answer], wait bool) job[wire.Asked] {
-	result := wire.Asked{TurnID: op.ID, ConversationID: op.ConversationID}
+	result := wire.Asked{TurnID: cmp.Or(op.JoinedID, op.ID), ConversationID: op.ConversationID}
 	if !wait {
 		return started(op, result)
 	}
@@ -51,6 +65,7 @@ func (c *commands) send(args wire.SendArgs) (job[wire.Asked], error) {
 	if err != nil {
 		return nil, err
 	}
+	prompt.Steer = args.Steer
 	op, err := c.app.Ask(prompt)
 	if err != nil {
 		return nil, err

@@ -22,6 +22,7 @@ type commands struct {
 func newCommands(s session) *commands {
 	c := &commands{session: s, table: map[string]func(json.RawMessage) (job[any], error){}}
 	handle(c, wire.CmdAsk, c.ask)
+	handle(c, wire.CmdRetry, c.retry)
 	handle(c, wire.CmdChat, c.chat)
 	handle(c, wire.CmdSend, c.send)
 	handle(c, wire.CmdHistory, c.history)

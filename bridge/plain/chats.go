@@ -150,6 +150,9 @@ func (p *Presenter) chatActions(in uri.URI) (actions []client.Action) {
 	inside := p.chats.at(in)
 	if chat := cmp.Or(inside, p.chats.of(p.App.Conversations.Current())); chat != nil {
 		actions = append(actions, client.Run("Send the chat's prompt", wire.CmdSend, wire.SendArgs{ConversationID: chat.id}))
+		if p.App.Operations.Running(chat.id) {
+			actions = append(actions, client.Run("Steer the running turn with the chat's prompt", wire.CmdSend, wire.SendArgs{ConversationID: chat.id, Steer: true}))
+		}
 	}
 	if p.App.Operations.Count() > 0 {
 		actions = append(actions, client.Run("Stop", wire.CmdStop, wire.StopArgs{}))
@@ -158,6 +161,7 @@ func (p *Presenter) chatActions(in uri.URI) (actions []client.Action) {
 		return append(actions, client.Run("Open chat", wire.CmdChat, wire.ChatArgs{}))
 	}
 	return append(append(actions, p.undoActions(inside)...),
+		client.Run("Retry the last prompt", wire.CmdRetry, wire.RetryArgs{ConversationID: inside.id}),
 		client.Run("New chat", wire.CmdChat, wire.ChatArgs{ConversationID: inside.id, New: true}),
 		client.Run("History", wire.CmdHistory, wire.HistoryArgs{}),
 		client.Run("Choose a model", wire.CmdModel, wire.ModelArgs{}),

@@ -42,7 +42,7 @@ func (p *Presenter) BeginTurn(t ui.Turn) (_ ui.TurnView, err error) {
 }
 
 func (v *turnView) Show(e ui.Event) {
-	if v.file != nil && e.Kind != ui.EventReasoning && e.Kind != ui.EventStart {
+	if v.file != nil && e.Kind != ui.EventReasoning {
 		v.file.update(func() { renderEvent(v.turn, e) })
 	}
 }
@@ -74,6 +74,12 @@ func describe(attached []ui.Attachment) string {
 
 func renderEvent(turn *chatfile.Turn, e ui.Event) {
 	switch e.Kind {
+	case ui.EventStart:
+		if len(e.Replaces) > 0 {
+			turn.Aside("Asked again: the model no longer sees the earlier try, nor what followed it.")
+		}
+	case ui.EventSteer:
+		turn.Note("You added: " + e.Text)
 	case ui.EventText:
 		turn.Write(e.Text)
 	case ui.EventReplace:

@@ -8,13 +8,32 @@ import (
 
 // AskArgs asks a model. Without a prompt and without wait, it opens the chat.
 type AskArgs struct {
-	Prompt         string  `json:"prompt,omitzero"`
-	URI            uri.URI `json:"uri,omitzero"`            // attaches the document as it is now
-	Range          *Range  `json:"range,omitzero"`          // attaches only these lines of it
-	Near           uri.URI `json:"near,omitzero"`           // picks the workspace folder
-	ConversationID string  `json:"conversationId,omitzero"` // by default a new conversation
-	Model          string  `json:"model,omitzero"`
-	Wait           bool    `json:"wait,omitzero"`
+	Prompt         string       `json:"prompt,omitzero"`
+	URI            uri.URI      `json:"uri,omitzero"`            // attaches the document as it is now
+	Range          *Range       `json:"range,omitzero"`          // attaches only these lines of it
+	Attach         []Attachment `json:"attach,omitempty"`        // more, after uri
+	Near           uri.URI      `json:"near,omitzero"`           // picks the workspace folder
+	Steer          bool         `json:"steer,omitzero"`          // joins the running turn instead of queueing
+	ConversationID string       `json:"conversationId,omitzero"` // by default a new conversation
+	Model          string       `json:"model,omitzero"`
+	Wait           bool         `json:"wait,omitzero"`
+}
+
+// Attachment is a document, some lines of it, a folder, or else text under a name.
+type Attachment struct {
+	URI   uri.URI `json:"uri,omitzero"`
+	Range *Range  `json:"range,omitzero"`
+	Name  string  `json:"name,omitzero"`
+	Text  string  `json:"text,omitzero"`
+}
+
+// RetryArgs asks a turn again, in place of it and of all that followed.
+type RetryArgs struct {
+	ConversationID string `json:"conversationId,omitzero"` // by default the current one
+	TurnID         string `json:"turnId,omitzero"`         // by default the last
+	Prompt         string `json:"prompt,omitzero"`         // in place of the turn's own
+	Model          string `json:"model,omitzero"`
+	Wait           bool   `json:"wait,omitzero"`
 }
 
 // Asked names a turn. The optional members come with wait.
@@ -40,6 +59,7 @@ type ChatResult struct {
 // SendArgs asks what is typed in a chat file, by default the current one.
 type SendArgs struct {
 	ConversationID string `json:"conversationId,omitzero"`
+	Steer          bool   `json:"steer,omitzero"`
 }
 
 // StopArgs stops a turn, by default every one.

@@ -20,6 +20,7 @@ const (
 	EventToolOutput EventKind = "toolOutput"
 	EventTodos      EventKind = "todos"
 	EventNotice     EventKind = "notice"
+	EventSteer      EventKind = "steer"
 	EventRetry      EventKind = "retry"
 	EventDone       EventKind = "done"
 	EventStopped    EventKind = "stopped"
@@ -38,6 +39,7 @@ type Event struct {
 	Attached   []string  `json:"attached,omitempty"`  // of a start, such as "units.js:3-9"
 	WaitMillis int       `json:"waitMillis,omitzero"` // until a retry
 	Todos      []Todo    `json:"todos,omitzero"`      // the whole list
+	Replaces   []string  `json:"replaces,omitempty"`  // with the start of a retry: the turns that give way to it
 }
 
 // TodoStatus is how far an item of the to-do list has come.
@@ -59,7 +61,7 @@ type Todo struct {
 // EventOf converts an event for the wire.
 func EventOf(e ui.Event) Event {
 	event := Event{Kind: EventKind(e.Kind), Text: e.Text, CallID: e.CallID, Name: e.Name, Arguments: e.Arguments, Subject: e.Subject,
-		Attached: attachedOf(e.Attached), WaitMillis: int(e.Wait.Milliseconds())}
+		Replaces: e.Replaces, Attached: attachedOf(e.Attached), WaitMillis: int(e.Wait.Milliseconds())}
 	if e.Kind == ui.EventToolResult && !e.Unknown {
 		event.IsError = &e.IsError
 	}

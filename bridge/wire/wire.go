@@ -20,6 +20,7 @@ type Request[P, R any] string
 // The commands.
 const (
 	CmdAsk         Command[AskArgs, Asked]                     = "reasonix-ls.ask"
+	CmdRetry       Command[RetryArgs, Asked]                   = "reasonix-ls.retry"
 	CmdChat        Command[ChatArgs, ChatResult]               = "reasonix-ls.chat"
 	CmdSend        Command[SendArgs, Asked]                    = "reasonix-ls.send"
 	CmdHistory     Command[HistoryArgs, *HistoryResult]        = "reasonix-ls.history"

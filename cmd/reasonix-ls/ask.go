@@ -149,9 +149,7 @@ func isMode(file *os.File, mode os.FileMode) bool {
 func (f askFlags) attach(a *app.App, input string) (attachments []app.Attachment, err error) {
 	for _, file := range f.files {
 		if file == standardInput {
-			const name = uri.URI("untitled:/stdin")
-			a.Workspace.Open(name, "plaintext", 0, input)
-			attachments = append(attachments, app.Attachment{URI: name})
+			attachments = append(attachments, app.Attachment{Name: "stdin", Text: input})
 			continue
 		}
 		path, err := filepath.Abs(file)

@@ -47,6 +47,7 @@ type Attachment struct {
 	URI      uri.URI
 	Snapshot *workspace.Document // nil reads the file as it is when the turn runs
 	Range    *workspace.Range    // nil or empty attaches all of it
+	Pasted   bool                // Snapshot is text that the editor gave, and no document
 }
 
 // Prompt starts a turn.
@@ -60,6 +61,10 @@ type Prompt struct {
 	Near uri.URI
 	// Attached is how the user is shown the attachments.
 	Attached []ui.Attachment
+	// Replaces names the turns that a retry takes the place of, the one that it repeats first.
+	Replaces []string
+	// Inbox, if set, has the prompts that steer the turn.
+	Inbox *Inbox
 	// AwaitEarlier, if set, waits for the conversation's prompts that were sent before this one.
 	AwaitEarlier func(context.Context) error
 }

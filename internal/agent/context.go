@@ -28,10 +28,12 @@ var errNoRoom = fmt.Errorf("a prompt's files may have %d MiB in all", maxAttache
 // subject is the document that the turn is about, if any. It holds for later
 // turns too, so that a router keeps the history with the model that it chose.
 func (t *turn) subject() uri.URI {
-	if len(t.prompt.Attachments) == 0 {
-		return t.conv.subject
+	for _, at := range t.prompt.Attachments {
+		if !at.Pasted {
+			return at.URI
+		}
 	}
-	return t.prompt.Attachments[0].URI
+	return t.conv.subject
 }
 
 // chooseRoot picks the folder of what is attached, else the conversation's own,

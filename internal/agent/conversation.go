@@ -31,6 +31,7 @@ type conversation struct {
 	resumed     bool // it was stored before this process used it
 	standing    standing
 	begun       bool // session.start has fired
+	rewound     bool // the members below stand for only some of the stored turns
 	messages    []extension.Message
 	root        string
 	rules       string
@@ -39,6 +40,15 @@ type conversation struct {
 	subject     uri.URI          // the document that was last attached
 	files       map[uri.URI]bool // the sources of all its turns
 	seen        *seen.Record
+}
+
+// replay starts over from turns.
+func (c *conversation) replay(turns []history.Turn) {
+	c.messages, c.files, c.seen, c.rewound = nil, nil, seen.NewRecord(), false
+	c.root, c.rules, c.environment, c.subject, c.tokens = "", "", "", "", 0
+	for _, t := range turns {
+		c.adopt(t)
+	}
 }
 
 func (c *conversation) adopt(t history.Turn) {
@@ -82,14 +92,14 @@ func (all *conversations) isUnstored(id string) bool {
 	return slices.Contains(all.unstored, id)
 }
 
-// Turns returns a conversation's stored turns. One that was started and has had no turn has none.
+// Turns returns a conversation's stored turns that stand. One that was started and has had no turn has none.
 func (a *Agent) Turns(id string) ([]history.Turn, error) {
 	unstored := a.conversations.isUnstored(id)
 	turns, err := a.History.Read(id)
 	if unstored && errors.Is(err, history.ErrNotFound) {
 		return nil, nil
 	}
-	return turns, err
+	return history.Standing(turns), err
 }
 
 // take returns a conversation, up to date and locked against every window.
@@ -112,10 +122,28 @@ func (a *Agent) take(ctx context.Context, id string) (c *conversation, release f
 		leave()
 		return nil, nil, describe(id, err)
 	}
-	for _, t := range fresh {
-		c.adopt(t)
+	release = func() { c.log.Unlock(); leave() }
+	if err := a.catchUp(c, fresh); err != nil {
+		release()
+		return nil, nil, err
 	}
-	return c, func() { c.log.Unlock(); leave() }, nil
+	return c, release, nil
+}
+
+// catchUp takes in the turns that were stored since c was last used. After a retry it starts over.
+func (a *Agent) catchUp(c *conversation, fresh []history.Turn) error {
+	c.rewound = c.rewound || slices.ContainsFunc(fresh, func(t history.Turn) bool { return t.Keeps != nil })
+	if !c.rewound {
+		for _, t := range fresh {
+			c.adopt(t)
+		}
+		return nil
+	}
+	turns, err := a.Turns(c.id)
+	if err == nil {
+		c.replay(turns)
+	}
+	return err
 }
 
 func describe(id string, err error) error {

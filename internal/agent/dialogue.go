@@ -64,12 +64,17 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 	d.start = len(d.messages)
 	d.add(userMessage(prompt))
 	for range maxSteps {
+		d.steer(ctx, false)
 		if err := d.checkSources(ctx); err != nil {
 			return "", err
 		}
 		result, err := d.nextAnswer(ctx)
 		if err != nil {
 			return "", err
+		}
+		if len(result.Calls) == 0 && d.steer(ctx, true) {
+			d.worked = true // The answer so far is kept, whatever comes of the next.
+			continue
 		}
 		if len(result.Calls) == 0 {
 			return result.Text, nil

@@ -3,12 +3,15 @@ package agent
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
 // Writing is how the changes of a model's tools reach the files.
@@ -51,4 +54,22 @@ func (t *turn) undoNote() (note string, told func()) {
 		}
 	}
 	return text.String(), told
+}
+
+// ChangedFiles lists what stands of a turn's changes, without diffs.
+func (a *Agent) ChangedFiles(conversationID, turnID string) []ui.FileChange {
+	return FilesChangedBy(a.Reviews.Journal.List(conversationID), turnID)
+}
+
+// FilesChangedBy is [Agent.ChangedFiles] for a caller that has listed the conversation's journal.
+func FilesChangedBy(entries []journal.Entry, turnID string) []ui.FileChange {
+	i := slices.IndexFunc(entries, func(e journal.Entry) bool { return e.TurnID == turnID })
+	if i < 0 {
+		return nil
+	}
+	turn, err := entries[i].Read()
+	if err != nil {
+		return nil
+	}
+	return review.Changes(turn, false)
 }

@@ -24,8 +24,8 @@ func (s *shown) Show(e ui.Event) {
 			s.succeeded = map[string]bool{}
 		}
 		s.succeeded[e.CallID] = !e.IsError
-	case ui.EventNotice:
-		notice := history.Notice{Text: e.Text}
+	case ui.EventNotice, ui.EventSteer:
+		notice := history.Notice{Text: e.Text, Steer: e.Kind == ui.EventSteer}
 		if s.own != nil {
 			notice.After = len(s.own.added)
 		}

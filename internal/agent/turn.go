@@ -35,6 +35,9 @@ type turn struct {
 	usage   inference.Totals
 	context ui.Context // of the conversation's own dialogue
 
+	keeps   *int     // how many stored turns a retry leaves standing
+	dropped []string // the ids of the others
+
 	sources sources
 	quoters []*workspace.Quoter // of the prompt's files
 }
@@ -62,8 +65,11 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User
 		return nil, err
 	}
 	defer release()
-	t := &turn{Agent: a, gen: g, conv: conv, prompt: p, shown: &shown{User: user}, seen: conv.seen.Clone()}
-	t.user = t.shown
+	t := &turn{Agent: a, gen: g, conv: conv, prompt: p, shown: &shown{User: user}}
+	if err := t.rewind(); err != nil {
+		return nil, err
+	}
+	t.user, t.seen = t.shown, conv.seen.Clone()
 	t.root, t.acceptRest = t.chooseRoot(), a.Writing == Unattended
 	defer t.beginJournal()()
 	t.emit(ctx, "turn_status", "")
@@ -95,20 +101,12 @@ func (t *turn) begin(ctx context.Context) {
 }
 
 func (t *turn) run(ctx context.Context, system string, command command) (string, error) {
-	attached, err := t.attachments(ctx, t.prompt)
-	if err != nil {
-		return "", err
-	}
 	undone, told := t.undoNote()
-	input := extension.InputPayload{Text: t.quote(command.text) + attached + undone + t.userChanges(t.sources.from(ctx, history.ViaAttachment, ""))}
-	received, err := host.InputReceive.Fire(ctx, t.gen, &input)
+	input, typed, err := t.receive(ctx, t.prompt, command.text, undone+t.retryNote())
 	if err != nil {
 		return "", err
 	}
-	record := history.Turn{ID: t.prompt.TurnID, Time: time.Now(), Prompt: t.quote(t.prompt.Text), Root: t.root, Subject: string(t.subject())}
-	if received.Replaced { // What a guard took out is not stored either.
-		record.Prompt = withoutAttachments(input.Text)
-	}
+	record := history.Turn{ID: t.prompt.TurnID, Time: time.Now(), Prompt: typed, Root: t.root, Subject: string(t.subject())}
 	environment := t.conv.environment
 	if environment == "" || t.root != t.conv.root {
 		environment = t.describeEnvironment()
@@ -124,12 +122,12 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	}
 	var text string
 	if command.agent != nil {
-		d.add(userMessage(input.Text))
-		if text, err = d.delegate(ctx, *command.agent, input.Text, true); err == nil {
+		d.add(userMessage(input))
+		if text, err = d.delegate(ctx, *command.agent, input, true); err == nil {
 			d.add(extension.Message{Role: extension.RoleAssistant, Content: text})
 		}
 	} else {
-		text, err = d.answer(ctx, input.Text)
+		text, err = d.answer(ctx, input)
 	}
 	switch {
 	case err == nil:
@@ -147,12 +145,36 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	return text, err
 }
 
+// receive returns a prompt as the model gets it, and as the history shows it.
+// text is the prompt with any command expanded, and notes follow its files.
+func (t *turn) receive(ctx context.Context, p Prompt, text, notes string) (message, typed string, err error) {
+	attached, err := t.attachments(ctx, p)
+	if err != nil {
+		return "", "", err
+	}
+	input := extension.InputPayload{Text: t.quote(text) + attached + notes + t.userChanges(t.sources.from(ctx, history.ViaAttachment, ""))}
+	received, err := host.InputReceive.Fire(ctx, t.gen, &input)
+	if err != nil {
+		return "", "", err
+	}
+	if received.Replaced { // What a guard took out is not stored either.
+		return input.Text, withoutAttachments(input.Text), nil
+	}
+	return input.Text, t.quote(p.Text), nil
+}
+
 func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) error {
 	record.Model, record.Usage, record.Messages, record.Tokens = t.model, t.usage, d.added, d.tokens
 	record.Sources = t.sources.list()
 	record.Seen, record.ToolErrors, record.Notices = t.seen.Changed(), t.shown.toolErrors, t.shown.notices
-	for _, at := range t.prompt.Attached {
-		record.Attached = append(record.Attached, history.Attachment(at))
+	for i, at := range t.prompt.Attached {
+		record.Attached = append(record.Attached, history.Attachment{Name: at.Name, First: at.First, Last: at.Last})
+		if !t.prompt.Attachments[i].Pasted {
+			record.Attached[i].URI = t.prompt.Attachments[i].URI
+		}
+	}
+	if t.keeps != nil { // With these, a release that knows no retry also shows the model the right messages.
+		record.Keeps, record.Dropped, record.Context, record.Rules = t.keeps, t.dropped, d.messages, &d.rules
 	}
 	if d.compacted {
 		record.Context = d.messages

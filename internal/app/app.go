@@ -91,6 +91,7 @@ type App struct {
 	cancel    context.CancelFunc
 	tasks     background.Group
 	settings  settings
+	recent    recentPrompts
 	sources   sources
 	reloading sync.Mutex
 }

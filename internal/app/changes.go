@@ -25,23 +25,6 @@ func (a *App) Changes(conversationID, turnID string) (found string, files []ui.F
 	return turn.TurnID, review.Changes(turn, true), nil
 }
 
-// ChangedFiles lists what stands of a turn's changes, without diffs.
-func (a *App) ChangedFiles(conversationID, turnID string) []ui.FileChange {
-	return changedFiles(a.Reviews.Journal.List(conversationID), turnID)
-}
-
-func changedFiles(entries []journal.Entry, turnID string) []ui.FileChange {
-	i := slices.IndexFunc(entries, func(e journal.Entry) bool { return e.TurnID == turnID })
-	if i < 0 {
-		return nil
-	}
-	turn, err := entries[i].Read()
-	if err != nil {
-		return nil
-	}
-	return review.Changes(turn, false)
-}
-
 // findChanges returns a turn's journal, or nil if the turn changed nothing.
 func (a *App) findChanges(conversationID, turnID string) (*journal.Turn, error) {
 	entries := a.Reviews.Journal.List(conversationID)

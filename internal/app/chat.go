@@ -1,8 +1,11 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"net/url"
+	"slices"
 
 	"go.lsp.dev/uri"
 
@@ -23,6 +26,8 @@ type Prompt struct {
 	Near           uri.URI // picks the workspace folder; by default the file last opened or changed
 	// View is set by a presenter that has already begun to show the turn.
 	View ui.TurnView
+	// Steer joins the conversation's running turn, if there is one, instead of queueing.
+	Steer bool
 	// AppendOnly says that text can't be taken back once it is shown.
 	AppendOnly bool
 }
@@ -31,6 +36,8 @@ type Prompt struct {
 type Attachment struct {
 	URI   uri.URI
 	Range *workspace.Range // nil or empty attaches all of it
+	// Text, such as a terminal's output, is attached under Name in place of a file.
+	Name, Text string
 }
 
 // Answer is the end of a chat turn.
@@ -47,34 +54,54 @@ func (a *App) Ask(p Prompt) (*Operation[Answer], error) {
 	if p.ConversationID == "" {
 		p.ConversationID = a.Conversations.start()
 	}
-	op, err := a.newOperation(p.ConversationID)
+	prompt := agent.Prompt{Text: p.Text, Model: p.Model, ConversationID: p.ConversationID, Near: p.Near}
+	for _, at := range p.Attachments {
+		prompt.Attachments = append(prompt.Attachments, a.snapshot(at))
+	}
+	if p.Near == "" && !slices.ContainsFunc(p.Attachments, func(at Attachment) bool { return at.URI != "" }) {
+		prompt.Near = a.Workspace.Nearby()
+	}
+	return a.newTurn(prompt, p)
+}
+
+func (a *App) snapshot(at Attachment) agent.Attachment {
+	if at.URI != "" {
+		return agent.Attachment{URI: at.URI, Snapshot: a.Workspace.Document(at.URI), Range: at.Range}
+	}
+	u := uri.URI("untitled:/" + url.PathEscape(cmp.Or(at.Name, "text")))
+	return agent.Attachment{URI: u, Pasted: true, Snapshot: &workspace.Document{URI: u, LanguageID: "plaintext", Text: workspace.NewText(at.Text)}}
+}
+
+// newTurn returns the turn for a prompt. Of how, it reads what the agent need not know.
+func (a *App) newTurn(prompt agent.Prompt, how Prompt) (*Operation[Answer], error) {
+	op, err := a.newOperation(prompt.ConversationID)
 	if err != nil {
 		return nil, err
 	}
-	prompt := agent.Prompt{Text: p.Text, Model: p.Model, ConversationID: p.ConversationID, TurnID: op.ID, Near: p.Near,
-		Attached: a.describe(p.Attachments), AwaitEarlier: op.awaitEarlier}
-	for _, at := range p.Attachments {
-		prompt.Attachments = append(prompt.Attachments, agent.Attachment{URI: at.URI, Snapshot: a.Workspace.Document(at.URI), Range: at.Range})
-	}
-	if len(p.Attachments) == 0 && p.Near == "" {
-		prompt.Near = a.Workspace.Nearby()
-	}
-	return &Operation[Answer]{op, func(ctx context.Context) (_ Answer, err error) {
+	prompt.TurnID, prompt.Attached, prompt.AwaitEarlier, prompt.Inbox = op.ID, a.describe(prompt.Attachments), op.awaitEarlier, &op.chat.inbox
+	turn := &Operation[Answer]{op, func(ctx context.Context) (_ Answer, err error) {
 		defer op.showProgress("reasonix-ls", "Answering")()
 		op.awaitEarlierShown()
-		if p.View == nil {
-			turn := ui.Turn{ID: op.ID, ConversationID: p.ConversationID, Prompt: p.Text, Attached: prompt.Attached, Awaited: op.awaited}
-			if p.View, err = a.presenter.BeginTurn(turn); err != nil {
+		a.recent.add(prompt)
+		view := how.View
+		if view == nil {
+			shown := ui.Turn{ID: op.ID, ConversationID: prompt.ConversationID, Prompt: prompt.Text, Attached: prompt.Attached, Awaited: op.awaited}
+			if view, err = a.presenter.BeginTurn(shown); err != nil {
 				return Answer{}, err
 			}
 		}
-		p.View.Show(ui.Event{Kind: ui.EventStart, Text: prompt.Text, Attached: prompt.Attached})
+		view.Show(ui.Event{Kind: ui.EventStart, Text: prompt.Text, Attached: prompt.Attached, Replaces: prompt.Replaces})
 		op.markShown()
-		return a.converse(ctx, prompt, p.View, p.AppendOnly)
-	}}, nil
+		op.chat.answer, op.chat.err = a.converse(ctx, prompt, view, how.AppendOnly)
+		return op.chat.answer, op.chat.err
+	}}
+	if how.Steer {
+		a.steer(turn, prompt, how.View)
+	}
+	return turn, nil
 }
 
-func (a *App) describe(attachments []Attachment) (named []ui.Attachment) {
+func (a *App) describe(attachments []agent.Attachment) (named []ui.Attachment) {
 	for _, at := range attachments {
 		var shown ui.Attachment
 		_, shown.Name = a.Workspace.RootOf(at.URI)
@@ -103,7 +130,7 @@ func (a *App) converse(ctx context.Context, prompt agent.Prompt, view ui.TurnVie
 		outcome.Context = result.Context
 		return nil
 	})
-	outcome.Files = a.ChangedFiles(prompt.ConversationID, prompt.TurnID)
+	outcome.Files = a.Agent.ChangedFiles(prompt.ConversationID, prompt.TurnID)
 	if err == nil {
 		outcome.Model, outcome.Usage = answer.Model, &answer.Usage
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/agent"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
@@ -85,7 +86,7 @@ func (all *Conversations) Read(id string) (turns []ui.StoredTurn, err error) {
 	journals := all.app.Reviews.Journal.List(id)
 	for _, turn := range stored {
 		shown := storedTurn(turn)
-		shown.Outcome.Files = changedFiles(journals, turn.ID)
+		shown.Outcome.Files = agent.FilesChangedBy(journals, turn.ID)
 		turns = append(turns, shown)
 	}
 	return turns, err

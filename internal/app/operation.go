@@ -27,11 +27,14 @@ type Operation[T any] struct {
 type operation struct {
 	ID             string // unique across windows and restarts
 	ConversationID string // of a chat turn
+	JoinedID       string // of the turn that it steers
 
 	app     *App
 	ctx     context.Context
 	stop    context.CancelFunc
 	awaited bool // the caller shows the progress and the outcome itself
+	number  int  // in order of making
+	chat    chatTurn
 	place
 }
 
@@ -99,7 +102,7 @@ func (a *App) newOperation(conversationID string) (*operation, error) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	all.count++
-	o := &operation{ID: "t" + strconv.Itoa(all.count) + "-" + strings.ToLower(rand.Text()[:10]), ConversationID: conversationID, app: a}
+	o := &operation{ID: "t" + strconv.Itoa(all.count) + "-" + strings.ToLower(rand.Text()[:10]), ConversationID: conversationID, app: a, number: all.count}
 	o.ctx, o.stop = context.WithCancel(a.ctx)
 	o.place = all.nextPlace(conversationID)
 	all.running[o.ID] = o

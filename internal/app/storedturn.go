@@ -18,7 +18,7 @@ func storedTurn(t history.Turn) ui.StoredTurn {
 	}
 	stored := ui.StoredTurn{ID: t.ID, Prompt: t.Prompt, Events: eventsOf(t), Outcome: outcome}
 	for _, at := range t.Attached {
-		stored.Attached = append(stored.Attached, ui.Attachment(at))
+		stored.Attached = append(stored.Attached, ui.Attachment{Name: at.Name, First: at.First, Last: at.Last})
 	}
 	return stored
 }
@@ -29,7 +29,7 @@ func eventsOf(t history.Turn) (events []ui.Event) {
 	var asked []extension.ToolCall // of the latest answer, and still without a result
 	for i, m := range t.Messages {
 		for ; len(notices) > 0 && notices[0].After <= i; notices = notices[1:] {
-			events = append(events, ui.Event{Kind: ui.EventNotice, Text: notices[0].Text})
+			events = append(events, noticeEvent(notices[0]))
 		}
 		switch m.Role {
 		case extension.RoleAssistant:
@@ -49,9 +49,16 @@ func eventsOf(t history.Turn) (events []ui.Event) {
 		}
 	}
 	for _, notice := range notices {
-		events = append(events, ui.Event{Kind: ui.EventNotice, Text: notice.Text})
+		events = append(events, noticeEvent(notice))
 	}
 	return events
+}
+
+func noticeEvent(n history.Notice) ui.Event {
+	if n.Steer {
+		return ui.Event{Kind: ui.EventSteer, Text: n.Text}
+	}
+	return ui.Event{Kind: ui.EventNotice, Text: n.Text}
 }
 
 func answerEvents(m extension.Message) (events []ui.Event) {

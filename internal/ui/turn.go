@@ -43,6 +43,7 @@ const (
 	EventToolOutput EventKind = "toolOutput" // Text is more whole lines from a running command
 	EventTodos      EventKind = "todos"      // Todos takes the place of the earlier list
 	EventNotice     EventKind = "notice"
+	EventSteer      EventKind = "steer" // Text is a prompt that has joined the turn
 	EventRetry      EventKind = "retry" // Text says why the model is asked again after Wait
 )
 
@@ -59,6 +60,7 @@ type Event struct {
 	Attached  []Attachment // of a start
 	Wait      time.Duration
 	Todos     []Todo
+	Replaces  []string // with the start of a retry: the turns that give way to it
 }
 
 // Ending is how a turn ended.

@@ -55,10 +55,34 @@ export interface AskArgs {
   uri?: string;
   /** attaches only these lines of it */
   range?: Range;
+  /** more, after uri */
+  attach?: Attachment[];
   /** picks the workspace folder */
   near?: string;
+  /** joins the running turn instead of queueing */
+  steer?: boolean;
   /** by default a new conversation */
   conversationId?: string;
+  model?: string;
+  wait?: boolean;
+}
+
+/** Attachment is a document, some lines of it, a folder, or else text under a name. */
+export interface Attachment {
+  uri?: string;
+  range?: Range;
+  name?: string;
+  text?: string;
+}
+
+/** RetryArgs asks a turn again, in place of it and of all that followed. */
+export interface RetryArgs {
+  /** by default the current one */
+  conversationId?: string;
+  /** by default the last */
+  turnId?: string;
+  /** in place of the turn's own */
+  prompt?: string;
   model?: string;
   wait?: boolean;
 }
@@ -88,6 +112,7 @@ export interface ChatResult {
 /** SendArgs asks what is typed in a chat file, by default the current one. */
 export interface SendArgs {
   conversationId?: string;
+  steer?: boolean;
 }
 
 /** StopArgs stops a turn, by default every one. */
@@ -743,7 +768,7 @@ export interface PanelResult {
 }
 
 /** EventKind tells what an event is. Ignore a kind that you don't know. */
-export type EventKind = "start" | "text" | "reasoning" | "replace" | "tool" | "toolResult" | "toolOutput" | "todos" | "notice" | "retry" | "done" | "stopped" | "error";
+export type EventKind = "start" | "text" | "reasoning" | "replace" | "tool" | "toolResult" | "toolOutput" | "todos" | "notice" | "steer" | "retry" | "done" | "stopped" | "error";
 
 /** Event is something that the user sees during a turn. */
 export interface Event {
@@ -764,6 +789,8 @@ export interface Event {
   waitMillis?: number;
   /** the whole list */
   todos?: Todo[];
+  /** with the start of a retry: the turns that give way to it */
+  replaces?: string[];
 }
 
 /** TodoStatus is how far an item of the to-do list has come. */
@@ -808,6 +835,7 @@ export type NoArgs = Record<string, never>;
 /** Each command, without its prefix, with its argument and result. */
 export interface Commands {
   ask: [AskArgs, Asked];
+  retry: [RetryArgs, Asked];
   chat: [ChatArgs, ChatResult];
   send: [SendArgs, Asked];
   history: [HistoryArgs, HistoryResult | null];

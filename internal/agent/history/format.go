@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"go.lsp.dev/uri"
+
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
@@ -49,6 +51,10 @@ type Turn struct {
 	ToolErrors []bool       `json:"toolErrors,omitempty"`
 	Notices    []Notice     `json:"notices,omitempty"`
 	Attached   []Attachment `json:"attached,omitempty"`
+	// Keeps is set by a retry: how many of the turns that stood before it still do.
+	Keeps *int `json:"keeps,omitzero"`
+	// Dropped has the ids of the others.
+	Dropped []string `json:"dropped,omitempty"`
 	// Seen is what the model has now seen of each file that it met in this turn, by path.
 	Seen map[string]seen.File `json:"seen,omitempty"`
 }
@@ -57,13 +63,15 @@ type Turn struct {
 type Notice struct {
 	After int    `json:"after"`
 	Text  string `json:"text"`
+	Steer bool   `json:"steer,omitzero"` // it is a prompt of the user's that joined the turn
 }
 
 // Attachment names a file that was sent with a prompt, or its lines from First to Last, counted from 1.
 type Attachment struct {
-	Name  string `json:"name"`
-	First int    `json:"first,omitzero"`
-	Last  int    `json:"last,omitzero"`
+	Name  string  `json:"name"`
+	URI   uri.URI `json:"uri,omitzero"` // absent for pasted text
+	First int     `json:"first,omitzero"`
+	Last  int     `json:"last,omitzero"`
 }
 
 // header is a file's first line. It holds all that a listing needs.

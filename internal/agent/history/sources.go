@@ -69,6 +69,11 @@ var (
 	matchedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(.+?):\d+:`) })
 )
 
+// HasAttachment reports whether a message that was stored without sources holds a file.
+func HasAttachment(m extension.Message) bool {
+	return m.Role == extension.RoleUser && attachedName().MatchString(m.Content)
+}
+
 // namesIn lists the files whose text a call or its result holds.
 func namesIn(call extension.ToolCall, result string) (names []string) {
 	if strings.HasPrefix(result, "error: ") || strings.HasPrefix(result, "blocked: ") {

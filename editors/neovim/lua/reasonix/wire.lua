@@ -42,8 +42,25 @@
 ---@field prompt? string
 ---@field uri? string # attaches the document as it is now
 ---@field range? reasonix.wire.Range # attaches only these lines of it
+---@field attach? reasonix.wire.Attachment[] # more, after uri
 ---@field near? string # picks the workspace folder
+---@field steer? boolean # joins the running turn instead of queueing
 ---@field conversationId? string # by default a new conversation
+---@field model? string
+---@field wait? boolean
+
+--- Attachment is a document, some lines of it, a folder, or else text under a name.
+---@class reasonix.wire.Attachment
+---@field uri? string
+---@field range? reasonix.wire.Range
+---@field name? string
+---@field text? string
+
+--- RetryArgs asks a turn again, in place of it and of all that followed.
+---@class reasonix.wire.RetryArgs
+---@field conversationId? string # by default the current one
+---@field turnId? string # by default the last
+---@field prompt? string # in place of the turn's own
 ---@field model? string
 ---@field wait? boolean
 
@@ -67,6 +84,7 @@
 --- SendArgs asks what is typed in a chat file, by default the current one.
 ---@class reasonix.wire.SendArgs
 ---@field conversationId? string
+---@field steer? boolean
 
 --- StopArgs stops a turn, by default every one.
 ---@class reasonix.wire.StopArgs
@@ -571,7 +589,7 @@
 ---@field uri string
 
 --- EventKind tells what an event is. Ignore a kind that you don't know.
----@alias reasonix.wire.EventKind "start" | "text" | "reasoning" | "replace" | "tool" | "toolResult" | "toolOutput" | "todos" | "notice" | "retry" | "done" | "stopped" | "error"
+---@alias reasonix.wire.EventKind "start" | "text" | "reasoning" | "replace" | "tool" | "toolResult" | "toolOutput" | "todos" | "notice" | "steer" | "retry" | "done" | "stopped" | "error"
 
 --- Event is something that the user sees during a turn.
 ---@class reasonix.wire.Event
@@ -585,6 +603,7 @@
 ---@field attached? string[] # of a start, such as "units.js:3-9"
 ---@field waitMillis? integer # until a retry
 ---@field todos? reasonix.wire.Todo[] # the whole list
+---@field replaces? string[] # with the start of a retry: the turns that give way to it
 
 --- TodoStatus is how far an item of the to-do list has come.
 ---@alias reasonix.wire.TodoStatus "pending" | "in_progress" | "completed"

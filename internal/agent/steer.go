@@ -1,0 +1,68 @@
+package agent
+
+import (
+	"context"
+	"sync"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
+)
+
+// Inbox holds the prompts that are to join a running turn. A nil one takes none.
+type Inbox struct {
+	mu      sync.Mutex
+	waiting []*Steering
+	closed  bool
+}
+
+// Steering is a prompt in an [Inbox]. Its outcome may be read once the turn has ended.
+type Steering struct {
+	Prompt
+	Taken bool
+	Err   error // why the turn refused it
+}
+
+// Add reports false if the turn will call the model no more.
+func (in *Inbox) Add(s *Steering) bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if !in.closed {
+		in.waiting = append(in.waiting, s)
+	}
+	return !in.closed
+}
+
+// take empties the inbox. With last, it also closes one that was empty.
+func (in *Inbox) take(last bool) (waiting []*Steering) {
+	if in == nil {
+		return nil
+	}
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	waiting, in.waiting = in.waiting, nil
+	in.closed = last && len(waiting) == 0
+	return waiting
+}
+
+// steer adds the prompts that wait, and reports whether there were any. last
+// says that the turn ends if there are none. A sub-agent is not steered.
+func (d *dialogue) steer(ctx context.Context, last bool) (added bool) {
+	if d.sessionID != "" {
+		return false
+	}
+	for _, s := range d.prompt.Inbox.take(last) {
+		text, typed, err := d.receive(ctx, s.Prompt, s.Text, "")
+		if ctx.Err() != nil {
+			return added
+		}
+		s.Taken, s.Err = true, err
+		if err != nil {
+			d.user.Warn("Your prompt did not join the turn: " + err.Error())
+			continue
+		}
+		d.user.Show(ui.Event{Kind: ui.EventSteer, Text: typed, Attached: s.Attached})
+		d.emit(ctx, "user_message", text)
+		d.add(userMessage(text))
+		added = true
+	}
+	return added
+}

@@ -1,0 +1,66 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/agent"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
+)
+
+// chatTurn is what a prompt that steers needs of the turn that it joins.
+type chatTurn struct {
+	inbox  agent.Inbox
+	answer Answer // set, like err, when the turn has ended
+	err    error
+}
+
+// Running reports whether a turn runs in a conversation.
+func (all *Operations) Running(conversationID string) bool {
+	return all.runningTurn(conversationID) != nil
+}
+
+// runningTurn returns the turn that a conversation is at, if any.
+func (all *Operations) runningTurn(conversationID string) (oldest *operation) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for _, o := range all.running {
+		if o.ConversationID == conversationID && o.JoinedID == "" && o.ctx.Err() == nil && (oldest == nil || o.number < oldest.number) {
+			oldest = o
+		}
+	}
+	return oldest
+}
+
+// steer makes turn join the one that is running, if there is one. Should that
+// end before it calls the model again, the prompt is a turn of its own after all.
+func (a *App) steer(turn *Operation[Answer], prompt agent.Prompt, view ui.TurnView) {
+	running, steering := a.Operations.runningTurn(turn.ConversationID), &agent.Steering{Prompt: prompt}
+	isCommand := strings.HasPrefix(strings.TrimSpace(prompt.Text), "/")
+	if running == nil || running == turn.operation || isCommand || !running.chat.inbox.Add(steering) {
+		return
+	}
+	a.Operations.mu.Lock()
+	turn.JoinedID = running.ID
+	a.Operations.mu.Unlock()
+	turn.markShown()
+	alone := turn.work
+	turn.work = func(ctx context.Context) (Answer, error) {
+		defer context.AfterFunc(ctx, running.stop)()
+		<-running.ended
+		if !steering.Taken {
+			if errors.Is(running.chat.err, context.Canceled) {
+				turn.stop()
+			}
+			return alone(ctx)
+		}
+		if view != nil {
+			view.Show(ui.Event{Kind: ui.EventNotice, Text: "This joined the turn above."})
+		}
+		if !turn.awaited { // The turn that it joined has shown any failure.
+			return Answer{}, nil
+		}
+		return running.chat.answer, errors.Join(steering.Err, running.chat.err)
+	}
+}

@@ -1,0 +1,123 @@
+package test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
+)
+
+func (w *world) retry(args obj) turn {
+	w.t.Helper()
+	args["wait"] = true
+	return turnOf(w.t, w.Run("retry", args))
+}
+
+func (w *world) promptsStored(of turn) (prompts []string) {
+	var read struct{ Turns []struct{ Prompt string } }
+	w.Run("history", obj{"do": "read", "conversationId": of.ConversationID}).Into(&read)
+	for _, t := range read.Turns {
+		prompts = append(prompts, t.Prompt)
+	}
+	return prompts
+}
+
+func TestRetryDropsTheTurnAndWhatFollowed(t *testing.T) {
+	w := newWorld(t)
+	first := w.start().ask("alpha")
+	b := w.open("a.txt", "one\nchosen\nthree\n")
+	second := w.ask("beta", following(first), about(b, b.Find("chosen")))
+	w.ask("gamma", following(first))
+
+	w.start() // another window, which has only the history
+	w.retry(obj{"conversationId": first.ConversationID, "turnId": second.TurnID, "prompt": "delta", "model": "mock/small"})
+	has(t, w.sent(), "alpha", "delta", "chosen")
+	lacks(t, w.sent(), "beta", "gamma", "three")
+	equal(t, w.lastRequest().Model, "small")
+	equal(t, w.promptsStored(first), []string{"alpha", "delta"})
+
+	w.start().ask("epsilon", following(first))
+	has(t, w.sent(), "alpha", "delta")
+	lacks(t, w.sent(), "beta", "gamma")
+	w.retry(obj{"conversationId": first.ConversationID})
+	equal(t, w.promptsStored(first), []string{"alpha", "delta", "epsilon"})
+	w.Run("retry", obj{"conversationId": first.ConversationID, "turnId": "none"}).Refused("no turn")
+}
+
+func TestRetryOfAFailedTurnKeepsItsAttachments(t *testing.T) {
+	w := newWorld(t)
+	first := w.start().ask("alpha")
+	b := w.open("a.txt", "one\nchosen\n")
+	w.model.Script(mockmodel.Reply{Status: 401})
+	w.try("beta", following(first), about(b, b.Find("chosen")), obj{"attach": []obj{{"name": "Terminal output", "text": "exit 3"}}}).Refused()
+	b.Edit(editor.Range{}, "moved\n")
+	w.retry(obj{})
+	has(t, w.lastPrompt(), "beta", "chosen", "Terminal output", "exit 3")
+	equal(t, w.promptsStored(first), []string{"alpha", "beta"})
+}
+
+func TestARetryThatFailsLosesNothing(t *testing.T) {
+	w := newWorld(t)
+	first := w.start().ask("alpha")
+	w.model.Script(mockmodel.Reply{Status: 401})
+	w.Run("retry", obj{"prompt": "beta", "wait": true}).Refused()
+	w.ask("gamma", following(first))
+	has(t, w.sent(), "alpha", "gamma")
+	equal(t, w.promptsStored(first), []string{"alpha", "gamma"})
+}
+
+func TestRetryTellsWhichFilesStayedChanged(t *testing.T) {
+	w := newWorld(t)
+	w.config("[permissions]\nwrite = \"allow\"\n")
+	w.opts.Profile, w.opts.Features = editor.Rich, editor.AllFeatures
+	w.start().carriesOut(chatWrite("made.txt", "first try\n"))
+	for range 2 {
+		w.retry(obj{})
+		has(t, w.lastPrompt(), "made.txt", "still in place")
+		lacks(t, w.sent(), "first try")
+	}
+	equal(t, w.read("made.txt"), "first try\n")
+}
+
+func TestSteeringJoinsBeforeTheNextCall(t *testing.T) {
+	each(t, map[string][]mockmodel.ToolCall{"after a tool": {chatRead("a.txt")}, "after an answer": nil}, func(t *testing.T, w *world, calls []mockmodel.ToolCall) {
+		w.opts.Profile = editor.Rich
+		w.plugin("guard").On("input.receive", puppet.Rewrite("hunter2", "MASK"))
+		w.write("a.txt", "text\n")
+		hold := make(chan struct{})
+		w.model.Script(mockmodel.Reply{Text: []string{"Looking."}, ToolCalls: calls, Hold: hold})
+		w.says("Steered.")
+		running := turnOf(t, w.start().Run("ask", obj{"prompt": "alpha"}))
+		w.model.Wait(t, 1)
+		equal(t, turnOf(t, w.Run("ask", obj{"prompt": "use tabs", "conversationId": running.ConversationID, "steer": true})).TurnID, running.TurnID)
+		waiting := w.begin("and hunter2", following(running), obj{"steer": true})
+		w.Status() // Both have been read.
+		close(hold)
+		equal(t, turnOf(t, waiting.Wait()).Text, "Steered.")
+		w.modelCalls(2)
+		has(t, w.sent(), "use tabs", "and MASK")
+		w.WaitFor("reasonix/turn", `"steer"`, "use tabs", running.TurnID)
+		equal(t, w.promptsStored(running), []string{"alpha"})
+		var stored json.RawMessage
+		w.Run("history", obj{"do": "read", "conversationId": running.ConversationID}).Into(&stored)
+		has(t, string(stored), `"steer"`, "use tabs")
+		lacks(t, string(stored), "hunter2")
+	})
+}
+
+func TestSteeringOutlivesATurnThatFails(t *testing.T) {
+	w := newWorld(t)
+	first := w.start().ask("alpha", obj{"steer": true})
+	hold := make(chan struct{})
+	w.model.Script(mockmodel.Reply{Status: 401, Hold: hold})
+	failing := w.begin("beta", following(first))
+	w.model.Wait(t, 2)
+	steering := w.begin("gamma", following(first), obj{"steer": true})
+	w.Status()
+	close(hold)
+	failing.Wait().Refused()
+	steering.Wait().OK()
+	equal(t, w.promptsStored(first), []string{"alpha", "gamma"})
+}
