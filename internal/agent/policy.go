@@ -19,14 +19,6 @@ type policy struct {
 	offers []string // the rules that Always allow may remember
 }
 
-// decision is the server's ruling on a call that the user is not asked about.
-func (p policy) decision() decision {
-	if p.level == config.Deny {
-		return denied
-	}
-	return allowed
-}
-
 // policyFor judges a planned call. A plan that failed is empty, and is judged by its tool alone.
 func (c *call) policyFor(cfg *config.Config, plan tool.Plan) policy {
 	lists, subject := cfg.Permissions, c.subjectOf(plan)

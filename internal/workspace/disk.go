@@ -112,7 +112,7 @@ func (t Text) SameAsFile(file Text) bool {
 		return true
 	}
 	const mark, symbol = "\uFEFF", "\u240D"
-	if t.Slice(0, len(mark)) != mark && !t.Contains(symbol) {
+	if t.Slice(0, min(t.Len(), len(mark))) != mark && !t.Contains(symbol) {
 		return false
 	}
 	plain := func(t Text) Text {
