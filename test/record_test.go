@@ -196,3 +196,21 @@ func TestAStopDuringAnApplyRecordsTheEdit(t *testing.T) {
 		w.WaitFor("reasonix/question", "saveAndRun")
 	})
 }
+
+func TestAnEditThatLandsAfterItWasGivenUpOnIsRecorded(t *testing.T) {
+	w := newWorld(t)
+	w.opts.Profile = editor.Rich
+	w.config(allowWrite)
+	b := w.start().open("a.txt", threeLines)
+	w.Handle("workspace/applyEdit", func(json.RawMessage) (any, error) { return obj{"applied": true}, nil })
+	w.plans(chatRead("a.txt"), chatEdit("a.txt", "two", "2"))
+	first := turnOf(t, w.Run("ask", obj{"prompt": "change it"}))
+	w.WaitFor("reasonix/proposal", `"pending"`)
+	_, err := w.ApplyEdit(w.WaitFor("workspace/applyEdit").Params)
+	must(t, err)
+	w.Run("stop", nil).OK()
+	w.WaitFor("reasonix/turn", `"stopped"`)
+	equal(t, b.Text(), "one\n2\nthree\n")
+	w.WaitFor("reasonix/proposal", `"accepted"`)
+	equal(t, w.recorded(first.ConversationID)[0].outline(), "tool toolResult=false tool toolResult=false")
+}

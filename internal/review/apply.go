@@ -42,11 +42,7 @@ func (s *Service) carryOut(ctx context.Context, p *Proposal) error {
 			return err
 		}
 	}
-	if p.sent != nil { // The editor may have made it after all.
-		if result := s.workspace.Confirm(ctx, p.sent.to, p.sent.to.With(p.sent.changes), 0); result != nil {
-			s.land(p, result)
-		}
-	}
+	s.landLate(ctx, p)
 	if len(p.takenHunks()) == 0 {
 		return nil
 	}
@@ -115,6 +111,16 @@ func (s *Service) refused(ctx context.Context, p *Proposal, err error) error {
 
 func unanswered(err error) bool {
 	return errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
+}
+
+// landLate looks whether the editor has made an unconfirmed edit after all.
+func (s *Service) landLate(ctx context.Context, p *Proposal) {
+	if p.sent == nil {
+		return
+	}
+	if result := s.workspace.Confirm(ctx, p.sent.to, p.sent.to.With(p.sent.changes), 0); result != nil {
+		s.land(p, result)
+	}
 }
 
 // land records that the last edit was made.

@@ -130,8 +130,9 @@ func (s *Service) End(p *Proposal, state ui.ProposalState) {
 	if p.state != ui.Pending {
 		return
 	}
+	s.landLate(context.Background(), p)
 	if p.applied.Landed && state != ui.Accepted {
-		state, p.applied.Altered = ui.Accepted, true
+		state, p.applied.Altered = ui.Accepted, p.applied.Altered || len(p.hunks) > 0
 	}
 	p.state = state
 	if p.ID != "" && p.shown != state {
