@@ -45,6 +45,9 @@ func (c codeActions) list(p codeActionParams) (job[[]protocol.CodeAction], error
 	actions := append(menu.First, c.selectionActions(doc, p.Range, p.Context.V.Diagnostics.V, menu.Short)...)
 	if !menu.Short {
 		actions = append(actions, c.completionActions(doc, p.Range)...)
+		for _, job := range c.app.Agent.Jobs.Running() {
+			menu.Last = append(menu.Last, client.Run("Stop "+job.ID+": "+job.Command, wire.CmdJobs, wire.JobsArgs{Do: wire.JobsStop, JobID: job.ID}))
+		}
 	}
 	list := toCodeActions(slices.Concat(actions, c.pluginActions(doc, p.Range, menu.Short), menu.Last), p.Context.V.Only)
 	if c.client.SortsActions { // Kinds would put Accept and Allow below the rewrites.

@@ -38,6 +38,7 @@ func newCommands(s session) *commands {
 	handle(c, wire.CmdPanel, c.panel)
 	handle(c, wire.CmdAnswer, c.answer)
 	handle(c, wire.CmdPermissions, c.permissions)
+	handle(c, wire.CmdJobs, c.jobs)
 	handle(c, wire.CmdStatus, c.status)
 	handle(c, wire.CmdReload, c.reload)
 	handle(c, wire.CmdModel, c.model)

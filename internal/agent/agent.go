@@ -16,6 +16,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -29,6 +30,7 @@ type Agent struct {
 	Host      *host.Host
 	History   history.Store
 	Reviews   *review.Service
+	Jobs      *tool.Jobs
 	Writing   Writing
 	// CanMove and CanDelete offer the tools that do that.
 	CanMove, CanDelete bool

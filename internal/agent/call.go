@@ -35,6 +35,10 @@ type call struct {
 	plan   tool.Plan
 	policy policy
 	told   string // the result, for the model
+
+	written  string  // its arguments before any plugin
+	together []*call // all calls of its message; nil for one that has not begun
+	finished bool
 }
 
 func validArguments(arguments string) bool { return jsonx.IsObject([]byte(arguments)) }
@@ -44,7 +48,7 @@ func validArguments(arguments string) bool { return jsonx.IsObject([]byte(argume
 func (d *dialogue) callTools(ctx context.Context, asked []extension.ToolCall) []*call {
 	calls, writes := make([]*call, len(asked)), d.newBatch()
 	for i, one := range asked {
-		c := &call{dialogue: d, ToolCall: one, told: stoppedResult}
+		c := &call{dialogue: d, ToolCall: one, told: stoppedResult, written: one.Arguments, together: calls}
 		c.Arguments, calls[i] = cmp.Or(strings.TrimSpace(c.Arguments), "{}"), c
 		if !c.joinsBatch() {
 			writes.carryOut(ctx)
@@ -106,6 +110,8 @@ func (c *call) makePlan(ctx context.Context, t tool.Tool, draft *review.Draft) (
 	cfg, _ := c.Config.Current()
 	env := c.env(cfg)
 	c.effect, env.Draft = t.Spec().Effect, draft
+	env.Written, env.Room = c.written, c.room
+	env.ShowOutput = func(lines string) { c.user.Show(ui.Event{Kind: ui.EventToolOutput, CallID: c.ID, Text: lines}) }
 	c.plan, err = t.Plan(c.sourced(ctx), env, []byte(c.Arguments))
 	c.policy = c.policyFor(cfg, c.plan)
 	return err
@@ -128,7 +134,7 @@ func (c *call) runAlone(ctx context.Context, t tool.Tool) (string, error) {
 	if err := c.permit(ctx, c.policy, c.plan.Detail); err != nil {
 		return "", err
 	}
-	if c.effect == tool.Reads {
+	if c.effect == tool.Reads && !c.plan.FollowsCommand {
 		return c.plan.Run(c.sourced(ctx), review.Applied{})
 	}
 	return c.runOnDisk(ctx)
@@ -137,10 +143,10 @@ func (c *call) runAlone(ctx context.Context, t tool.Tool) (string, error) {
 // finish sets what the model is told, and shows it.
 func (c *call) finish(ctx context.Context, output string, err error) {
 	result, failed := c.guardResult(ctx, output, err)
-	c.told = result
+	c.told, c.finished = c.fitted(ctx, result), true
 	c.emit(ctx, "tool_result", "")
-	c.user.Show(ui.Event{Kind: ui.EventToolResult, CallID: c.ID, Name: c.Name, Text: display.Clip(result, maxShownBytes), IsError: failed})
-	if todos, ok := tool.TodosEvent(c.ID, c.Name, c.Arguments); ok && !failed && !c.quiet {
+	c.user.Show(ui.Event{Kind: ui.EventToolResult, CallID: c.ID, Name: c.Name, Text: display.Clip(c.told, maxShownBytes), IsError: failed})
+	if todos, ok := tool.TodosEvent(c.ID, c.Name, c.Arguments); ok && !failed {
 		c.user.Show(todos)
 	}
 }
@@ -165,7 +171,7 @@ func (c *call) guardResult(ctx context.Context, output string, err error) (resul
 
 func (d *dialogue) env(cfg *config.Config) tool.Env {
 	return tool.Env{Workspace: d.Workspace, Gen: d.gen, Root: d.root, Seen: d.view, KeyVariables: cfg.KeyVariables(),
-		Unreadable: d.unreadable(cfg),
+		Unreadable: d.unreadable(cfg), ConversationID: d.conv.id, Jobs: d.Jobs,
 		Delegate: func(ctx context.Context, agent plugin.Template, task string) (string, error) {
 			return d.delegate(ctx, agent, task, false)
 		}}

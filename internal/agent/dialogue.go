@@ -51,7 +51,7 @@ func (d *dialogue) add(m extension.Message) {
 
 // answer calls the model, and its tools, until it has answered the prompt.
 func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
-	start := extension.AgentStartPayload{ToolCount: len(d.tools), SessionID: cmp.Or(d.sessionID, d.conv.id)}
+	start := extension.AgentStartPayload{ToolCount: len(schemasOf(d.tools)), SessionID: cmp.Or(d.sessionID, d.conv.id)}
 	if model, err := d.Models.Model(d.gen, d.model); err == nil { // Otherwise a router may still know it.
 		start.Model = model.Provider
 	}

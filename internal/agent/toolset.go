@@ -4,14 +4,36 @@ import (
 	"slices"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/config"
+	"github.com/reasonix-ls/reasonix-ls/internal/permission"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 )
 
-func schemasOf(tools []tool.Tool) []extension.ToolSchema {
-	schemas := make([]extension.ToolSchema, len(tools))
+// unoffered is a tool that can't be used, so the model is not told of it. A call of
+// it is still taken, and the answer says why it failed.
+type unoffered struct{ tool.Tool }
+
+func isOffered(t tool.Tool) bool {
+	_, hidden := t.(unoffered)
+	return !hidden
+}
+
+func offeredIf(usable bool, tools ...tool.Tool) []tool.Tool {
 	for i, t := range tools {
-		schemas[i] = t.Spec().Schema
+		if !usable {
+			tools[i] = unoffered{t}
+		}
+	}
+	return tools
+}
+
+func schemasOf(tools []tool.Tool) (schemas []extension.ToolSchema) {
+	for _, t := range tools {
+		if isOffered(t) {
+			schemas = append(schemas, t.Spec().Schema)
+		}
 	}
 	return schemas
 }
@@ -28,16 +50,41 @@ func (t *turn) toolsFor(agent *plugin.Template) []tool.Tool {
 	if t.CanDelete {
 		tools = append(tools, tool.DeleteFile())
 	}
-	tools = append(tools, tool.RunSkill(t.skills(agent == nil)))
+	skills := t.skills(agent == nil)
+	tools = append(offeredIf(t.root != "", tools...), offeredIf(len(skills) > 0, tool.RunSkill(skills))...)
+	if agent == nil { // The user has one list, which is the conversation's.
+		tools = append(tools, tool.TodoWrite())
+	}
 	for _, status := range t.gen.Plugins() {
 		for _, declared := range status.Tools {
 			tools = append(tools, tool.Sidecar(status.Plugin.Name, declared))
 		}
 	}
-	return slices.DeleteFunc(tools, func(offered tool.Tool) bool {
+	tools = t.unofferDenied(slices.DeleteFunc(tools, func(offered tool.Tool) bool {
 		spec := offered.Spec()
 		return spec.Effect == tool.Writes && t.Writing == NoWrites || agent != nil && !mayUse(agent, spec)
-	})
+	}))
+	if bash := slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Spec().Effect == tool.Runs }); bash >= 0 {
+		tools = slices.Insert(tools, bash+1, offeredIf(isOffered(tools[bash]), t.unofferDenied(tool.OfJobs())...)...)
+	}
+	return tools
+}
+
+// unofferDenied marks the tools whose every call the user's permissions deny, with no plugin to overrule them.
+func (t *turn) unofferDenied(tools []tool.Tool) []tool.Tool {
+	if host.PermissionDecision.Heard(t.gen) {
+		return tools
+	}
+	cfg, _ := t.Config.Current()
+	deny, others := permission.ParseAll(cfg.Permissions.Deny...), permission.ParseAll(slices.Concat(cfg.Permissions.Allow, cfg.Permissions.Ask)...)
+	for i, one := range tools {
+		spec := one.Spec()
+		name := spec.Schema.Name
+		if deny.Restrict(permission.Call{Tool: name}) || tool.Policy(cfg.Permissions, spec.Effect) == config.Deny && len(others.About(name)) == 0 {
+			tools[i] = unoffered{one}
+		}
+	}
+	return tools
 }
 
 func mayUse(agent *plugin.Template, spec tool.Spec) bool {

@@ -24,6 +24,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 	"github.com/reasonix-ls/reasonix-ls/providers"
@@ -121,6 +122,7 @@ func Start(setup Setup, session Session) *App {
 		Presenter: a.presenter, WhenReady: a.whenReady})
 	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Paths: setup.Paths, Host: a.Host, Reviews: a.Reviews,
 		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.runAction,
+		Jobs:    &tool.Jobs{Started: a.presenter.StatusChanged, Ended: a.jobEnded},
 		Writing: session.Writing, CanMove: session.CanMove, CanDelete: session.CanDelete}
 	a.reportConfig()
 	a.tasks.Go(func() { a.poll(a.refreshConfig) })
@@ -172,6 +174,7 @@ func (a *App) whenReady(ctx context.Context, work func(*host.Generation) error) 
 func (a *App) Close() {
 	a.cancel()
 	a.Operations.awaitEnd(storeLimit) // Turns store what was done, which takes the sidecars.
+	a.Agent.Jobs.Close()
 	a.Agent.Close()
 	a.keys.Close()
 	a.Host.Close()

@@ -12,7 +12,7 @@ func (a *App) Status() ui.Status {
 	g := a.Host.Current()
 	cfg, _ := a.Config.Current()
 	status := ui.Status{Version: a.Version, Models: a.Models.Refs(g), Model: cfg.DefaultModel, Usage: usageView(a.Models.Usage()),
-		Completion: a.Completions.Status(), Surfaces: a.Surfaces.List(), Config: a.Paths.File, Problem: a.Config.Problem()}
+		Completion: a.Completions.Status(), Surfaces: a.Surfaces.List(), Jobs: a.Agent.Jobs.Running(), Config: a.Paths.File, Problem: a.Config.Problem()}
 	for _, spec := range cfg.Providers {
 		status.Providers = append(status.Providers, ui.Provider{Name: spec.Name, Address: spec.Address()})
 	}

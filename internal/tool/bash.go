@@ -3,36 +3,28 @@ package tool
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"runtime"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/proc"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
 )
 
 const (
 	usualCommandTime = 120 * time.Second
 	maxCommandTime   = 10 * time.Minute
-	// drainTime bounds the wait for a process that outlived its tree and still
-	// holds the pipe.
-	drainTime = time.Second
-)
+	maxJobTime       = 24 * time.Hour // that can be asked for; by default a job has no limit
 
-// command is a call of the tool bash.
-type command struct {
-	text  string
-	limit time.Duration
-}
+	showEvery    = 100 * time.Millisecond
+	maxLiveBytes = 256 << 10 // past this, the user sees no more until the command ends
+)
 
 func (e Env) planBash(_ context.Context, arguments []byte) (Plan, error) {
 	var args struct {
-		Command string `json:"command"`
-		Millis  int64  `json:"timeout_ms"`
+		Command    string `json:"command"`
+		Millis     int64  `json:"timeout_ms"`
+		Background bool   `json:"run_in_background"`
 	}
 	switch err := decode(arguments, &args); {
 	case err != nil:
@@ -44,65 +36,45 @@ func (e Env) planBash(_ context.Context, arguments []byte) (Plan, error) {
 	case e.Root == "":
 		return Plan{}, errors.New("no workspace folder is open")
 	}
-	c := command{args.Command, timeLimit(args.Millis, time.Millisecond, usualCommandTime, maxCommandTime)}
-	return Plan{Detail: c.text, Run: func(ctx context.Context, _ review.Applied) (string, error) {
-		return c.run(ctx, e.Root, e.KeyVariables)
+	return Plan{Detail: args.Command, Run: func(ctx context.Context, _ review.Applied) (string, error) {
+		if err := ctx.Err(); err != nil {
+			return "", err
+		}
+		if args.Background {
+			return e.startJob(args.Command, timeLimit(args.Millis, time.Millisecond, 0, maxJobTime))
+		}
+		return e.runCommand(ctx, args.Command, timeLimit(args.Millis, time.Millisecond, usualCommandTime, maxCommandTime))
 	}}, nil
 }
 
-// run runs the command in dir, without the variables named in hide, and ends
-// all that it started. The output, stdout and stderr together, is returned
-// beside an error too; the error's own text only says how the command ended.
-func (c command) run(ctx context.Context, dir string, hide []string) (output string, err error) {
-	if err := ctx.Err(); err != nil {
+// runCommand shows a command's output as it comes, and returns it, beside an error too.
+func (e Env) runCommand(ctx context.Context, command string, limit time.Duration) (string, error) {
+	whole, live := newScreen(), newScreen()
+	p, err := e.startProcess(command, io.MultiWriter(whole, live))
+	if err != nil {
 		return "", err
 	}
-	reader, writer, err := os.Pipe()
-	if err != nil {
-		return "", fmt.Errorf("the command can't start: %w", err)
+	ended := make(chan error, 1)
+	go func() { ended <- p.finish(ctx, limit) }()
+	ticker := time.NewTicker(showEvery)
+	defer ticker.Stop()
+	for shown := 0; ; {
+		select {
+		case <-ticker.C:
+			if shown += e.showLines(live.take()); shown > maxLiveBytes {
+				e.showLines("[no more is shown until the command ends]")
+				ticker.Stop()
+			}
+		case err := <-ended:
+			e.showLines(live.takeAll())
+			return whole.takeAll(), err
+		}
 	}
-	defer func() { _ = reader.Close() }()
-	cmd := SystemShell().command(c.text)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, writer, writer
-	cmd.Env = without(cmd.Environ(), hide)
-	tree, err := proc.Start(cmd)
-	_ = writer.Close()
-	if err != nil {
-		return "", fmt.Errorf("the command can't start: %w", err)
-	}
-	kept, drained := &ends{}, make(chan struct{})
-	go func() {
-		defer close(drained)
-		_, _ = io.Copy(kept, reader)
-	}()
-	err = c.await(ctx, tree)
-	tree.Kill()
-	select {
-	case <-drained:
-	case <-time.After(drainTime):
-	}
-	return kept.String(), err
 }
 
-func (c command) await(ctx context.Context, tree *proc.Tree) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(c.limit):
-		return fmt.Errorf("the command timed out after %v and was ended", c.limit)
-	case <-tree.Exited():
+func (e Env) showLines(text string) (size int) {
+	if text != "" {
+		e.ShowOutput(strings.TrimSuffix(display.Plain(text), "\n") + "\n")
 	}
-	if status, ok := tree.Status(); !ok {
-		return fmt.Errorf("the command failed: %s", status)
-	}
-	return nil
-}
-
-func without(environment, names []string) []string {
-	return slices.DeleteFunc(environment, func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.ContainsFunc(names, func(hidden string) bool {
-			return name == hidden || runtime.GOOS == "windows" && strings.EqualFold(name, hidden)
-		})
-	})
+	return len(text)
 }

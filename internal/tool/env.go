@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
-	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/seen"
@@ -33,7 +31,15 @@ type Env struct {
 	// KeyVariables names the environment variables that a command must not get.
 	KeyVariables []string
 	// Unreadable, if set, tells the files that a search must pass over, by absolute path.
-	Unreadable func(path string) bool
+	Unreadable     func(path string) bool
+	ConversationID string
+	Jobs           *Jobs
+	// Written is the call's arguments as the model wrote them, before any plugin.
+	Written string
+	// ShowOutput shows the user more whole lines from a running command.
+	ShowOutput func(lines string)
+	// Room returns how many of the bytes wanted for the result fit the model's window.
+	Room func(ctx context.Context, wanted int) int
 	// Delegate gives a task to a sub-agent, and returns its answer.
 	Delegate func(ctx context.Context, agent plugin.Template, task string) (string, error)
 }
@@ -58,17 +64,6 @@ func (e Env) Resolve(path string) (uri.URI, error) {
 }
 
 func (e Env) path(name string) string { return filepath.Join(e.Root, filepath.FromSlash(name)) }
-
-// decode reads a call's arguments. Models send none at all for an empty object.
-func decode(arguments []byte, into any) error {
-	if len(bytes.TrimSpace(arguments)) == 0 {
-		return nil
-	}
-	if err := jsonx.Unmarshal(arguments, into); err != nil {
-		return fmt.Errorf("the arguments don't fit the tool's schema: %w", err)
-	}
-	return nil
-}
 
 // timeLimit is count units, up to most, or usual if count is not positive.
 func timeLimit(count int64, unit, usual, most time.Duration) time.Duration {

@@ -3,7 +3,6 @@ package tool
 import (
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
@@ -13,29 +12,23 @@ const (
 	heldBytes = endBytes + redact.MaxSecretBytes // what lies past a cut shows whether it splits a secret
 )
 
-// ends is a writer that keeps only the start and the end of what it is given.
+// ends keeps only the start and the end of the text that it is given.
 type ends struct {
-	mu         sync.Mutex
 	head, tail []byte
 	total      int64
 }
 
-func (e *ends) Write(data []byte) (int, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.total += int64(len(data))
-	room := min(len(data), heldBytes-len(e.head))
-	e.head, e.tail = append(e.head, data[:room]...), append(e.tail, data[room:]...)
-	if extra := len(e.tail) - heldBytes; extra > 0 {
-		e.tail = append(e.tail[:0], e.tail[extra:]...)
+func (e *ends) add(text string) {
+	e.total += int64(len(text))
+	room := min(len(text), heldBytes-len(e.head))
+	e.head, e.tail = append(e.head, text[:room]...), append(e.tail, text[room:]...)
+	if len(e.tail) > 2*heldBytes {
+		e.tail = append(e.tail[:0], e.tail[len(e.tail)-heldBytes:]...)
 	}
-	return len(data), nil
 }
 
 // String is valid UTF-8, with the keys that the server knows masked.
 func (e *ends) String() string {
-	e.mu.Lock()
-	defer e.mu.Unlock()
 	text := redact.Known(strings.ToValidUTF8(string(e.head)+string(e.tail), "\uFFFD"))
 	if e.total <= 2*endBytes {
 		return text

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sort"
 	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
@@ -14,6 +15,7 @@ import (
 const (
 	usualReadLines = 2000
 	maxReadBytes   = 100 << 10
+	noteBytes      = 256 // kept free for what follows the lines
 )
 
 // readFile is the tool read_file.
@@ -42,6 +44,14 @@ func (e Env) readFile(ctx context.Context, arguments []byte) (string, error) {
 		return "", fmt.Errorf("offset %d is past the end of %s, which has %d lines", args.Offset, file.Name, total)
 	}
 	span := readSpan(file, args.Offset, cmp.Or(args.Limit, usualReadLines))
+	wanted := numberedSize(file, span) + noteBytes
+	room, why := e.Room(ctx, wanted)-noteBytes, ""
+	if room < wanted-noteBytes {
+		fitting := sort.Search(span.End-span.First, func(n int) bool {
+			return numberedSize(file, workspace.LineSpan{First: span.First, End: span.First + n + 1}) > room
+		})
+		span.End, why = span.First+max(1, fitting), "cut to fit the model's window: "
+	}
 	excerpt, err := file.Load(ctx, e.Gen, extension.PurposeTool, span)
 	if err != nil {
 		return "", err
@@ -52,11 +62,11 @@ func (e Env) readFile(ctx context.Context, arguments []byte) (string, error) {
 	}
 	shown := excerpt.Shown
 	if span.End == span.First+1 { // cut only now, so that the guards have seen all of it
-		shown = shorten(shown, maxReadBytes)
+		shown = shorten(shown, min(maxReadBytes, e.Room(ctx, len(shown)+noteBytes)-noteBytes))
 	}
 	text := numbered(span.First, shown)
 	if span.End < total {
-		text += fmt.Sprintf("[%d more lines; continue with offset %d]\n", total-span.End, span.End)
+		text += fmt.Sprintf("[%s%d more lines; continue with offset %d]\n", why, total-span.End, span.End)
 	}
 	return text, nil
 }
@@ -68,6 +78,11 @@ func readSpan(file *workspace.File, first, count int) workspace.LineSpan {
 		end = max(first+1, file.LineAt(bound))
 	}
 	return workspace.LineSpan{First: first, End: end}
+}
+
+// numberedSize is the most that [numbered] makes of some lines.
+func numberedSize(file *workspace.File, span workspace.LineSpan) int {
+	return file.LineStart(span.End) - file.LineStart(span.First) + (span.End-span.First)*len(fmt.Sprint(span.End, "→"))
 }
 
 // numbered writes text as "1→text" lines that end in LF. firstLine counts from 0.

@@ -12,8 +12,8 @@ var (
 	}
 	grepSchema = extension.ToolSchema{
 		Name:        "grep",
-		Description: "Find lines that match an RE2 pattern, as file:line:text. Skips what .gitignore names.",
-		Parameters:  []byte(`{"type":"object","properties":{"pattern":{"type":"string"},"path":{"type":"string","description":"File or folder; the workspace by default"},"timeout_seconds":{"type":"integer"}},"required":["pattern"]}`),
+		Description: "Find lines that match an RE2 pattern, as file:line:text, and lines of context as file-line-text. Skips what .gitignore names.",
+		Parameters:  []byte(`{"type":"object","properties":{"pattern":{"type":"string"},"path":{"type":"string","description":"File or folder; the workspace by default"},"glob":{"type":"string","description":"Only such files, as in *.go or src/**/*.{ts,tsx}; a leading ! leaves them out"},"ignore_case":{"type":"boolean"},"context":{"type":"integer","description":"Lines to show on each side"},"timeout_seconds":{"type":"integer"}},"required":["pattern"]}`),
 	}
 	globSchema = extension.ToolSchema{
 		Name:        "glob",
@@ -27,8 +27,18 @@ var (
 	}
 	bashSchema = extension.ToolSchema{
 		Name:        "bash",
-		Description: "Run a shell command in the workspace folder, with no input. It sees only saved files. Background processes end with it. " + SystemShell().Description(),
-		Parameters:  []byte(`{"type":"object","properties":{"command":{"type":"string"},"timeout_ms":{"type":"integer","description":"120000 by default, 600000 at most"}},"required":["command"]}`),
+		Description: "Run a shell command in the workspace folder, with no input. It sees only saved files. What it starts ends with it, so use run_in_background and not & for a server or a watcher. " + SystemShell().Description(),
+		Parameters:  []byte(`{"type":"object","properties":{"command":{"type":"string"},"timeout_ms":{"type":"integer","description":"120000 by default, 600000 at most"},"run_in_background":{"type":"boolean","description":"Return at once, with a job_id"}},"required":["command"]}`),
+	}
+	jobOutputSchema = extension.ToolSchema{
+		Name:        "job_output",
+		Description: "Tell whether a background command is running, and read its new output.",
+		Parameters:  []byte(`{"type":"object","properties":{"job_id":{"type":"string"},"filter":{"type":"string","description":"RE2; other lines are dropped"},"wait":{"type":"boolean","description":"Wait for its end"},"timeout_ms":{"type":"integer","description":"Of the wait, 30000 by default"}},"required":["job_id"]}`),
+	}
+	jobKillSchema = extension.ToolSchema{
+		Name:        "job_kill",
+		Description: "End a background command.",
+		Parameters:  []byte(`{"type":"object","properties":{"job_id":{"type":"string"}},"required":["job_id"]}`),
 	}
 	todoWriteSchema = extension.ToolSchema{
 		Name:        "todo_write",

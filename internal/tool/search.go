@@ -38,29 +38,36 @@ func (r *results) add(line string) error {
 	return nil
 }
 
-// search walks from an entry for a limited time. A search that reaches a limit
-// still answers, and says that it was cut.
+// search visits each entry of a walk, as [results.gather] allows.
 func (e Env) search(ctx context.Context, from entry, seconds int64, found *results, visit func(context.Context, entry) error) (string, error) {
+	return found.gather(ctx, seconds, func(ctx context.Context) error {
+		return e.walk(ctx, from, func(at entry) error { return visit(ctx, at) })
+	})
+}
+
+// gather runs a search for a limited time. One that reaches a limit still
+// answers, and says that it was cut.
+func (r *results) gather(ctx context.Context, seconds int64, search func(context.Context) error) (string, error) {
 	limit := timeLimit(seconds, time.Second, usualSearchTime, maxSearchTime)
 	timed, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	err := e.walk(timed, from, func(at entry) error { return visit(timed, at) })
+	err := search(timed)
 	var note string
 	switch {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case errors.Is(err, errFull):
-		note = fmt.Sprintf("[cut at %d results; narrow the search]", found.most)
+		note = fmt.Sprintf("[cut at %d results; narrow the search]", r.most)
 	case timed.Err() != nil:
 		note = fmt.Sprintf("[cut after %v; narrow the search]", limit)
 	case err != nil:
 		return "", err
-	case len(found.lines) == 0:
+	case len(r.lines) == 0:
 		note = "[nothing found]"
 	default:
-		return strings.Join(found.lines, "\n"), nil
+		return strings.Join(r.lines, "\n"), nil
 	}
-	return strings.Join(append(found.lines, note), "\n"), nil
+	return strings.Join(append(r.lines, note), "\n"), nil
 }
 
 // String is the entry as results show it, always on one line.
@@ -155,7 +162,7 @@ func (e Env) Folder(ctx context.Context, path string) (names []string, listing s
 // either case. It returns what it has when ctx ends.
 func (e Env) FindFiles(ctx context.Context, part string, most int) (names []string) {
 	part = strings.ToLower(part)
-	_ = e.walk(ctx, entry{".", true}, func(at entry) error {
+	_ = e.walk(ctx, entry{name: ".", folder: true}, func(at entry) error {
 		// A name that results must quote can't be typed in a prompt.
 		if at.folder || at.String() != at.name || !strings.Contains(strings.ToLower(at.name), part) || !e.admits(ctx, at.name) {
 			return nil

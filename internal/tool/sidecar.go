@@ -20,15 +20,25 @@ func Sidecar(owner string, declared extension.ToolSpec) Tool {
 	if declared.ReadOnly {
 		spec.Effect = Reads
 	}
-	return planner{spec, func(env Env, _ context.Context, arguments []byte) (Plan, error) {
-		return Plan{Detail: string(arguments), Run: func(ctx context.Context, _ review.Applied) (string, error) {
-			result, err := env.Gen.CallTool(ctx, owner, declared.Name, arguments)
-			if err == nil && result.IsError {
-				return "", errors.New(result.Content)
-			}
-			return result.Content, err
-		}}, nil
-	}}
+	return sidecar{spec, owner, declared.Name}
+}
+
+// sidecar is a tool that another program carries out, on the arguments as they are.
+type sidecar struct {
+	spec        Spec
+	owner, name string
+}
+
+func (s sidecar) Spec() Spec { return s.spec }
+
+func (s sidecar) Plan(_ context.Context, env Env, arguments []byte) (Plan, error) {
+	return Plan{Detail: string(arguments), Run: func(ctx context.Context, _ review.Applied) (string, error) {
+		result, err := env.Gen.CallTool(ctx, s.owner, s.name, arguments)
+		if err == nil && result.IsError {
+			return "", errors.New(result.Content)
+		}
+		return result.Content, err
+	}}, nil
 }
 
 func sidecarName(owner, tool string) string {

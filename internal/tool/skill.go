@@ -28,9 +28,6 @@ func RunSkill(skills []Skill) Tool {
 	for _, skill := range skills[:min(len(skills), maxSkillsListed)] {
 		description += "\n- " + skill.Owner + ":" + skill.Name + ": " + display.Clip(skill.Description, 300)
 	}
-	if len(skills) == 0 {
-		description += " none are installed."
-	}
 	schema := extension.ToolSchema{Name: "run_skill", Description: description, Parameters: []byte(skillParameters)}
 	return reader(schema, func(env Env, ctx context.Context, arguments []byte) (string, error) {
 		var args struct {

@@ -16,16 +16,23 @@ const (
 	maxTodoBytes = 400 // shown of one item
 )
 
+// TodoWrite returns the tool todo_write.
+func TodoWrite() Tool { return reader(todoWriteSchema, Env.writeTodos) }
+
 // TodosEvent returns the event that follows a call which succeeded, if it was one of todo_write.
 func TodosEvent(callID, name, arguments string) (ui.Event, bool) {
 	if name != todoWriteSchema.Name {
 		return ui.Event{}, false
 	}
-	todos, err := parseTodos([]byte(arguments))
+	args, err := fit(todoWriteSchema, []byte(arguments))
+	if err != nil {
+		return ui.Event{}, false
+	}
+	todos, err := parseTodos(args.json)
 	return ui.Event{Kind: ui.EventTodos, CallID: callID, Todos: todos}, err == nil
 }
 
-// writeTodos is the tool todo_write. The list lives in the call's arguments.
+// writeTodos only checks the list, which lives in the call's arguments.
 func (Env) writeTodos(_ context.Context, arguments []byte) (string, error) {
 	todos, err := parseTodos(arguments)
 	if err != nil {

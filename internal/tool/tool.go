@@ -7,6 +7,8 @@ package tool
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
@@ -44,6 +46,8 @@ type Plan struct {
 	Detail string
 	// Paths has the absolute path of each file that the call names, for permission rules.
 	Paths []string
+	// FollowsCommand is set if an earlier command may have changed files by the time that Run returns.
+	FollowsCommand bool
 	// Change is set by a tool that writes. The agent has it reviewed and applied.
 	Change *review.Proposal
 	// Run carries out the call, and returns what the model is told. Output may
@@ -51,8 +55,8 @@ type Plan struct {
 	Run func(ctx context.Context, applied review.Applied) (string, error)
 }
 
-// BuiltIn lists the server's own tools that need no plugin, in the order in
-// which a model is offered them.
+// BuiltIn lists the server's own tools that need only a workspace folder, in the
+// order in which a model is offered them.
 func BuiltIn() []Tool {
 	return []Tool{
 		reader(readFileSchema, Env.readFile),
@@ -62,7 +66,6 @@ func BuiltIn() []Tool {
 		planner{Spec{editFileSchema, Writes}, Env.planEditFile},
 		planner{Spec{writeFileSchema, Writes}, Env.planWriteFile},
 		planner{Spec{bashSchema, Runs}, Env.planBash},
-		reader(todoWriteSchema, Env.writeTodos),
 	}
 }
 
@@ -77,7 +80,7 @@ func OfEditor(features workspace.Features) (tools []Tool) {
 	return tools
 }
 
-// planner is a [Tool] made of a function.
+// planner is a built-in [Tool], made of a function.
 type planner struct {
 	spec Spec
 	plan func(Env, context.Context, []byte) (Plan, error)
@@ -85,8 +88,31 @@ type planner struct {
 
 func (p planner) Spec() Spec { return p.spec }
 
+// Plan first fits the arguments to the schema. One that the schema lacks might have
+// changed the result, so a call that reads says so, and any other is refused.
 func (p planner) Plan(ctx context.Context, env Env, arguments []byte) (Plan, error) {
-	return p.plan(env, ctx, arguments)
+	args, err := fit(p.spec.Schema, arguments)
+	if err != nil {
+		return Plan{}, err
+	}
+	args.forgetAdded(env.Written)
+	if len(args.unknown) == 0 {
+		return p.plan(env, ctx, args.json)
+	}
+	complaint := args.complaint(p.spec.Schema.Name)
+	if args.stops(p.spec.Effect) {
+		return Plan{}, fmt.Errorf("nothing was done: %s", complaint)
+	}
+	plan, err := p.plan(env, ctx, args.json)
+	if err != nil {
+		return plan, fmt.Errorf("%w (%s)", err, complaint)
+	}
+	run := plan.Run
+	plan.Run = func(ctx context.Context, applied review.Applied) (string, error) {
+		output, err := run(ctx, applied)
+		return strings.TrimSuffix(output, "\n") + "\n[ignored: " + complaint + "]", err
+	}
+	return plan, nil
 }
 
 // reader returns a tool that only reads, and so plans nothing but its path.

@@ -10,26 +10,23 @@ import (
 	"path"
 	"slices"
 
-	"github.com/git-pkgs/gitignore"
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
-const maxIgnoreBytes = 1 << 20
-
 // entry is a file or folder, named from Root with forward slashes.
 type entry struct {
 	name   string
 	folder bool
+	// onDiskOnly is set for a regular file that the editor does not have open.
+	onDiskOnly bool
 }
 
 // walker visits what .gitignore leaves, in order of name. The library's own
 // walk is not used: it runs git, and follows an ignore file that is a link.
 type walker struct {
 	env     Env
-	disk    *os.Root
-	ignore  *gitignore.Matcher
 	unsaved map[string]map[string]bool // by folder: the names that lead to open files, true for a folder
 	visit   func(entry) error          // fs.SkipDir keeps the walk out of a folder
 }
@@ -48,10 +45,10 @@ func (e Env) start(ctx context.Context, given string) (entry, error) {
 		return entry{}, fmt.Errorf("%s %w", given, err)
 	}
 	if info, err := os.Stat(e.path(name)); err == nil {
-		return entry{name, info.IsDir()}, nil
+		return entry{name: name, folder: info.IsDir()}, nil
 	}
 	if folder, ok := e.openFiles()[path.Dir(name)][path.Base(name)]; ok {
-		return entry{name, folder}, nil
+		return entry{name: name, folder: folder}, nil
 	}
 	return entry{}, fmt.Errorf("%s does not exist", given)
 }
@@ -87,54 +84,31 @@ func (e Env) walk(ctx context.Context, from entry, visit func(entry) error) erro
 	if !from.folder {
 		return visit(from)
 	}
-	disk, err := os.OpenRoot(e.Root)
+	rules, err := e.rulesAbove(from.name)
 	if err != nil {
-		return fmt.Errorf("the workspace folder can't be read: %w", errors.Unwrap(err))
+		return err
 	}
-	defer func() { _ = disk.Close() }()
-	w := walker{e, disk, gitignore.New(""), e.openFiles(), visit}
-	w.addRules(".git/info/exclude", ".")
-	w.addRulesAbove(from.name)
-	if from.name != "." && w.ignore.MatchPath(from.name, true) {
-		w.ignore = gitignore.New("") // It was asked for by name.
-	}
-	return w.descend(ctx, from.name)
+	defer func() { _ = rules.top.Close() }()
+	w := walker{e, e.openFiles(), visit}
+	return w.descend(ctx, from.name, &rules)
 }
 
-func (w *walker) addRulesAbove(dir string) {
-	if parent := path.Dir(dir); dir != "." {
-		w.addRulesAbove(parent)
-		w.addRules(path.Join(parent, ".gitignore"), parent)
-	}
-}
-
-func (w *walker) addRules(file, dir string) {
-	info, err := w.disk.Lstat(file)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxIgnoreBytes {
-		return
-	}
-	if dir == "." {
-		dir = ""
-	}
-	if rules, err := w.disk.ReadFile(file); err == nil {
-		w.ignore.AddPatterns(rules, dir)
-	}
-}
-
-func (w *walker) descend(ctx context.Context, dir string) error {
-	w.addRules(path.Join(dir, ".gitignore"), dir)
+func (w *walker) descend(ctx context.Context, dir string, rules *ignoreRules) error {
 	children := w.children(dir)
+	if _, ok := children[".gitignore"]; ok {
+		rules = rules.within(dir)
+	}
 	for _, base := range slices.Sorted(maps.Keys(children)) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		child := entry{path.Join(dir, base), children[base]}
-		if base == ".git" || w.ignore.MatchPath(child.name, child.folder) {
+		child := children[base]
+		if base == ".git" || rules.ignores(child) {
 			continue
 		}
 		err := w.visit(child)
 		if err == nil && child.folder {
-			err = w.descend(ctx, child.name)
+			err = w.descend(ctx, child.name, rules)
 		}
 		if err != nil && !errors.Is(err, fs.SkipDir) {
 			return err
@@ -143,19 +117,23 @@ func (w *walker) descend(ctx context.Context, dir string) error {
 	return ctx.Err()
 }
 
-// children maps the names in dir to whether each is a folder. A link counts as
-// a file, so none is descended, and one that leads out of Root is left out.
-func (w *walker) children(dir string) map[string]bool {
-	children := map[string]bool{}
-	maps.Copy(children, w.unsaved[dir])
+// children returns the entries of dir by their last name. A link counts as a
+// file, so none is descended, and one that leads out of Root is left out.
+func (w *walker) children(dir string) map[string]entry {
 	found, _ := os.ReadDir(w.env.path(dir)) // What can't be read has nothing to find.
+	children := make(map[string]entry, len(found))
+	for base, folder := range w.unsaved[dir] {
+		children[base] = entry{name: path.Join(dir, base), folder: folder}
+	}
 	for _, child := range found {
-		if !child.IsDir() && !child.Type().IsRegular() {
-			if _, err := w.env.Resolve(path.Join(dir, child.Name())); err != nil {
+		name, regular := path.Join(dir, child.Name()), child.Type().IsRegular()
+		if !child.IsDir() && !regular {
+			if _, err := w.env.Resolve(name); err != nil {
 				continue
 			}
 		}
-		children[child.Name()] = child.IsDir()
+		_, open := children[child.Name()]
+		children[child.Name()] = entry{name, child.IsDir(), regular && !open}
 	}
 	return children
 }
