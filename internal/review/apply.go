@@ -92,7 +92,11 @@ func (p *Proposal) keep(doc *workspace.Document, want workspace.Text) (*journal.
 	if p.Create {
 		step.Change, step.NewFolder = ui.Created, missingFolder(doc.URI)
 	}
-	step.SetTexts(doc.String(), want.String())
+	before := doc.String()
+	if before == "\n" && isEmptyFile(doc.URI) { // Neovim gives an empty file a line.
+		before = ""
+	}
+	step.SetTexts(before, want.String())
 	return step, p.set.journal.Add(step)
 }
 

@@ -49,6 +49,11 @@ func exists(u uri.URI) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
+func isEmptyFile(u uri.URI) bool {
+	info, err := os.Stat(workspace.PathOf(u))
+	return err == nil && info.Size() == 0
+}
+
 // createFile never overwrites one.
 func createFile(u uri.URI, data []byte, mode fs.FileMode) error {
 	path := workspace.PathOf(u)

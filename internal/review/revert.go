@@ -34,8 +34,10 @@ func revertStep(step *journal.Step, text string) (string, error) {
 	before, after = inStyleOf(text, before, after)
 	now := workspace.NewText(text)
 	switch {
-	case now.SameLines(workspace.NewText(after)) || now.SameLines(workspace.NewText(before)):
+	case now.SameLines(workspace.NewText(after)):
 		return before, nil
+	case now.SameLines(workspace.NewText(before)):
+		return text, nil
 	case step.Change == ui.Created:
 		return "", errors.New("it was changed after the turn created it")
 	}

@@ -61,6 +61,16 @@ local function encodable(buf, text)
   return vim.iconv(vim.iconv(text, "utf-8", encoding) or "", encoding, "utf-8") == text
 end
 
+---@param buf integer
+---@param edit lsp.TextEdit
+---@return boolean
+local function erases_all(buf, edit)
+  local start = edit.range.start
+  return edit.newText == ""
+    and start.line + start.character == 0
+    and edit.range["end"].line >= api.nvim_buf_line_count(buf)
+end
+
 --- Makes all of the edits as one undo step, or none of them.
 ---@param buf integer
 ---@param edits lsp.TextEdit[] in order, with the positions of the present text
@@ -78,8 +88,12 @@ function M.apply(buf, edits, eol)
     table.insert(splices, splice(buf, edit.range, vim.split(text, eol == "\n" and "\n" or "\r?\n")))
   end
   break_undo(buf)
-  for index = #splices, 1, -1 do
-    api.nvim_buf_set_text(buf, unpack(splices[index]))
+  if #edits == 1 and erases_all(buf, edits[1]) then
+    api.nvim_buf_set_lines(buf, 0, -1, false, {}) -- An empty line would be saved as a line end.
+  else
+    for index = #splices, 1, -1 do
+      api.nvim_buf_set_text(buf, unpack(splices[index]))
+    end
   end
   break_undo(buf)
 end
