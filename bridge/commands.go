@@ -43,6 +43,8 @@ func newCommands(s session) *commands {
 	handle(c, wire.CmdReload, c.reload)
 	handle(c, wire.CmdModel, c.model)
 	handle(c, wire.CmdSetKey, c.setKey)
+	handle(c, wire.CmdConnect, c.connect)
+	handle(c, wire.CmdPlugin, c.plugin)
 	handle(c, wire.CmdCompletion, c.completion)
 	handle(c, wire.CmdLastRequest, c.lastRequest)
 	return c

@@ -13,7 +13,7 @@ func TestImportsPointDownTheMap(t *testing.T) {
 	t.Parallel()
 	dependOnSources()
 	const module = "github.com/reasonix-ls/reasonix-ls/"
-	layers := []string{"cmd", "bridge", "bridge/rich", "bridge/plain", "bridge/client", "bridge/wire", "internal/app", "internal/agent",
+	layers := []string{"cmd", "bridge", "bridge/rich", "bridge/plain", "bridge/client", "bridge/wire", "internal/app", "internal/connect", "internal/agent",
 		"internal/tool", "internal/edit", "internal/complete", "internal/review", "internal/seen", "internal/inference", "internal/workspace",
 		"internal/config", "internal/permission", "providers", "extension/host", "extension/plugin", "internal/ui", "extension",
 		"internal/background", "internal/git", "internal/proc", "internal/realpath", "internal/redact", "internal/display", "internal/jsonx"}

@@ -28,12 +28,15 @@ func (s *Standard) Ask(ctx context.Context, asked ui.Question) ui.Answers {
 	if !s.Client.AwaitReady(ctx) {
 		return nil
 	}
+	if asked.Secret {
+		return s.declineSecret(asked)
+	}
 	q := s.newQuestion(asked)
 	if len(q.choices()) == 0 {
 		return s.askByFile(ctx, q)
 	}
-	if q.Approval != nil && display.Line(redact.Known(q.Message), maxDetailLen) != q.Message {
-		if err := s.showWholeCommand(ctx, q); err != nil {
+	if whole := q.wholeText(); whole != "" {
+		if err := s.showWhole(ctx, q, whole); err != nil {
 			s.Client.ShowFailure(err)
 			return nil
 		}
@@ -46,9 +49,29 @@ func (s *Standard) newQuestion(q ui.Question) *question {
 	return &question{Question: q, id: s.Client.NewID("q"), answer: make(chan ui.Answers, 1)}
 }
 
-// showWholeCommand opens as a file a command that a message would cut or alter.
-func (s *Standard) showWholeCommand(ctx context.Context, q *question) (err error) {
-	note, lines := "", strings.SplitAfter(q.Approval.Detail, "\n")
+// declineSecret asks nothing, since standard LSP takes text only through a file.
+func (s *Standard) declineSecret(q ui.Question) ui.Answers {
+	if !q.Fields[0].Required {
+		return ui.Answers{}
+	}
+	s.Notify(ui.Warning("This editor can't take a key without writing it to a file. Run `reasonix-ls setup` in a terminal; it applies here at once."))
+	return nil
+}
+
+// wholeText returns a command or a notice that a message would cut or alter, or "".
+func (q *question) wholeText() string {
+	switch {
+	case q.Approval != nil && display.Line(redact.Known(q.Message), maxDetailLen) != q.Message:
+		return q.Approval.Detail
+	case q.Requested && strings.Contains(q.Message, "\n"):
+		return q.Message
+	}
+	return ""
+}
+
+// showWhole opens the text of a question as a file.
+func (s *Standard) showWhole(ctx context.Context, q *question, whole string) (err error) {
+	note, lines := "", strings.SplitAfter(whole, "\n")
 	if slices.ContainsFunc(lines, func(line string) bool {
 		line = strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", " ")
 		return !display.Printable(line) || strings.HasSuffix(line, " ")
@@ -58,7 +81,7 @@ func (s *Standard) showWholeCommand(ctx context.Context, q *question) (err error
 			lines[i] = strconv.QuoteToASCII(line) + "\n"
 		}
 	}
-	text := display.Join("\n\n", "# "+display.Inline(q.Title)+"?", note, display.Fenced("text", strings.Join(lines, "")))
+	text := display.Join("\n\n", "# "+display.Inline(strings.TrimSuffix(q.Title, "?"))+"?", note, display.Fenced("text", strings.Join(lines, "")))
 	q.whole, err = s.showPage(ctx, "approve-"+q.id, text+"\n")
 	s.trail.markTemporary(q.whole)
 	q.Message = display.Line(q.Message, maxDetailLen) + " (read it whole in approve-" + q.id + ".md)"

@@ -15,6 +15,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/bridge/plain/chatfile"
 	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
 	"github.com/reasonix-ls/reasonix-ls/internal/app"
+	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -145,6 +146,16 @@ func (p *Presenter) PromptWord(doc *workspace.Document, cursor int) (word string
 	return word, true
 }
 
+const connectTitle = "Connect a model"
+
+// remedyFor names the code action that mends a failure of that cause, or returns "".
+func remedyFor(cause string) string {
+	if inference.ConnectMends(cause) {
+		return "To mend it, pick the code action " + connectTitle
+	}
+	return ""
+}
+
 // chatActions lists what the user can do about chat in a document.
 func (p *Presenter) chatActions(in uri.URI) (actions []client.Action) {
 	inside := p.chats.at(in)
@@ -157,7 +168,11 @@ func (p *Presenter) chatActions(in uri.URI) (actions []client.Action) {
 	if p.App.Operations.Count() > 0 {
 		actions = append(actions, client.Run("Stop", wire.CmdStop, wire.StopArgs{}))
 	}
+	connect := client.Run(connectTitle, wire.CmdConnect, wire.ConnectArgs{})
 	if inside == nil {
+		if p.App.Models.Unusable() != nil {
+			actions = append(actions, connect)
+		}
 		return append(actions, client.Run("Open chat", wire.CmdChat, wire.ChatArgs{}))
 	}
 	return append(append(actions, p.undoActions(inside)...),
@@ -165,6 +180,8 @@ func (p *Presenter) chatActions(in uri.URI) (actions []client.Action) {
 		client.Run("New chat", wire.CmdChat, wire.ChatArgs{ConversationID: inside.id, New: true}),
 		client.Run("History", wire.CmdHistory, wire.HistoryArgs{}),
 		client.Run("Choose a model", wire.CmdModel, wire.ModelArgs{}),
+		connect,
+		client.Run("Manage plugins", wire.CmdPlugin, wire.PluginArgs{}),
 		client.Run("Forget an Always allow…", wire.CmdPermissions, wire.PermissionsArgs{}),
 		client.Run("Show the status", wire.CmdStatus, wire.StatusArgs{Show: true}),
 		client.Run("Delete this conversation…", wire.CmdHistory, wire.HistoryArgs{Do: wire.HistoryDelete, ConversationID: inside.id, Confirm: true}))

@@ -43,7 +43,7 @@ func (s *Standard) showPage(ctx context.Context, name, text string) (uri.URI, er
 // ShowStatus shows the status as a page.
 func (s *Standard) ShowStatus(ctx context.Context, now ui.Status) error {
 	row := func(parts ...string) string { return "- " + display.Inline(display.Join(": ", parts...)) + "\n" }
-	text := "# reasonix-ls " + now.Version + "\n\n" + row("Model", cmp.Or(now.Model, "none")) +
+	text := "# reasonix-ls " + now.Version + "\n\n" + row("Model", cmp.Or(now.Model, "none"), display.Join(". ", now.Unusable, remedyFor(now.Cause))) +
 		row("Completion", now.Completion.Trigger, now.Completion.Problem) + row("Config", now.Config, now.Problem) +
 		row(chatfile.Cost("This session", now.Usage.Totals)) + row(chatfile.Cost("Today", now.Usage.Today))
 	if len(now.Jobs) > 0 {

@@ -108,6 +108,9 @@ func renderOutcome(turn *chatfile.Turn, o ui.Outcome) {
 		turn.Note("Stopped")
 	case o.Ending == ui.Failed:
 		turn.Note(display.Join(": ", "Failed", o.Reason))
+		if remedy := remedyFor(o.Cause); remedy != "" {
+			turn.Note(remedy)
+		}
 	case o.Usage.Requests > 0:
 		turn.Note(chatfile.Cost(o.Model, *o.Usage))
 	}

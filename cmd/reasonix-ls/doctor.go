@@ -125,7 +125,7 @@ func (c *checkup) checkConfig() *config.Config {
 	fmt.Println("Configuration")
 	printField("file", c.paths.File)
 	if _, err := os.Stat(c.paths.File); errors.Is(err, fs.ErrNotExist) {
-		printField("note", "there is no such file; `reasonix-ls doctor --init` writes one")
+		printField("note", "there is no such file; `reasonix-ls setup` connects a model, and `reasonix-ls doctor --init` writes a starter")
 	}
 	printField("reasonix", c.paths.ReasonixFile())
 	printField("data", c.paths.DataDir)

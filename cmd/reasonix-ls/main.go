@@ -14,6 +14,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/bridge"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/proc"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
@@ -31,6 +32,9 @@ func main() {
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "reasonix-ls:", display.Plain(redact.Known(err.Error())))
+		if inference.ConnectMends(string(inference.Classify(err).Cause)) {
+			fmt.Fprintln(os.Stderr, "To connect a model, run: reasonix-ls setup")
+		}
 		os.Exit(1)
 	}
 }
@@ -65,6 +69,6 @@ func newRoot() *cobra.Command {
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) { fmt.Println("reasonix-ls", version) },
 	})
-	root.AddCommand(newDoctor(&f), newPlugin(&f), newPermissions(&f))
+	root.AddCommand(newSetup(&f), newDoctor(&f), newPlugin(&f), newPermissions(&f))
 	return root
 }

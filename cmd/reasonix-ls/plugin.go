@@ -27,6 +27,7 @@ func newPlugin(f *flags) *cobra.Command {
 		newPluginShow(f),
 		newPluginSwitch(f, "enable NAME", "Turn a plugin on", "Enabled", true),
 		newPluginSwitch(f, "disable NAME", "Turn a plugin off", "Disabled", false),
+		newPluginUpdate(f),
 		newPluginRemove(f),
 		f.pluginCommand("doctor [NAME|FOLDER]", "Start plugins and check their handshake", cobra.MaximumNArgs(1),
 			func(ctx context.Context, s installed.Store, args []string) error {
@@ -59,14 +60,7 @@ func newPluginAdd(f *flags, use, short string, add func(installed.Store, context
 	var o installed.Options
 	var yes bool
 	cmd := f.pluginCommand(use, short, cobra.ExactArgs(1), func(ctx context.Context, s installed.Store, args []string) error {
-		o.Confirm = func(e installed.Entry) error {
-			describePlugin(e).print()
-			printTrustNotice(e)
-			if yes {
-				return nil
-			}
-			return confirmTrust(ctx, os.Stdin)
-		}
+		o.Confirm = askTrust(ctx, yes)
 		e, err := add(s, ctx, args[0], o)
 		if err == nil {
 			fmt.Printf("%s is %s and enabled. Check it with: reasonix-ls plugin doctor %[1]s\n", e.Name, e.Origin)
@@ -77,6 +71,30 @@ func newPluginAdd(f *flags, use, short string, add func(installed.Store, context
 	cmd.Flags().StringVar(&o.Name, "name", "", "use `NAME` instead of the manifest's name")
 	cmd.Flags().BoolVar(&o.Replace, "replace", false, "replace an installed plugin of the same name")
 	return cmd
+}
+
+func newPluginUpdate(f *flags) *cobra.Command {
+	var yes bool
+	cmd := f.pluginCommand("update NAME", "Copy a plugin again from where it came", cobra.ExactArgs(1), func(ctx context.Context, s installed.Store, args []string) error {
+		e, err := s.Update(ctx, args[0], installed.Options{Confirm: askTrust(ctx, yes)})
+		if err == nil {
+			fmt.Println("Updated", terminalLine(e.Name+" "+e.Version))
+		}
+		return err
+	})
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "trust the plugin without being asked")
+	return cmd
+}
+
+// askTrust shows what is about to be installed, and asks unless the answer is already yes.
+func askTrust(ctx context.Context, yes bool) func(installed.Entry) error {
+	return func(e installed.Entry) error {
+		fmt.Print(e.Consent())
+		if yes {
+			return nil
+		}
+		return confirmTrust(ctx, os.Stdin)
+	}
 }
 
 // confirmTrust takes anything but a yes, the end of input included, as a refusal.

@@ -31,7 +31,7 @@ func pluginDoctor(ctx context.Context, s installed.Store, targets []string) erro
 	}
 	var failed []string
 	for _, e := range entries {
-		describePlugin(e).print()
+		fmt.Print(e.Describe())
 		fault := checkPlugin(ctx, *e.Plugin)
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -100,7 +100,7 @@ func checkPlugin(ctx context.Context, p plugin.Plugin) error {
 func printDeclaration(status host.PluginStatus) {
 	printField("subscribes", status.Points...)
 	printField("owns", status.Slots...)
-	printField("offers tools", toolNames(status.Tools)...)
+	printField("offers tools", installed.ToolNames(status.Tools)...)
 	for _, model := range status.Models {
 		printField("model", model.Ref)
 	}

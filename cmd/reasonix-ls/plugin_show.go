@@ -58,19 +58,9 @@ func listPlugins(_ context.Context, s installed.Store, _ []string) error {
 		if e.Err != nil {
 			detail = e.Err.Error()
 		}
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", terminalLine(e.Name), terminalLine(e.Version), pluginState(e), e.Origin, terminalLine(detail))
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", terminalLine(e.Name), terminalLine(e.Version), e.State(), e.Origin, terminalLine(detail))
 	}
 	return table.Flush()
-}
-
-func pluginState(e installed.Entry) string {
-	switch {
-	case e.Disabled:
-		return "disabled"
-	case e.Err != nil:
-		return "broken"
-	}
-	return "enabled"
 }
 
 func newPluginShow(f *flags) *cobra.Command {
@@ -81,9 +71,9 @@ func newPluginShow(f *flags) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			d := describePlugin(e)
+			d := e.Describe()
 			if !asJSON {
-				d.print()
+				fmt.Print(d)
 				return e.Err
 			}
 			data, err := json.Marshal(d, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))

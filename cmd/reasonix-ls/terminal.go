@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin/installed"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
@@ -109,3 +110,8 @@ func (p *printer) endLine(out io.Writer) {
 		p.print(out, "\n")
 	}
 }
+
+// printField prints nothing for an empty value.
+func printField(label string, values ...string) { fmt.Print(installed.Field(label, values...)) }
+
+func terminalLine(text string) string { return display.Line(text, 4096) }

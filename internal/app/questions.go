@@ -16,6 +16,11 @@ func (a *App) askUser(ctx context.Context, q ui.Question) ui.Answers {
 	return a.presenter.Ask(ctx, q)
 }
 
+// dialog asks the steps of an operation.
+func (o *operation) dialog() ui.Dialog {
+	return ui.Dialog{Ask: o.app.askUser, Progress: func(title, message string) func() { return o.app.presenter.ShowProgress(title, message, o.stop) }}
+}
+
 // Pick lets the user choose among options in the background, as a command must
 // answer before some editors give up on it. A failure of chosen is shown.
 func (a *App) Pick(title string, options []string, chosen func(ctx context.Context, index int) error) {

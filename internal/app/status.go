@@ -16,6 +16,10 @@ func (a *App) Status() ui.Status {
 	for _, spec := range cfg.Providers {
 		status.Providers = append(status.Providers, ui.Provider{Name: spec.Name, Address: spec.Address()})
 	}
+	if err := a.Models.Unusable(); err != nil {
+		failure := inference.Classify(err)
+		status.Unusable, status.Cause, status.Provider = err.Error(), string(failure.Cause), failure.Provider
+	}
 	for _, p := range g.Plugins() {
 		status.Plugins = append(status.Plugins, pluginView(p))
 	}

@@ -17,16 +17,11 @@ const lockWait = 5 * time.Second
 // updateDataFile changes NAME.json in the data folder, under a lock that other
 // windows respect. Readers take none: the file is replaced in one step.
 func updateDataFile[T any](paths Paths, name string, parse func(*reading) (T, error), change func(*T)) error {
-	if err := os.MkdirAll(paths.DataDir, 0o700); err != nil {
+	unlock, err := lockDataFile(paths, name)
+	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
-	defer cancel()
-	lock := flock.New(within(paths.DataDir, name+".lock"))
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return fmt.Errorf("can't lock %s: %w", lock.Path(), err)
-	}
-	defer lock.Close()
+	defer unlock()
 
 	path := within(paths.DataDir, name+".json")
 	content, err := parse(read(path, nil))
@@ -39,4 +34,18 @@ func updateDataFile[T any](paths Paths, name string, parse func(*reading) (T, er
 		return err
 	}
 	return atomic.WriteFile(path, bytes.NewReader(append(data, '\n')))
+}
+
+// lockDataFile takes NAME.lock in the data folder.
+func lockDataFile(paths Paths, name string) (unlock func(), err error) {
+	if err := os.MkdirAll(paths.DataDir, 0o700); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	lock := flock.New(within(paths.DataDir, name+".lock"))
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("can't lock %s: %w", lock.Path(), err)
+	}
+	return func() { _ = lock.Close() }, nil
 }

@@ -55,8 +55,8 @@ func (k *Keys) Set(provider, address, key string) {
 }
 
 // For returns the function that finds spec's key: the one given to [Keys.Set],
-// else its variable in the environment, its command, or its variable in
-// Reasonix's .env. The key is empty for a server that may need none.
+// else a saved one, its variable in the environment, its command, or its variable
+// in Reasonix's .env. The key is empty for a server that may need none.
 func (k *Keys) For(spec providers.Spec) providers.KeyFunc {
 	return func(ctx context.Context) (providers.Key, error) {
 		key, err := k.find(ctx, spec)
@@ -75,10 +75,13 @@ func (k *Keys) find(ctx context.Context, spec providers.Spec) (providers.Key, er
 	k.mu.Lock()
 	given := k.given[spec.Name]
 	k.mu.Unlock()
+	typed := k.saved(spec)
 	variable := providers.Key{Value: strings.TrimSpace(os.Getenv(spec.APIKeyEnv)), Source: "the environment variable " + spec.APIKeyEnv}
 	switch {
 	case given.value != "" && (given.address == "" || given.address == spec.Address()):
 		return providers.Key{Value: given.value, Source: "the setKey command"}, nil
+	case typed != "":
+		return providers.Key{Value: typed, Source: k.paths.Credentials()}, nil
 	case variable.Value != "":
 		return variable, nil
 	case len(spec.APIKeyCommand) > 0:
@@ -119,10 +122,9 @@ func needsKey(spec providers.Spec) bool {
 
 func (k *Keys) missing(spec providers.Spec) error {
 	if spec.APIKeyEnv == "" {
-		return fmt.Errorf("no API key for provider %q: set its api_key_env or api_key_command in %s", spec.Name, k.paths.File)
+		return fmt.Errorf("no API key for provider %q: connect a model, or set its api_key_env or api_key_command in %s", spec.Name, k.paths.File)
 	}
-	return fmt.Errorf("no API key for provider %q: set the environment variable %s and restart the editor; "+
-		"for another model, run `reasonix-ls doctor --init` and add a provider to %s", spec.Name, spec.APIKeyEnv, k.paths.File)
+	return fmt.Errorf("no API key for provider %q: connect a model, or set the environment variable %s and restart the editor", spec.Name, spec.APIKeyEnv)
 }
 
 // KeyVariables lists the variables that hold the providers' keys.

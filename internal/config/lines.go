@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -12,33 +13,51 @@ import (
 // [[providers]] tables share.
 type lineIndex map[string]int
 
-// indexLines has the library parse valid TOML one statement at a time.
+// A statement is a key with its value, a table's header, or a line with neither.
+type statement struct {
+	text string // whole lines
+	line int    // of its start, from 1
+	keys []toml.Key
+}
+
+// statements has the library parse valid TOML one statement at a time.
+func statements(text string) iter.Seq[statement] {
+	return func(yield func(statement) bool) {
+		var s statement
+		for i, line := range strings.SplitAfter(text, "\n") {
+			if s.text == "" {
+				s.line = i + 1
+			}
+			s.text += line
+			if s.line <= i && !strings.ContainsAny(line, "]}") && !strings.Contains(line, `"""`) && !strings.Contains(line, "'''") {
+				continue // this line can't end a value of several lines
+			}
+			meta, err := toml.Decode(s.text, new(map[string]any))
+			if err != nil {
+				continue
+			}
+			s.keys = meta.Keys()
+			if !yield(s) {
+				return
+			}
+			s = statement{}
+		}
+	}
+}
+
 func indexLines(text string) lineIndex {
-	index, counts := lineIndex{}, map[string]int{}
-	table, statement, first := "", "", 0
-	for i, line := range strings.SplitAfter(text, "\n") {
-		if statement == "" {
-			first = i + 1
-		}
-		statement += line
-		if first <= i && !strings.ContainsAny(line, "]}") && !strings.Contains(line, `"""`) && !strings.Contains(line, "'''") {
-			continue // this line can't end a value of several lines
-		}
-		meta, err := toml.Decode(statement, new(map[string]any))
-		if err != nil {
-			continue
-		}
-		head := strings.TrimSpace(statement)
-		statement = ""
-		for _, key := range meta.Keys() {
+	index, counts, table := lineIndex{}, map[string]int{}, ""
+	for s := range statements(text) {
+		head := strings.TrimSpace(s.text)
+		for _, key := range s.keys {
 			if !strings.HasPrefix(head, "[") {
-				index.add(table, key, counts, first)
+				index.add(table, key, counts, s.line)
 				continue
 			}
 			if strings.HasPrefix(head, "[[") {
 				counts[strings.ToLower(strings.Join(key, "."))]++
 			}
-			table = index.add("", key, counts, first)
+			table = index.add("", key, counts, s.line)
 		}
 	}
 	return index

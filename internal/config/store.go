@@ -33,6 +33,7 @@ type state struct {
 	fileProblem   string
 	otherProblems []string // with the files beside config.toml
 	reviewProblem string
+	keyFiles      [2]string // their text, so that a new key counts as a change
 }
 
 // Open reads the file. What is wrong with it shows in [Store.Problem].
@@ -67,8 +68,9 @@ func (s *Store) Problem() string {
 	return strings.Join(slices.DeleteFunc(problems, func(p string) bool { return p == "" }), "; ")
 }
 
-// Refresh takes up a change to config.toml, Reasonix's files or the remembered
-// choices, and reports whether Current or Problem changed. It waits for a Review
+// Refresh takes up a change to config.toml, Reasonix's files, the saved keys or the
+// remembered choices, and reports whether Current, Problem or a key changed.
+// It waits for a Review
 // only if a file has changed.
 func (s *Store) Refresh(review Review) (changed bool) {
 	last := s.sources.Load()
@@ -107,7 +109,8 @@ func (s *Store) SetEditor(raw []byte, review Review) (warning string) {
 
 func (s *Store) load(from *sources, review Review) {
 	next := *s.state.Load()
-	next.otherProblems = []string{s.loadReasonix(from.reasonix), s.loadChoices(from.choices)}
+	next.otherProblems = []string{s.loadReasonix(from.reasonix), s.loadChoices(from.choices), rememberCredentials(from.credentials)}
+	next.keyFiles = [2]string{from.dotenv.text, from.credentials.text}
 	file, warning, err := from.own.load(s.paths, s.reasonix)
 	next.err, next.fileProblem = nil, warning
 	switch {

@@ -59,6 +59,8 @@ type Call struct {
 	OnRetry func(providers.Retry)
 	// Enough, if set, sees the text so far, and may end the stream as a success.
 	Enough func(text string) bool
+
+	unlisted *Model // what Model names, if the config need not have it
 }
 
 // Result is a whole answer.
@@ -163,6 +165,9 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 	}
 	// An unknown model is not yet an error: a router may replace it.
 	model, unknown := s.Model(g, routing.Model)
+	if call.unlisted != nil {
+		model, unknown = call.unlisted, nil
+	}
 	if unknown == nil {
 		routing.Model = model.Ref
 	}

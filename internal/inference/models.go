@@ -38,13 +38,17 @@ func (s *Service) Model(g *host.Generation, ref string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	key := once(s.keys.For(spec))
+	return s.open(spec, s.keys.For(spec), name)
+}
+
+func (s *Service) open(spec providers.Spec, key providers.KeyFunc, name string) (*Model, error) {
+	key = once(key)
 	provider, err := s.registry.Open(spec, key)
 	if err != nil {
 		return nil, err
 	}
 	price, _ := spec.PriceOf(name)
-	ref = spec.Name + "/" + name
+	ref := spec.Name + "/" + name
 	return &Model{ref, spec.Name, spec.ContextWindow, spec.Fills(), name, provider, price, key, s.learned.of(ref, spec)}, nil
 }
 

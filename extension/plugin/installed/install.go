@@ -22,11 +22,21 @@ type Options struct {
 	Replace bool
 	// Confirm is shown the plugin exactly as it would run. An error cancels.
 	Confirm func(Entry) error
+	// AdmitFolder, if set, may refuse a source on this machine before it is read.
+	AdmitFolder func(dir string) error
+	NoTerminal  bool // git must not ask for a password
+
+	disabled bool
 }
 
 // Install copies the plugin in a folder or a git repository, and enables it.
 // None of its code is run. On failure nothing has changed.
 func (s Store) Install(ctx context.Context, source string, o Options) (Entry, error) {
+	if dir := localFolder(source); dir != "" && o.AdmitFolder != nil {
+		if err := o.AdmitFolder(dir); err != nil {
+			return Entry{}, err
+		}
+	}
 	if _, err := os.Stat(source); err == nil {
 		dir, err := filepath.Abs(source)
 		if err != nil {
@@ -43,11 +53,29 @@ func (s Store) Install(ctx context.Context, source string, o Options) (Entry, er
 		return Entry{}, err
 	}
 	defer os.RemoveAll(checkout)
-	dir, commit, err := repo.fetch(ctx, checkout)
+	dir, commit, err := repo.fetch(ctx, checkout, o.NoTerminal)
 	if err != nil {
 		return Entry{}, err
 	}
 	return s.installCopy(ctx, dir, record{Source: withoutSecret(source), Commit: commit}, o)
+}
+
+// Update installs a copy again from where it came. One that is disabled stays so.
+func (s Store) Update(ctx context.Context, name string, o Options) (Entry, error) {
+	l, err := readList(s.listFile())
+	if err != nil {
+		return Entry{}, err
+	}
+	i := l.index(name)
+	if i < 0 {
+		return Entry{}, cmp.Or(s.findInReasonix(name), fmt.Errorf("%s belongs to Reasonix; update it there", name))
+	}
+	r := l.Plugins[i]
+	if r.Source == "" {
+		return Entry{}, fmt.Errorf("%s is linked, so it already follows its folder", name)
+	}
+	o.Name, o.Replace, o.disabled = name, true, !r.Enabled
+	return s.Install(ctx, r.Source, o)
 }
 
 // Link enables the plugin in dir where it is.
@@ -100,7 +128,7 @@ func (s Store) installCopy(ctx context.Context, dir string, r record, o Options)
 	if err != nil {
 		return Entry{}, err
 	}
-	r.Name, r.Root, r.Enabled = original.Name, copiesDir+"/"+filepath.Base(root), true
+	r.Name, r.Root, r.Enabled = original.Name, copiesDir+"/"+filepath.Base(root), !o.disabled
 	e = r.load(s.DataDir, Copied)
 	if e.Err != nil {
 		return Entry{}, fmt.Errorf("the copy of %s can't be used: %w", r.Source, e.Err)
@@ -141,10 +169,12 @@ func (s Store) copyPackage(ctx context.Context, p *plugin.Plugin) (root string, 
 
 // add asks before it takes the lock, so an open question holds up nobody.
 func (s Store) add(ctx context.Context, e Entry, r record, o Options) error {
+	present, _ := readList(s.listFile()) // The update below reports a fault.
+	e.Replaces = present.index(r.Name) >= 0
 	if err := o.Confirm(e); err != nil {
 		return err
 	}
-	r.Enabled, r.InstalledAt = true, time.Now().UTC().Format(time.RFC3339Nano)
+	r.Enabled, r.InstalledAt = !o.disabled, time.Now().UTC().Format(time.RFC3339Nano)
 	r.Required = e.Required || e.Runtime != nil && len(e.Runtime.Replaces) > 0
 	var old record
 	err := s.update(ctx, func(l *list) error {

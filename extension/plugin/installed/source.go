@@ -51,6 +51,22 @@ func parseRepository(source string) (repository, error) {
 	return r, nil
 }
 
+// localFolder returns the absolute path that a source names on this machine, or "".
+func localFolder(source string) string {
+	if _, err := os.Stat(source); err == nil {
+		dir, _ := filepath.Abs(source)
+		return dir
+	}
+	u, err := url.Parse(source)
+	if err != nil || u.Scheme != "file" {
+		return ""
+	}
+	if drive := strings.TrimPrefix(u.Path, "/"); filepath.VolumeName(drive) != "" {
+		return filepath.FromSlash(drive)
+	}
+	return filepath.FromSlash(u.Path)
+}
+
 // withoutSecret removes a token or password from a URL that is shown or stored.
 func withoutSecret(source string) string {
 	u, err := url.Parse(source)
@@ -63,7 +79,7 @@ func withoutSecret(source string) string {
 
 // fetch checks one commit out into the empty folder into, and returns the
 // plugin's folder within it.
-func (r repository) fetch(ctx context.Context, into string) (dir, commit string, err error) {
+func (r repository) fetch(ctx context.Context, into string, noTerminal bool) (dir, commit string, err error) {
 	// Unlike clone, fetch takes a commit as well as a branch or a tag.
 	for _, args := range [][]string{
 		{"init", "--quiet"},
@@ -71,7 +87,7 @@ func (r repository) fetch(ctx context.Context, into string) (dir, commit string,
 		{"checkout", "--quiet", "FETCH_HEAD"},
 		{"rev-parse", "HEAD"},
 	} {
-		if commit, err = git(ctx, into, args); err != nil {
+		if commit, err = git(ctx, into, args, noTerminal); err != nil {
 			return "", "", fmt.Errorf("can't fetch %s: %w", withoutSecret(r.url), err)
 		}
 	}
@@ -82,7 +98,7 @@ func (r repository) fetch(ctx context.Context, into string) (dir, commit string,
 	return dir, commit, nil
 }
 
-func git(ctx context.Context, dir string, args []string) (string, error) {
+func git(ctx context.Context, dir string, args []string, noTerminal bool) (string, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &stderr, time.Second
@@ -92,6 +108,9 @@ func git(ctx context.Context, dir string, args []string) (string, error) {
 		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}, name)
 	})
 	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=https:ssh:file")
+	if noTerminal {
+		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0")
+	}
 	out, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("git %s: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))

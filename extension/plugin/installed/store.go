@@ -25,6 +25,7 @@ const (
 type Entry struct {
 	*plugin.Plugin
 	Origin, Source, Commit string
+	Replaces               bool // while it awaits [Options.Confirm]: a plugin of its name is installed
 }
 
 func (s Store) listFile() string     { return filepath.Join(s.DataDir, "plugins.json") }
@@ -95,5 +96,5 @@ func (r record) load(base, origin string) Entry {
 	p := plugin.Load(root)
 	p.Name, p.Disabled = r.Name, !r.Enabled
 	p.Required = p.Required || r.Required && p.Err != nil
-	return Entry{p, origin, r.Source, r.Commit}
+	return Entry{Plugin: p, Origin: origin, Source: r.Source, Commit: r.Commit}
 }

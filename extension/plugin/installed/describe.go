@@ -1,0 +1,172 @@
+package installed
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
+)
+
+// Description is what is known of a plugin before it runs. It is the
+// object that "plugin show --json" prints.
+type Description struct {
+	Name        string                `json:"name"`
+	Version     string                `json:"version,omitempty"`
+	Description string                `json:"description,omitempty"`
+	State       string                `json:"state"`
+	Origin      string                `json:"origin"`
+	Source      string                `json:"source,omitempty"`
+	Commit      string                `json:"commit,omitempty"`
+	Root        string                `json:"root"`
+	Required    bool                  `json:"required"`
+	Runtime     *runtimeDescription   `json:"runtime,omitempty"`
+	Templates   []templateDescription `json:"templates"`
+	Warnings    []string              `json:"warnings"`
+	Error       string                `json:"error,omitempty"`
+}
+
+type runtimeDescription struct {
+	Protocol     int               `json:"protocol"`
+	Open         bool              `json:"declaresInHandshake"`
+	Command      string            `json:"command,omitempty"`
+	Address      string            `json:"address,omitempty"`
+	Args         []string          `json:"args,omitempty"`
+	Env          map[string]string `json:"env,omitempty"`
+	Intercepts   []string          `json:"intercepts,omitempty"`
+	Replaces     []string          `json:"replaces,omitempty"`
+	Capabilities []string          `json:"capabilities,omitempty"`
+	Tools        []string          `json:"tools,omitempty"`
+}
+
+type templateDescription struct {
+	Kind        string `json:"kind"`
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+}
+
+// Describe starts nothing.
+func (e Entry) Describe() Description {
+	templates, warnings := e.Templates()
+	d := Description{Name: e.Name, Version: e.Version, Description: e.Description, State: e.State(),
+		Origin: e.Origin, Source: e.Source, Commit: e.Commit, Root: e.Root, Required: e.Required,
+		Runtime: describeRuntime(e.Runtime), Warnings: slices.Concat(e.Warnings, warnings)}
+	for _, t := range templates {
+		d.Templates = append(d.Templates, templateDescription{string(t.Kind), t.Name, t.Description})
+	}
+	if e.Err != nil {
+		d.Error = e.Err.Error()
+	}
+	return d
+}
+
+func describeRuntime(rt *plugin.Runtime) *runtimeDescription {
+	if rt == nil {
+		return nil
+	}
+	return &runtimeDescription{Protocol: rt.Protocol, Open: rt.Open, Command: rt.Command, Address: rt.Address, Args: rt.Args,
+		Env: rt.Env, Intercepts: rt.Intercepts, Replaces: rt.Replaces, Capabilities: rt.Capabilities, Tools: ToolNames(rt.Tools)}
+}
+
+// ToolNames lists the tools by name.
+func ToolNames(tools []extension.ToolSpec) (names []string) {
+	for _, tool := range tools {
+		names = append(names, tool.Name)
+	}
+	return names
+}
+
+// String has one line for each fact.
+func (d Description) String() string {
+	text := display.Line(d.Name+" "+d.Version, maxField) + "\n"
+	text += Field("about", d.Description)
+	if d.State != "enabled" {
+		text += Field("state", d.State)
+	}
+	text += Field("source", d.Source)
+	text += Field("commit", d.Commit)
+	text += Field("folder", d.Root)
+	if d.Runtime != nil {
+		text += d.Runtime.String()
+	}
+	if d.Required {
+		text += Field("required", "model requests are refused while it is down")
+	}
+	for _, t := range d.Templates {
+		text += Field(t.Kind, strings.TrimSuffix(t.Name+": "+display.Clip(t.Description, 100), ": "))
+	}
+	for _, warning := range d.Warnings {
+		text += Field("warning", warning)
+	}
+	return text
+}
+
+// String quotes what will run and never cuts it, so that nothing can hide there.
+func (rt runtimeDescription) String() (text string) {
+	if rt.Command != "" {
+		text += fmt.Sprintf(fieldFormat, "runs", strings.Trim(fmt.Sprintf("%q", append([]string{rt.Command}, rt.Args...)), "[]"))
+	}
+	for _, name := range slices.Sorted(maps.Keys(rt.Env)) {
+		text += fmt.Sprintf(fieldFormat, "environment", fmt.Sprintf("%q", name+"="+rt.Env[name]))
+	}
+	text += Field("attaches to", rt.Address)
+	text += Field("protocol", fmt.Sprint(rt.Protocol))
+	if rt.Open {
+		text += Field("intercepts", "whatever it declares when it starts")
+	}
+	text += Field("intercepts", rt.Intercepts...)
+	text += Field("replaces", rt.Replaces...)
+	text += Field("capabilities", rt.Capabilities...)
+	text += Field("tools", rt.Tools...)
+	return text
+}
+
+// Consent is what the user must read before a plugin is installed: its description, and the trust notice.
+func (e Entry) Consent() string {
+	text := e.Describe().String() + "\n"
+	if e.Replaces {
+		text += "It takes the place of the installed plugin of that name.\n"
+	}
+	if e.Runtime == nil {
+		text += "This plugin starts no program. Its skills and prompts can instruct your model.\n"
+	} else {
+		text += "FULL TRUST: this program runs as you, with no sandbox, whenever reasonix-ls does.\n" +
+			"It can read your files, environment and conversations, change what goes to and\n" +
+			"comes from the model, and overrule a configured permission.\n"
+		if !e.Required && len(e.Runtime.Replaces) == 0 {
+			text += "It is optional, so as a guard it fails open: while it is down or too slow,\n" +
+				"requests go on without it. \"required\": true in its runtime refuses them instead.\n"
+		}
+	}
+	if e.Origin == Linked {
+		text += "A link gives FULL TRUST to whatever this folder holds later, a new program included.\n"
+	}
+	return text
+}
+
+// Field is one labelled line of a description, or "" for an empty value.
+func Field(label string, values ...string) string {
+	if text := display.Line(strings.Join(values, ", "), maxField); text != "" {
+		return fmt.Sprintf(fieldFormat, label, text)
+	}
+	return ""
+}
+
+const (
+	fieldFormat = "  %-13s %s\n"
+	maxField    = 4096
+)
+
+// State is enabled, disabled or broken.
+func (e Entry) State() string {
+	switch {
+	case e.Disabled:
+		return "disabled"
+	case e.Err != nil:
+		return "broken"
+	}
+	return "enabled"
+}
