@@ -76,10 +76,7 @@ func (f *flow) models(ctx context.Context) ([]string, error) {
 		add(f.server.model)
 	}
 	for _, model := range listed {
-		if f.server.name == "gemini" { // Its list has a prefix that its docs leave out.
-			model.ID = strings.TrimPrefix(model.ID, "models/")
-		}
-		add(model.ID)
+		add(strings.TrimPrefix(model.ID, "models/")) // Gemini lists a prefix that its requests do without.
 	}
 	return names, err
 }
