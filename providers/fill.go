@@ -25,7 +25,7 @@ func (s Spec) CheckFIM() error {
 // are asked for with a chat prompt.
 func (s Spec) FillFormat() string {
 	switch {
-	case s.Kind == "anthropic", s.Kind == "responses", s.FIM == "chat":
+	case s.Kind != "" && s.Kind != "openai", s.FIM == "chat":
 		return ""
 	case s.FIM == "" && s.Host() == "api.deepseek.com":
 		return "deepseek"

@@ -1,8 +1,10 @@
 package test
 
 import (
+	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,10 +15,7 @@ func TestImportsPointDownTheMap(t *testing.T) {
 	t.Parallel()
 	dependOnSources()
 	const module = "github.com/reasonix-ls/reasonix-ls/"
-	layers := []string{"cmd", "bridge", "bridge/rich", "bridge/plain", "bridge/client", "bridge/wire", "internal/app", "internal/connect", "internal/agent",
-		"internal/tool", "internal/edit", "internal/complete", "internal/review", "internal/seen", "internal/inference", "internal/workspace",
-		"internal/config", "internal/permission", "providers", "extension/host", "extension/plugin", "internal/ui", "extension",
-		"internal/background", "internal/git", "internal/proc", "internal/realpath", "internal/redact", "internal/display", "internal/jsonx"}
+	layers := layersOnThePage(t)
 	layerOf := func(pkg string) int { // that of the nearest folder on the map
 		for dir := strings.TrimPrefix(pkg, module); dir != "."; dir = path.Dir(dir) {
 			if i := slices.Index(layers, dir); i >= 0 {
@@ -38,4 +37,20 @@ func TestImportsPointDownTheMap(t *testing.T) {
 			}
 		}
 	}
+}
+
+// layersOnThePage reads the packages in the first column of the table. In a cell, a bare name is a sibling of the first.
+func layersOnThePage(t *testing.T) (layers []string) {
+	page, err := os.ReadFile(filepath.Join(repo, "docs", "architecture.md"))
+	must(t, err)
+	_, table, _ := strings.Cut(string(page), "| Package | Job |")
+	table, _, _ = strings.Cut(table, "\n\n")
+	for row := range strings.Lines(table) {
+		cell, _, _ := strings.Cut(strings.TrimPrefix(row, "| "), " |")
+		names := markdownCode.FindAllString(cell, -1)
+		for _, name := range names {
+			layers = append(layers, path.Join(path.Dir(strings.Trim(names[0], "`")), path.Base(strings.Trim(name, "`"))))
+		}
+	}
+	return layers
 }

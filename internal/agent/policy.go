@@ -44,8 +44,19 @@ func (c *call) policyFor(cfg *config.Config, plan tool.Plan) policy {
 	return p
 }
 
+// callOf is what rules can see of any call of a tool.
+func callOf(name string, effect tool.Effect) permission.Call {
+	if effect == tool.Writes {
+		return permission.Call{Tool: name, Family: permission.Edit}
+	}
+	return permission.Call{Tool: name}
+}
+
 func (c *call) subjectOf(plan tool.Plan) permission.Call {
-	subject := permission.Call{Tool: c.Name}
+	subject := callOf(c.Name, c.effect)
+	if c.effect == tool.Reads && len(plan.Paths) > 0 {
+		subject.Family = permission.Read
+	}
 	if c.effect == tool.Runs {
 		subject.Command = permission.ParseCommand(plan.Detail, tool.SystemShell().Language())
 	}
@@ -66,12 +77,13 @@ func (t *turn) spellings(path string) permission.File {
 // unreadable returns the test for files that a search must pass over, as a rule
 // keeps read_file from them. It is nil if there is no rule.
 func (t *turn) unreadable(cfg *config.Config) func(path string) bool {
-	rules := permission.ParseAll(slices.Concat(cfg.Permissions.Deny, cfg.Permissions.Ask)...).About("read_file")
+	read := permission.Call{Tool: "read_file", Family: permission.Read}
+	rules := permission.ParseAll(slices.Concat(cfg.Permissions.Deny, cfg.Permissions.Ask)...).About(read)
 	if len(rules) == 0 {
 		return nil
 	}
 	return func(path string) bool {
-		return rules.Restrict(permission.Call{Tool: "read_file", Files: []permission.File{t.spellings(path)}})
+		return rules.Restrict(permission.Call{Tool: read.Tool, Family: read.Family, Files: []permission.File{t.spellings(path)}})
 	}
 }
 

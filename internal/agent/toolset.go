@@ -80,7 +80,7 @@ func (t *turn) unofferDenied(tools []tool.Tool) []tool.Tool {
 	for i, one := range tools {
 		spec := one.Spec()
 		name := spec.Schema.Name
-		if deny.Restrict(permission.Call{Tool: name}) || tool.Policy(cfg.Permissions, spec.Effect) == config.Deny && len(others.About(name)) == 0 {
+		if deny.Restrict(callOf(name, spec.Effect)) || tool.Policy(cfg.Permissions, spec.Effect) == config.Deny && len(others.About(callOf(name, spec.Effect))) == 0 {
 			tools[i] = unoffered{one}
 		}
 	}

@@ -57,7 +57,7 @@ type Completion struct {
 // Edit is the [edit] table.
 type Edit struct {
 	Review bool `toml:"review" json:"review"`
-	Save   bool `toml:"save" json:"save"`
+	Save   bool `toml:"save" json:"-"` // not in ConfigChange, whose members are released
 }
 
 // Permissions is the [permissions] table.

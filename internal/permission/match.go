@@ -11,6 +11,7 @@ import (
 // Call is what rules can see of a tool call.
 type Call struct {
 	Tool    string
+	Family  Family   // if it has one
 	Command *Command // of bash
 	Files   []File   // that it names
 }
@@ -37,7 +38,7 @@ func ParseAll(texts ...string) (rules Rules) {
 // Restrict reports whether a list of ask or deny rules applies to a call. One
 // part of a command or one file suffices, and a path's case is ignored.
 func (rules Rules) Restrict(c Call) bool {
-	return slices.ContainsFunc(rules.About(c.Tool), func(r Rule) bool {
+	return slices.ContainsFunc(rules.About(c), func(r Rule) bool {
 		if c.Command != nil {
 			return r.matchesWhole(c.Command.text) || slices.ContainsFunc(c.Command.mayRun, r.matchesWords)
 		}
@@ -50,7 +51,7 @@ func (rules Rules) Restrict(c Call) bool {
 // Allow reports whether a list of allow rules covers a call: every part of its
 // command, or the file that each of its paths leads to.
 func (rules Rules) Allow(c Call) bool {
-	rules = rules.About(c.Tool)
+	rules = rules.About(c)
 	if c.Command != nil {
 		return slices.ContainsFunc(rules, func(r Rule) bool { return r.matchesWhole(c.Command.text) }) ||
 			all(c.Command.parts, func(words []string) bool {
@@ -69,9 +70,9 @@ func all[T any](items []T, test func(T) bool) bool {
 	return len(items) > 0 && !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
 }
 
-// About returns the rules that name a tool.
-func (rules Rules) About(tool string) Rules {
-	return slices.DeleteFunc(slices.Clone(rules), func(r Rule) bool { return !r.names(tool) })
+// About returns the rules that name a call's tool or its family.
+func (rules Rules) About(c Call) Rules {
+	return slices.DeleteFunc(slices.Clone(rules), func(r Rule) bool { return !r.names(c) })
 }
 
 func (r Rule) matchesWhole(command string) bool {

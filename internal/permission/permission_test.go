@@ -60,7 +60,7 @@ func TestOnePartSufficesToDeny(t *testing.T) {
 
 func TestRulesAboutFilesAndTools(t *testing.T) {
 	on := func(tool string, names ...string) (c Call) {
-		c.Tool = tool
+		c.Tool, c.Family = tool, map[string]Family{"read_file": Read, "edit_file": Edit, "write_file": Edit, "move_file": Edit, "delete_file": Edit}[tool]
 		for _, name := range names {
 			c.Files = append(c.Files, File{Real: []string{name, "/p/" + name}})
 		}

@@ -7,7 +7,6 @@ package permission
 import (
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -18,12 +17,14 @@ type Rule struct {
 	pattern string // in brackets
 }
 
-// families are the names in rules that stand for several tools.
-var families = map[string][]string{
-	"edit":  {"edit_file", "write_file", "move_file", "delete_file"},
-	"write": {"edit_file", "write_file", "move_file", "delete_file"},
-	"read":  {"read_file", "grep"},
-}
+// Family is a name in rules that stands for calls of several tools.
+type Family string
+
+// The values of [Family].
+const (
+	Edit Family = "edit" // changes a file
+	Read Family = "read" // names a file or a folder, and only reads
+)
 
 var errSyntax = errors.New(`write a tool's name, Tool(pattern) or Tool=text, such as "Bash(go test:*)"`)
 
@@ -42,6 +43,9 @@ func Parse(text string) (Rule, error) {
 	if r.tool == "" || strings.Trim(r.tool, "abcdefghijklmnopqrstuvwxyz0123456789_-.*") != "" || rest != "" && r.exact+r.pattern == "" {
 		return Rule{}, errSyntax
 	}
+	if r.tool == "write" { // Claude Code's name for creating a file
+		r.tool = string(Edit)
+	}
 	if r.pattern == "*" {
 		r.pattern = ""
 	}
@@ -51,10 +55,10 @@ func Parse(text string) (Rule, error) {
 // coversAll reports whether the rule is about every call of its tools.
 func (r Rule) coversAll() bool { return r.exact == "" && r.pattern == "" }
 
-func (r Rule) names(tool string) bool {
-	tool = strings.ToLower(tool)
+func (r Rule) names(c Call) bool {
+	tool := strings.ToLower(c.Tool)
 	isServer := strings.Count(r.tool, "__") == 1 && strings.HasPrefix(tool, r.tool+"__") // as in ext__PLUGIN
-	return isServer || slices.Contains(families[r.tool], tool) || glob(r.tool, tool)
+	return isServer || Family(r.tool) == c.Family || glob(r.tool, tool)
 }
 
 // glob matches text against a pattern in which * stands for any text, slashes included.
