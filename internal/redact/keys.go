@@ -79,6 +79,11 @@ func CutKeys(shown, before, text, after string) string {
 	return hideRows(shown, rows)
 }
 
+// Continued is [CutKeys] for text that follows before, and whose rest is not known yet.
+func Continued(before, text string) string {
+	return CutKeys(text, before, text, "\n-----END "+keyLabel+"-----")
+}
+
 // Keys masks the rows of every private key in a text whose lines are to be shown apart.
 func Keys(text string) string {
 	if !strings.Contains(text, keyLabel) {

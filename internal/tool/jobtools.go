@@ -116,7 +116,7 @@ func (j *job) read(take func() string, guarded bool) string {
 	j.told = before + text
 	j.told = strings.Clone(j.told[max(0, len(j.told)-redact.MaxSecretBytes):])
 	if guarded {
-		return redact.CutKeys(text, before, text, "")
+		return redact.Continued(before, text)
 	}
 	return text + j.output.unfinished()
 }

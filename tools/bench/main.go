@@ -29,6 +29,7 @@ var benchmarks = []benchmark{
 	{"replay", "typing " + replayed + " with a model that knows how it goes on", replay},
 	{"chat", "turn 1,000 of a conversation, against turn 10", longConversation},
 	{"scaling", "ten times the input, against the input", scaling},
+	{"grep", "a turn that searches Go's own source tree, against ripgrep", grepVersusRipgrep},
 	{"start", "starting with four sidecars installed, against Reasonix", versus(timeStarts, startUp)},
 	{"turns", "100 turns through four sidecars, against Reasonix", versus(inRounds(timeTurns), firstText, wholeTurn, oneHop, idleMemory, usedMemory)},
 	{"relay", "a sidecar model's chunks that reach the client without loss, against Reasonix", versus(inRounds(timeRelay), relayed)},

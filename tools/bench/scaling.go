@@ -44,6 +44,7 @@ func scaling() (figures []figure, err error) {
 		{"chat file, 100 KB", 2500, nil, (*scalingRun).chatFile},
 		{"5,000 tiny chunks", 5000, nil, (*scalingRun).tinyChunks},
 		{"grep, 100 files", 100, nil, (*scalingRun).grep},
+		{"400 .gitignore files", 400, nil, (*scalingRun).ignoreFiles},
 	} {
 		f, err := w.measure()
 		if err != nil {
@@ -55,7 +56,8 @@ func scaling() (figures []figure, err error) {
 }
 
 // measure alternates between the two sizes, and compares their medians.
-func (w workload) measure() (figure, error) {
+// newQueuedModel returns a model that gives the queued answers in order, and then "ok".
+func newQueuedModel() (*model, chan []byte) {
 	answers := make(chan []byte, 2)
 	m := newModel(func([]byte) []byte {
 		if len(answers) == 0 {
@@ -63,6 +65,11 @@ func (w workload) measure() (figure, error) {
 		}
 		return <-answers
 	})
+	return m, answers
+}
+
+func (w workload) measure() (figure, error) {
+	m, answers := newQueuedModel()
 	defer m.Close()
 	return withSession(m, w.args, func(s *session) (figure, error) {
 		r := &scalingRun{session: s, answers: answers}
@@ -260,11 +267,34 @@ func (r *scalingRun) grep(n int) (time.Duration, error) {
 			}
 		}
 	}
-	r.answers <- fmt.Appendf(nil, `data: {"choices":[{"delta":{"tool_calls":[{"id":"c","function":{"name":"grep","arguments":%q}}]},"finish_reason":"tool_calls"}]}`+"\n\ndata: [DONE]\n\n",
-		fmt.Sprintf(`{"pattern":"needle","path":"%d"}`, n))
-	took, err := r.run("ask", obj{"prompt": "Search", "wait": true}, nil)
-	if _, body := r.model.seen(); err == nil && !strings.Contains(string(body), "needle found") {
-		err = errors.New("the match did not reach the model")
+	return r.findNeedle(dir)
+}
+
+// ignoreFiles searches n packages, each with a .gitignore that hides a match.
+func (r *scalingRun) ignoreFiles(n int) (time.Duration, error) {
+	dir := filepath.Join(r.root(), fmt.Sprint(n))
+	if os.Mkdir(dir, 0o700) == nil {
+		write := func(text string, name ...string) error {
+			return os.WriteFile(filepath.Join(dir, filepath.Join(name...)), []byte(text), 0o600)
+		}
+		for i := range n {
+			name := fmt.Sprint("package", i)
+			if err := errors.Join(os.Mkdir(filepath.Join(dir, name), 0o700), write("dist/\n*.log\n", name, ".gitignore"),
+				write("needle ignored\n", name, "build.log"), write("package p\n", name, "p.go")); err != nil {
+				return 0, err
+			}
+		}
+		if err := write("needle found\n", "z.txt"); err != nil {
+			return 0, err
+		}
+	}
+	return r.findNeedle(dir)
+}
+
+func (r *scalingRun) findNeedle(dir string) (time.Duration, error) {
+	took, found, err := r.grepFor(obj{"pattern": "needle", "path": dir})
+	if err == nil && (!strings.HasSuffix(found, "needle found") || strings.Contains(found, "\n")) {
+		err = fmt.Errorf("the model was told %.200q, and not of the one match", found)
 	}
 	return took, err
 }
