@@ -89,7 +89,8 @@ func (e Env) planJobKill(_ context.Context, arguments []byte) (Plan, error) {
 
 // report tells the job's state, and its output since the last report.
 func (j *job) report(guarded bool, filter *regexp.Regexp) string {
-	state, text := "is running", ""
+	var text string
+	state := "is running"
 	if j.running() {
 		text = j.read(j.output.take, guarded)
 	} else {

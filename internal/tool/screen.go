@@ -155,7 +155,8 @@ func (s *screen) newLine() {
 // title or a link, and an escape with or without intermediate bytes.
 func (s *screen) continueEscape(r rune) {
 	s.escape = append(s.escape, r)
-	size, ended := len(s.escape), false
+	var ended bool
+	size := len(s.escape)
 	switch kind := s.escape[1]; {
 	case kind == '[':
 		if ended = size > 2 && r >= '@'; ended {
