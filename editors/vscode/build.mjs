@@ -12,7 +12,7 @@ const results = await Promise.all([
   build({ ...common, entryPoints: ["src/extension.ts"], platform: "node", target: "node20", external: ["vscode"] }),
   build({
     ...common,
-    entryPoints: ["webview/chat.ts", "webview/plugins.ts", "webview/style.css"],
+    entryPoints: ["webview/chat.ts", "webview/plugins.ts", "webview/consent.ts", "webview/style.css"],
     target: "es2022",
     loader: { ".ttf": "file" },
   }),

@@ -1,6 +1,8 @@
+import { execFile } from "node:child_process";
 import { access, constants, mkdir, stat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { isAbsolute } from "node:path";
+import { delimiter, isAbsolute } from "node:path";
+import { promisify } from "node:util";
 import * as vscode from "vscode";
 
 export interface Program { command: string; cwd: string }
@@ -19,6 +21,20 @@ export async function findServer(context: vscode.ExtensionContext): Promise<Prog
   const cwd = context.globalStorageUri.fsPath;
   await mkdir(cwd, { recursive: true });
   return { command, cwd };
+}
+
+/** Runs one of the server's subcommands. */
+export async function runServer(context: vscode.ExtensionContext, ...args: string[]): Promise<void> {
+  const { command, cwd } = await findServer(context);
+  await promisify(execFile)(command, args, { cwd });
+}
+
+/** Puts the bundled program last on the terminals' PATH, so that one the user has installed comes first. */
+export function addToPath(context: vscode.ExtensionContext): void {
+  const variables = context.environmentVariableCollection;
+  variables.description = "Adds the `reasonix-ls` command";
+  // A login shell may set PATH afresh, so it is added again once the shell has started.
+  variables.append("PATH", delimiter + context.asAbsolutePath("bin"), { applyAtProcessCreation: true, applyAtShellIntegration: true });
 }
 
 async function faultOf(path: string): Promise<string | undefined> {

@@ -3,20 +3,22 @@
 import * as vscode from "vscode";
 import { showHistory } from "./chat/history";
 import type { Chat } from "./chat/view";
+import type { Connector } from "./connect";
 import type { Keys } from "./keys/keys";
 import type { Log } from "./log";
+import type { PluginManager } from "./plugins/manager";
 import type { Review } from "./review/review";
 import type { SelectionEdits } from "./review/selection";
 import { asking, pick } from "./rules/keyboard";
 import { Presses } from "./rules/presses";
 import type { Server } from "./server";
-import { enableSecretGuard, openConfig, openWalkthrough } from "./setup";
-import { reporting, withoutIcons } from "./text";
+import { openConfig, openWalkthrough } from "./setup";
+import { reporting, runOwn, withoutIcons } from "./text";
 
-interface Parts { server: Server; chat: Chat; review: Review; edits: SelectionEdits; keys: Keys; log: Log }
+interface Parts { server: Server; chat: Chat; review: Review; edits: SelectionEdits; keys: Keys; connector: Connector; plugins: PluginManager; log: Log }
 type Commands = Record<string, (argument?: unknown) => unknown>;
 
-export function registerCommands(context: vscode.ExtensionContext, { server, chat, review, edits, keys, log }: Parts): void {
+export function registerCommands(context: vscode.ExtensionContext, { server, chat, review, edits, keys, connector, plugins, log }: Parts): void {
   const commands: Commands = {
     openChat: () => chat.focus(),
     newChat: () => chat.startNew(),
@@ -28,11 +30,18 @@ export function registerCommands(context: vscode.ExtensionContext, { server, cha
     reviewEdit: () => review.focus(),
     toggleGhostText: () => server.run("completion", {}),
     pickModel: () => pickModel(server),
-    enterKey: async () => keys.enter(await server.run("status", {})),
+    connectModel: () => connector.connect(),
+    enterKey: (provider) => connector.enterKey(nameIn(provider)),
     forgetKey: () => keys.forget(),
-    enableSecretGuard: () => enableSecretGuard(context, server),
+    installPlugin: () => plugins.install(),
+    managePlugin: (name) => plugins.manage(String(name)),
+    enablePlugin: (name) => plugins.change("enable", nameIn(name)),
+    disablePlugin: () => plugins.change("disable"),
+    updatePlugin: () => plugins.change("update"),
+    removePlugin: () => plugins.change("remove"),
+    enableSecretGuard: () => plugins.change("enable", "secret-guard"),
     openConfig: () => openConfig(context, server),
-    forgetRules: () => server.run("permissions", {}),
+    forgetRules: () => asking(() => server.run("permissions", {})),
     reloadPlugins: () => server.run("reload", {}),
     showLastRequest: () => asking(() => server.run("lastRequest", {})),
     showLog: () => log.channel.show(),
@@ -48,9 +57,15 @@ export function registerCommands(context: vscode.ExtensionContext, { server, cha
   );
 }
 
+/** A menu passes its own kind of argument, which names nothing. */
+function nameIn(argument: unknown): string | undefined {
+  return typeof argument === "string" ? argument : undefined;
+}
+
 async function pickModel(server: Server): Promise<void> {
   const { models, model } = await server.run("status", {});
   const items = models.map(({ ref }) => ({ ref, label: withoutIcons(ref), description: ref === model ? "in use" : undefined }));
-  const picked = await pick(items, { placeholder: "Choose a model", active: items.find(({ ref }) => ref === model) });
-  if (picked) await server.run("model", { ref: picked.ref });
+  const another = { ref: "", label: "$(add) Connect a model…", description: undefined };
+  const picked = await pick([...items, another], { placeholder: "Choose a model", active: items.find(({ ref }) => ref === model) });
+  if (picked) await (picked.ref ? server.run("model", { ref: picked.ref }) : runOwn("connectModel"));
 }

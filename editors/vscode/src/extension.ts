@@ -1,9 +1,13 @@
 import * as vscode from "vscode";
+import { addToPath } from "./bootstrap";
 import { Chat } from "./chat/view";
 import { registerCommands } from "./commands";
+import { Connector } from "./connect";
 import { attachmentOf } from "./editor";
 import { Keys } from "./keys/keys";
 import { Log } from "./log";
+import { Bundled } from "./plugins/bundled";
+import { PluginManager } from "./plugins/manager";
 import { Plugins } from "./plugins/view";
 import { Questions } from "./questions";
 import { Review } from "./review/review";
@@ -11,8 +15,9 @@ import { SelectionEdits } from "./review/selection";
 import { Drafts } from "./rules/drafts";
 import { asking, watchKeyboard } from "./rules/keyboard";
 import { Server } from "./server";
-import { hasSecretGuard, welcome } from "./setup";
+import { tickSteps, welcome } from "./setup";
 import { StatusBar } from "./statusbar";
+import { Steps } from "./steps";
 import { messageOf, runOwn } from "./text";
 import type { AskArgs, EditArgs } from "./wire";
 
@@ -30,8 +35,13 @@ export function activate(context: vscode.ExtensionContext): void {
   });
   const review = new Review(context, server, drafts);
   const chat = new Chat(context, server, review, drafts);
-  const questions = new Questions(chat, new Plugins(context, server, log, drafts));
-  registerCommands(context, { server, chat, review, edits: new SelectionEdits(server, drafts), keys, log });
+  const steps = new Steps(context);
+  const bundled = new Bundled(context);
+  const questions = new Questions(chat, new Plugins(context, server, log, bundled, drafts), steps);
+  const connector = new Connector(server, steps, keys);
+  const plugins = new PluginManager(context, server, steps, bundled);
+  addToPath(context);
+  registerCommands(context, { server, chat, review, edits: new SelectionEdits(server, drafts), keys, connector, plugins, log });
 
   context.subscriptions.push(
     log,
@@ -40,7 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
     server.onChange(() => {
       if (!server.status) return;
       keys.follow(server.status).catch(logged);
-      void vscode.commands.executeCommand("setContext", "reasonix-ls.guarded", hasSecretGuard(server.status));
+      tickSteps(server.status);
     }),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.start()),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("reasonix-ls.server.path") && server.start()),

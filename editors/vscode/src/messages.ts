@@ -1,4 +1,4 @@
-// What the extension and its two webviews say to each other.
+// What the extension and its webviews say to each other.
 
 import type { Problem } from "./fixes";
 import type { Card, Choice, Form, Plugin, Question, Range, Suggestion, Totals, TurnEvent, Values } from "./wire";
@@ -46,7 +46,7 @@ export type FromChat =
   | { type: "set"; setId: string; do: "accept" | "acceptRest" | "reject" }
   | { type: "open"; conversationId: string }
   | { type: "stop"; conversationId?: string }
-  | { type: "fix"; fix: string }
+  | { type: "fix"; fix: string; provider?: string }
   | { type: "pickModel" | "getStarted" }
   | CodeRequest;
 
@@ -67,12 +67,18 @@ export interface FormPanel {
   closed: boolean;
 }
 
-export interface ToPlugins { plugins?: Plugin[]; cards: CardPanel[]; forms: FormPanel[] }
+export interface BundledPlugin { name: string; description: string }
+
+export interface ToPlugins { plugins?: Plugin[]; bundled: BundledPlugin[]; cards: CardPanel[]; forms: FormPanel[] }
 
 export type FromPlugins =
   | { type: "action"; plugin: string; actionId: string }
   | { type: "submit"; key: string; values?: Values }
   | { type: "typed"; key: string; values: Values }
-  | { type: "log"; plugin: string }
-  | { type: "reload" | "enableSecretGuard" }
+  | { type: "log" | "enablePlugin" | "managePlugin"; plugin: string }
+  | { type: "reloadPlugins" | "installPlugin" }
   | CodeRequest;
+
+/** A notice that the user is asked to agree to. */
+export interface Consent { title: string; message: string }
+export interface FromConsent { type: "consent"; agreed: boolean }

@@ -1,40 +1,22 @@
-// The walkthrough's steps, which use the server's command line.
+// The walkthrough, and the config file.
 
-import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { findServer } from "./bootstrap";
+import { runServer } from "./bootstrap";
 import { focusDocument, offer } from "./rules/keyboard";
 import type { Server } from "./server";
-import type { Plugin, Status } from "./wire";
+import type { Status } from "./wire";
 
-const guard = "secret-guard";
-
-export function hasSecretGuard({ plugins }: Status): boolean {
-  return plugins.some(({ name, state }) => name === guard && state !== "disabled" && state !== "failed");
-}
-
-/** Enables the guard that is installed, and installs the bundled one if there is none or it can't run. */
-export async function enableSecretGuard(context: vscode.ExtensionContext, server: Server): Promise<void> {
-  const find = async (): Promise<Plugin | undefined> => (await server.run("status", {})).plugins.find(({ name }) => name === guard);
-  const change = async (...args: string[]): Promise<Plugin | undefined> => {
-    await cli(context, "plugin", ...args);
-    // The guard's own state says more than a reload's failure does.
-    await server.run("reload", {}).catch(() => undefined);
-    return find();
-  };
-  const works = (plugin?: Plugin): boolean => plugin?.state === "running" && !plugin.error;
-  let plugin = (await find()) && (await change("enable", guard).catch(() => undefined));
-  // A copy outlives this version's folder, and serves the user's other editors too.
-  if (!works(plugin)) plugin = await change("install", "--yes", "--replace", context.asAbsolutePath(`plugins/${guard}`));
-  if (plugin?.state !== "running") throw new Error(`${guard} is installed, but does not run: ${plugin?.error ?? "see the log"}`);
-  void offer("Information", `${guard} is enabled, in every editor that uses reasonix-ls.`);
+/** Ticks the walkthrough's steps that are done. */
+export function tickSteps({ plugins, problem, unusable }: Status): void {
+  const guarded = plugins.some(({ name, state }) => name === "secret-guard" && state !== "disabled" && state !== "failed");
+  void vscode.commands.executeCommand("setContext", "reasonix-ls.guarded", guarded);
+  void vscode.commands.executeCommand("setContext", "reasonix-ls.connected", !problem && !unusable);
 }
 
 export async function openConfig(context: vscode.ExtensionContext, server: Server): Promise<void> {
   const { config } = await server.run("status", {});
-  if (!existsSync(config)) await cli(context, "doctor", "--init");
+  if (!existsSync(config)) await runServer(context, "doctor", "--init");
   await focusDocument(vscode.Uri.file(config));
 }
 
@@ -56,9 +38,4 @@ export async function welcome(context: vscode.ExtensionContext): Promise<void> {
   const text = "Reasonix LS is installed. Connect a model, and choose whether to guard your secrets.";
   const chosen = await offer("Information", text, "Get Started");
   if (chosen) await openWalkthrough(context);
-}
-
-async function cli(context: vscode.ExtensionContext, ...args: string[]): Promise<void> {
-  const { command, cwd } = await findServer(context);
-  await promisify(execFile)(command, args, { cwd });
 }

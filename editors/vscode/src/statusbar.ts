@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { fixOfCause, type Problem } from "./fixes";
+import { fixOfCause, fixOfCompletion, type Problem } from "./fixes";
 import { problemOf, showProblem } from "./problems";
 import { surfaceKey } from "./protocol";
 import type { Review } from "./review/review";
@@ -46,16 +46,16 @@ export class StatusBar implements vscode.Disposable {
     if (id !== "health" && id !== "ghostText") return runOwn("pluginsView.focus");
     await returnKeyboard();
     if (problem && id === "health") return (await showProblem(problem, "Show Log")) && runOwn("showLog");
-    const { problem: text, cause, paused } = this.server.status?.completion ?? {};
-    const toggle = !text || (await showProblem({ text, fix: fixOfCause(cause) }, paused ? "Resume" : "Toggle Ghost Text"));
+    const { problem: text, cause, provider, paused } = this.server.status?.completion ?? {};
+    const toggle = !text || (await showProblem({ text, fix: fixOfCompletion(cause), provider }, paused ? "Resume" : "Toggle Ghost Text"));
     return toggle && runOwn("toggleGhostText");
   }
 
-  private follow({ kind, text = "", cause }: TurnEvent): void {
+  private follow({ kind, text = "", cause, provider }: TurnEvent): void {
     if (kind !== "done" && kind !== "error") return;
     const fix = fixOfCause(cause);
     // A plugin that is down shows by its own state, and one that blocks a prompt is no fault.
-    this.failedTurn = fix && fix !== "plugins" ? { text, fix } : undefined;
+    this.failedTurn = fix && fix !== "plugins" ? { text, fix, provider } : undefined;
     this.drawHealth();
   }
 

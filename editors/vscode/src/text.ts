@@ -24,6 +24,6 @@ export async function reporting(work: () => unknown): Promise<void> {
 }
 
 /** Runs one of the commands in package.json. */
-export function runOwn(name: string): Thenable<unknown> {
-  return vscode.commands.executeCommand(`reasonix-ls.${name}`);
+export function runOwn(name: string, argument?: string): Thenable<unknown> {
+  return vscode.commands.executeCommand(`reasonix-ls.${name}`, argument);
 }

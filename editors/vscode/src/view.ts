@@ -30,11 +30,9 @@ export abstract class View<Out, In extends object> implements vscode.WebviewView
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
-    const dist = vscode.Uri.joinPath(this.context.extensionUri, "dist");
     this.view = view;
     this.loaded = this.focused = false;
-    view.webview.options = { enableScripts: true, enableForms: true, localResourceRoots: [dist] };
-    view.webview.html = page(view.webview, dist, this.name);
+    showPage(this.context, view.webview, this.name);
     view.webview.onDidReceiveMessage((message: In | FromPage) =>
       reporting(() => (typeof message === "string" ? this.pageChanged(message) : this.receive(message))));
     view.onDidDispose(() => {
@@ -79,12 +77,15 @@ export abstract class View<Out, In extends object> implements vscode.WebviewView
   }
 }
 
-function page(webview: vscode.Webview, dist: vscode.Uri, name: string): string {
+/** Loads one of the pages in webview/. */
+export function showPage({ extensionUri }: vscode.ExtensionContext, webview: vscode.Webview, name: string): void {
+  const dist = vscode.Uri.joinPath(extensionUri, "dist");
   const nonce = randomUUID();
   const url = (file: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, file)).toString();
   const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; script-src 'nonce-${nonce}'; ` +
     `style-src ${webview.cspSource}; font-src ${webview.cspSource}`;
-  return `<!DOCTYPE html>
+  webview.options = { enableScripts: true, enableForms: true, localResourceRoots: [dist] };
+  webview.html = `<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">

@@ -43,9 +43,9 @@ const approvalCards = new Keyed<Question>(({ questionId }) => questionId, (quest
 const setRows = new Keyed<ChangeSet>(({ setId }) => setId, setRow);
 const proposalRows = new Keyed<ProposalRow>(({ proposalId }) => proposalId, proposalRow);
 const elsewhereRows = new Keyed<Elsewhere>(({ conversationId }) => conversationId, elsewhereRow);
-const banners = new Keyed<NonNullable<ChatHeader["problem"]>>(({ text }) => text, ({ text, fix = "" }) => {
+const banners = new Keyed<NonNullable<ChatHeader["problem"]>>(({ text }) => text, ({ text, fix = "", provider }) => {
   const label = fixFor(fix)?.label;
-  return h("div", "note", icon("warning"), h("span", {}, text, " ", label && button(label, () => post({ type: "fix", fix }), "link")));
+  return h("div", "note", icon("warning"), h("span", {}, text, " ", label && button(label, () => post({ type: "fix", fix, provider }), "link")));
 });
 
 function isRunning(): boolean {

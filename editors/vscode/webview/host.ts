@@ -1,9 +1,9 @@
-import type { FromChat, FromPage, FromPlugins } from "../src/messages";
+import type { FromChat, FromConsent, FromPage, FromPlugins } from "../src/messages";
 import { guardPresses } from "./presses";
 
 const api = acquireVsCodeApi();
 
-export function post(message: FromChat | FromPlugins | FromPage): void {
+export function post(message: FromChat | FromPlugins | FromConsent | FromPage): void {
   api.postMessage(message);
 }
 

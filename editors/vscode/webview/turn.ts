@@ -69,7 +69,7 @@ export class Turn {
     this.tools.delete(event.callId);
   }
 
-  private end({ kind, text, cause, model, usage }: TurnEvent): void {
+  private end({ kind, text, cause, provider, model, usage }: TurnEvent): void {
     this.running = false;
     this.element.ariaBusy = "false";
     for (const tool of this.tools.values()) tool.abandon();
@@ -79,7 +79,7 @@ export class Turn {
     const label = fixFor(fix)?.label;
     const prompt = this.start.prompt ?? { text: this.start.text ?? "" };
     const buttons = h("div", "buttons",
-      label && button(label, () => post({ type: "fix", fix }), "primary"),
+      label && button(label, () => post({ type: "fix", fix, provider }), "primary"),
       button("Retry", () => {
         buttons.remove();
         this.resending.retry(prompt);

@@ -114,7 +114,7 @@ export class Chat extends View<ToChat, FromChat> {
       case "insert":
         return useCode(message);
       case "fix":
-        return runFix(message.fix);
+        return runFix(message.fix, message.provider);
       case "pickModel":
       case "getStarted":
         return runOwn(message.type);

@@ -30,10 +30,12 @@ export class Keys {
     await this.sync();
   }
 
-  async enter({ providers, model }: Status): Promise<void> {
+  /** Without a name, the user picks the provider. */
+  async enter({ providers, model }: Status, name?: string): Promise<void> {
     const items = providers.map(itemOf);
     const active = items.find(({ of }) => model.startsWith(`${of.name}/`));
-    const provider = (await pick(items, { placeholder: "Which provider is the key for?", active, more: true }))?.of;
+    const provider = providers.find((each) => each.name === name) ??
+      (await pick(items, { placeholder: "Which provider is the key for?", active, more: true }))?.of;
     if (!provider) return;
     const key = await askText({
       title: `API key for ${provider.name}`,
@@ -42,9 +44,13 @@ export class Keys {
       check: (text) => (/^[!-~]*$/.test(text.trim()) ? undefined : "A key has no spaces, and only ASCII characters."),
     });
     if (!key) return;
-    await this.queue.run(() => this.store.save(provider, providers, key));
-    await this.sync();
+    await this.save(provider, providers, key);
     void offer("Information", `The key for ${provider.name} is saved.`);
+  }
+
+  async save(provider: Provider, all: Provider[], key: string): Promise<void> {
+    await this.queue.run(() => this.store.save(provider, all, key));
+    await this.sync();
   }
 
   async forget(): Promise<void> {
@@ -68,7 +74,6 @@ export class Keys {
         if (now !== (given.get(provider.name) ?? "")) await run("setKey", { provider: provider.name, address: provider.address, key });
         given.set(provider.name, now);
       }
-      void vscode.commands.executeCommand("setContext", "reasonix-ls.hasKey", [...given.values()].some(Boolean));
     });
   }
 }

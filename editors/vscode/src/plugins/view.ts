@@ -9,6 +9,7 @@ import type { Server } from "../server";
 import { runOwn } from "../text";
 import { View } from "../view";
 import type { Card, Form, Question, Surface, Values } from "../wire";
+import type { Bundled } from "./bundled";
 import { Forms } from "./forms";
 
 /** The Plugins view: each plugin's state, cards and forms. */
@@ -19,7 +20,13 @@ export class Plugins extends View<ToPlugins, FromPlugins> {
   private readonly published = new Map<string, () => void>();
   private redraw?: NodeJS.Timeout;
 
-  constructor(context: vscode.ExtensionContext, private readonly server: Server, private readonly log: Log, drafts: Drafts) {
+  constructor(
+    context: vscode.ExtensionContext,
+    private readonly server: Server,
+    private readonly log: Log,
+    private readonly bundled: Bundled,
+    drafts: Drafts,
+  ) {
     super(context, "plugins");
     this.forms = new Forms(drafts, () => this.draw());
     context.subscriptions.push(
@@ -52,7 +59,7 @@ export class Plugins extends View<ToPlugins, FromPlugins> {
       this.redraw = undefined;
       const forms = this.forms.list();
       this.setWaiting(forms.filter(({ closed }) => !closed).length);
-      this.post({ plugins: this.server.status?.plugins, cards: [...this.cards.values()], forms });
+      this.post({ plugins: this.server.status?.plugins, bundled: this.bundled.plugins, cards: [...this.cards.values()], forms });
     }, 30);
   }
 
@@ -66,9 +73,11 @@ export class Plugins extends View<ToPlugins, FromPlugins> {
         return this.forms.typed(message.key, message.values);
       case "log":
         return this.log.showPlugin(message.plugin);
-      case "reload":
-        return runOwn("reloadPlugins");
-      case "enableSecretGuard":
+      case "enablePlugin":
+      case "managePlugin":
+        return runOwn(message.type, message.plugin);
+      case "reloadPlugins":
+      case "installPlugin":
         return runOwn(message.type);
       case "copy":
       case "insert":

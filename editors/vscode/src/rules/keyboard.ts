@@ -15,6 +15,12 @@ export interface Focusable {
 let lastView: Focusable | undefined;
 /** How many of the user's commands are running that may show a document. */
 let showing = 0;
+/** When the user last ran such a command, or answered a quick input. */
+let askedAt = 0;
+/** The empty quick input that has the keyboard between two steps of a command. */
+let holder: vscode.QuickInput | undefined;
+/** How long after the user's command its next step still counts as part of it. */
+const promptMs = 2000;
 
 export function watchKeyboard(): vscode.Disposable {
   const { Keyboard, Mouse } = vscode.TextEditorSelectionChangeKind;
@@ -75,6 +81,7 @@ export async function offer(level: "Information" | "Warning" | "Error", text: st
 /** Runs a command of the user's, for which the server may show a document. */
 export async function asking<T>(command: () => T): Promise<Awaited<T>> {
   showing++;
+  askedAt = Date.now();
   try {
     return await command();
   } finally {
@@ -92,16 +99,55 @@ export async function focusDiff(diff: Diff, viewColumn: vscode.ViewColumn): Prom
   await openDiff(diff, viewColumn, false);
 }
 
-/** `more` says that another quick input follows, so the keyboard does not go back yet. */
-interface Step { title?: string; placeholder?: string; more?: boolean }
+export function focusPanel(viewType: string, title: string): vscode.WebviewPanel {
+  keyboardIsIn(undefined);
+  holder?.hide();
+  return vscode.window.createWebviewPanel(viewType, title, vscode.ViewColumn.Active);
+}
+
+/** Whether the user still waits for a command's next step, and has not gone back to their work. */
+export function mayTakeKeyboard(): boolean {
+  return holder !== undefined || Date.now() - askedAt < promptMs;
+}
+
+/** Keeps what is typed for a command's next step out of the editor, until that comes or the user leaves. */
+export function holdKeyboard(title: string): void {
+  const input = Object.assign(vscode.window.createQuickPick(), { title, placeholder: "Working…", busy: true });
+  holder = input;
+  input.onDidHide(() => {
+    if (holder === input) holder = undefined;
+    input.dispose();
+  });
+  input.show();
+}
+
+export async function releaseKeyboard(): Promise<void> {
+  const input = holder;
+  if (input && lastView?.visible) await lastView.focus();
+  input?.hide();
+}
+
+interface Step {
+  title?: string;
+  placeholder?: string;
+  /** Another quick input follows, so the keyboard does not go back yet. */
+  more?: boolean;
+  /** It outlasts the second click of a double click, and at first takes only an answer that was typed into it. */
+  wary?: boolean;
+  token?: vscode.CancellationToken;
+}
 
 /** Resolves to the item picked, and to whether its button was pressed. */
 export function pick<T extends vscode.QuickPickItem>(items: T[], step: Step & { active?: T }): Promise<(T & { button?: true }) | undefined> {
   const picker = vscode.window.createQuickPick<T>();
-  Object.assign(picker, { items, title: step.title, placeholder: step.placeholder, matchOnDescription: true });
+  Object.assign(picker, { items, title: step.title, placeholder: step.placeholder, matchOnDescription: true, ignoreFocusOut: step.wary ?? false });
   if (step.active) picker.activeItems = [step.active];
   return run(picker, step, (answer) => {
-    picker.onDidAccept(() => picker.selectedItems[0] && answer(picker.selectedItems[0]));
+    picker.onDidAccept(() => {
+      const [item] = picker.selectedItems;
+      // A click on an item that is still selected would not be reported.
+      if (item && !answer(item)) picker.selectedItems = [];
+    });
     picker.onDidTriggerItemButton(({ item }) => answer({ ...item, button: true }));
   });
 }
@@ -110,28 +156,43 @@ interface TextStep extends Step {
   prompt: string;
   value?: string;
   password?: boolean;
+  optional?: boolean;
   /** Hears each change, and returns what is wrong with the text. */
   check: (text: string) => string | undefined;
 }
 
-/** Resolves to the trimmed text, which is never empty. */
+/** Resolves to the trimmed text, which is empty only if it is `optional`. */
 export function askText(step: TextStep): Promise<string | undefined> {
   const box = vscode.window.createInputBox();
   Object.assign(box, { title: step.title, prompt: withoutLinks(step.prompt), value: step.value ?? "", password: step.password ?? false, ignoreFocusOut: true });
   return run(box, step, (answer) => {
     box.onDidChangeValue((text) => (box.validationMessage = step.check(text)));
-    box.onDidAccept(() => box.value.trim() && !step.check(box.value) && answer(box.value.trim()));
+    box.onDidAccept(() => (step.optional || box.value.trim()) && !step.check(box.value) && answer(box.value.trim()));
   });
 }
 
-/** A quick input that closes gives the keyboard to the editor, so a view gets it back first. */
-async function run<T>(input: vscode.QuickInput, { more }: Step, listen: (answer: (value: T) => void) => void): Promise<T | undefined> {
+/**
+ * `answer` reports whether it counted. A quick input that closes gives the keyboard
+ * to the editor, so a view gets it back first.
+ */
+async function run<T>(
+  input: vscode.QuickInput & { value: string },
+  { more, wary, token }: Step,
+  listen: (answer: (value: T) => boolean) => void,
+): Promise<T | undefined> {
   const view = lastView;
+  const [shownAt, shownText] = [Date.now(), input.value];
   const value = await new Promise<T | undefined>((resolve) => {
-    listen(resolve);
+    listen((given) => {
+      const counts = !wary || input.value !== shownText || Date.now() - shownAt >= settleMs;
+      if (counts) resolve(given);
+      return counts;
+    });
     input.onDidHide(() => resolve(undefined));
+    token?.onCancellationRequested(() => resolve(undefined));
     input.show();
   });
+  askedAt = Date.now();
   if (view === lastView && view?.visible && (!more || value === undefined)) await view.focus();
   input.dispose();
   return value;

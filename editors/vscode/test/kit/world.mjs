@@ -99,7 +99,8 @@ export class World {
     const [command, ...args] = [...codeServer(), "--user-data-dir", join(root, "data"), "--extensions-dir", join(root, "extensions")];
     execFileSync(command, [...args, "--install-extension", process.env.VSIX], { env, stdio: "pipe" });
     const installed = readdirSync(join(root, "extensions")).find((name) => name.startsWith("reasonix-ls."));
-    const server = join(root, "extensions", installed, "bin/reasonix-ls");
+    this.extension = join(root, "extensions", installed);
+    const server = join(this.extension, "bin/reasonix-ls");
     // With arguments, the extension wants the command line.
     this.tapped = this.script("tapped", `[ $# = 0 ] || exec "${server}" "$@"\nexec "${process.execPath}" "${join(here, "relay.mjs")}" ${tapPort} "${server}"`);
     this.setServerPath("");

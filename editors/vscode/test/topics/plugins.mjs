@@ -17,7 +17,7 @@ async function assertInert(view, scope) {
 }
 
 test("a sidecar's card, notification, code action and button", async (t) => {
-  world.link("todo-panel", join(process.env.BUILT, "todo-panel"));
+  world.link("todo-panel", join(world.extension, "plugins/todo-panel"));
   t.after(() => {
     world.unlink("todo-panel");
     return panel("todo-panel").waitFor({ state: "detached" });
