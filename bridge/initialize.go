@@ -86,6 +86,9 @@ func (s *server) initialize(p initializeParams) (job[map[string]any], error) {
 	}
 	var chosen presenter
 	standard := plain.NewStandard(s.client, s.setup.ViewsDir())
+	if p.ClientInfo.V.Name == "Eglot" && filepath.IsAbs(p.RootPath) { // Unlike rootUri, that keeps its links.
+		standard.JoinEmacsProject(p.RootPath)
+	}
 	if p.Capabilities.V.Experimental.V.Reasonix == true {
 		chosen, start.SavesOnAnswer = rich.New(standard), true
 		start.Features = rich.Features(s.client)

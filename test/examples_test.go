@@ -65,6 +65,7 @@ func TestTodoPanelMutesOtherPlugins(t *testing.T) {
 	b := w.start().open("a.txt", "text\n")
 	b.Pick("Mute")
 	w.WaitPopup("Muted")
+	b.WaitAction(editor.At(0, 0), "Unmute")
 	must(t, p.Running().Toast("small talk"))
 	must(t, p.Running().Publish("n", "notification", obj{"title": "disk full", "severity": "error"}))
 	w.WaitPopup("disk full")

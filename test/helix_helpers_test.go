@@ -2,7 +2,6 @@ package test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,15 +14,15 @@ import (
 
 // helix is the real editor, in a tmux server of its own.
 type helix struct {
-	*world
-	hx, tmuxPath, socket string
+	*pane
+	hx string
 }
 
 // helixSlots keeps the editors, which are heavy, from starving each other.
 var helixSlots = make(chan struct{}, 3)
 
 func newHelix(t *testing.T) *helix {
-	h := &helix{world: newWorld(t), hx: tool(t, "hx"), tmuxPath: tool(t, "tmux")}
+	h := &helix{pane: newPane(t), hx: tool(t, "hx")}
 	helixSlots <- struct{}{}
 	t.Cleanup(func() { <-helixSlots })
 	return h
@@ -35,21 +34,12 @@ func (h *helix) edit(name, text string) {
 	h.t.Helper()
 	h.write(name, text)
 	h.setUp()
-	short, err := os.MkdirTemp("", "hx") // The path of a socket has about 100 bytes.
-	must(h.t, err)
-	h.socket = filepath.Join(short, "tmux")
-	h.t.Cleanup(func() {
-		_, _ = h.tmux("kill-server")
-		await.True(func() bool { return !alive(h.serverPID()) })
-		_ = os.RemoveAll(short)
-	})
-	h.control("new-session", "-d", "-x", "120", "-y", "40", "--", h.hx, "--log", filepath.Join(h.dir, "hx.log"), name)
+	h.run(h.hx, "--log", filepath.Join(h.dir, "editor.log"), name)
 	h.sees("NOR", name)
 	h.menu("Open chat")
 	h.dismiss()
 }
 
-// setUp gives Helix a PATH with nothing but the server, so that no other language server starts.
 func (h *helix) setUp() {
 	page, err := os.ReadFile(filepath.Join(repo, "docs", "editors.md"))
 	must(h.t, err)
@@ -57,42 +47,7 @@ func (h *helix) setUp() {
 	for i, name := range []string{"languages.toml", "config.toml"} {
 		h.write(filepath.Join(h.dir, "home", ".config", "helix", name), blocks[i][1])
 	}
-	h.install()
-	script := "#!/bin/sh\necho $$ >> '" + filepath.Join(h.dir, "pid") + "'\nPATH='" + os.Getenv("PATH") + "' exec"
-	for _, word := range append([]string{server}, h.args...) {
-		script += " '" + word + "'"
-	}
-	must(h.t, os.Chmod(h.write(filepath.Join(h.dir, "bin", "reasonix-ls"), script+"\n"), 0o700))
-	h.setenv("PATH", filepath.Join(h.dir, "bin"))
-	h.setenv("LANG", "C.UTF-8")
 }
-
-// serverPID fails if Helix has started more than one server.
-func (h *helix) serverPID() int {
-	pid, err := strconv.Atoi(strings.TrimSpace(h.read(filepath.Join(h.dir, "pid"))))
-	must(h.t, err)
-	return pid
-}
-
-func (h *helix) tmux(args ...string) (string, error) {
-	cmd := exec.Command(h.tmuxPath, append([]string{"-u", "-S", h.socket, "-f", os.DevNull}, args...)...)
-	cmd.Dir, cmd.Env = h.root, h.opts.Env
-	out, err := cmd.CombinedOutput()
-	return string(out), err
-}
-
-func (h *helix) control(args ...string) string {
-	h.t.Helper()
-	out, err := h.tmux(args...)
-	if err != nil {
-		h.t.Fatalf("tmux %s: %v\n%s", args, err, out)
-	}
-	return out
-}
-
-func (h *helix) screen() string       { return h.control("capture-pane", "-p") }
-func (h *helix) press(keys ...string) { h.control(append([]string{"send-keys"}, keys...)...) }
-func (h *helix) types(text string)    { h.press("-l", "--", text) }
 
 // escape sends Escape as a whole sequence, which can't run into the next key and be read as Alt.
 func (h *helix) escape() { h.types("\x1b[27u") }
@@ -113,23 +68,6 @@ func (h *helix) normal() {
 	h.escape()
 	h.escape() // A popup may have taken the first.
 	h.sees("NOR")
-}
-
-func (h *helix) until(what string, cond func(screen string) bool) (screen string) {
-	h.t.Helper()
-	if !await.True(func() bool { screen = h.screen(); return cond(screen) }) {
-		log, _ := os.ReadFile(filepath.Join(h.dir, "hx.log"))
-		h.t.Fatalf("waited in vain for %s:\n%s\n%s", what, screen, log[max(0, len(log)-1500):])
-	}
-	return screen
-}
-
-// sees waits for a screen that has every part, and returns it.
-func (h *helix) sees(parts ...string) string {
-	h.t.Helper()
-	return h.until(strings.Join(parts, ", "), func(screen string) bool {
-		return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(screen, part) })
-	})
 }
 
 // menu opens the code actions, again and again until title is among them, and

@@ -115,7 +115,7 @@ func (s *Standard) askByFile(ctx context.Context, q *question) ui.Answers {
 	}
 	s.trail.markTemporary(q.file)
 	defer s.removeUnlessOpen(q.file)
-	return s.questions.await(ctx, q, func() {
+	answers := s.questions.await(ctx, q, func() {
 		if !q.quiet {
 			s.Notify(ui.Info(q.line() + " (a form; see the code actions)"))
 		}
@@ -123,6 +123,15 @@ func (s *Standard) askByFile(ctx context.Context, q *question) ui.Answers {
 			s.Client.Tasks.Go(func() { s.showForm(ctx, q) })
 		}
 	})
+	for q.submit != nil && ctx.Err() == nil {
+		err := q.submit(answers)
+		if err == nil || answers == nil {
+			s.Client.ShowFailure(err)
+			break
+		}
+		answers = s.questions.await(ctx, q, func() { s.Client.ShowFailure(err) })
+	}
+	return answers
 }
 
 // showForm puts the cursor where the first answer goes.

@@ -29,6 +29,8 @@ type question struct {
 	file      uri.URI // the form to fill in; empty for a choice
 	whole     uri.URI // the file that shows a command too long for a message
 	answer    chan ui.Answers
+	// submit, if set, takes the answers. After its error the form stays as the user left it.
+	submit func(ui.Answers) error
 }
 
 // questions holds those that the user can answer by code action.

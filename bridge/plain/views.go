@@ -23,7 +23,8 @@ import (
 // process that only the user can read. A real file is the one thing that every
 // editor can show.
 type views struct {
-	parent string
+	parent    string
+	dirLocals string // the folder's settings for Emacs, if that is the editor
 
 	mu  sync.Mutex
 	dir string // empty until the first file
@@ -57,6 +58,9 @@ func (v *views) create() error {
 	if err == nil {
 		v.dir, err = realpath.Existing(dir) // Some editors report only the real path.
 	}
+	if err == nil && v.dirLocals != "" {
+		err = os.WriteFile(filepath.Join(dir, ".dir-locals.el"), []byte(v.dirLocals), 0o600)
+	}
 	return err
 }
 
@@ -70,8 +74,10 @@ func (v *views) removeAll() {
 
 var modeline = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\s)(vi|[vV]im[<=>]?\d*|ex):`) })
 
-// withoutModelines puts a word joiner in what Vim would read as options, which
-// it looks for in the first and the last five lines.
+var localVariables = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(local variables):`) })
+
+// withoutModelines puts a word joiner in what an editor would read as options:
+// Vim in the first and the last five lines, and Emacs in a "Local Variables:" block.
 func withoutModelines(text string) string {
 	const reach = 6
 	lines := strings.Split(text, "\n")
@@ -80,7 +86,7 @@ func withoutModelines(text string) string {
 			lines[i] = modeline().ReplaceAllString(line, "$1$2\u2060:")
 		}
 	}
-	return strings.Join(lines, "\n")
+	return localVariables().ReplaceAllString(strings.Join(lines, "\n"), "$1\u2060:")
 }
 
 // withModelines undoes [withoutModelines].

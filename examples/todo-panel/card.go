@@ -12,7 +12,7 @@ import (
 const maxRows = 200
 
 // card lists files' entries by path and line.
-func card(root string, files map[string][]todo) extension.Card {
+func card(root string, files map[string][]todo, muted bool) extension.Card {
 	var body strings.Builder
 	body.WriteString(summary(files) + "\n\n")
 	rows := 0
@@ -27,7 +27,12 @@ func card(root string, files map[string][]todo) extension.Card {
 	if rows > maxRows {
 		fmt.Fprintf(&body, "\nand %d more\n", rows-maxRows)
 	}
-	return extension.Card{Title: "TODOs", Markdown: body.String(), Actions: actions}
+	buttons := actions
+	if muted {
+		body.WriteString("\nMuted: plugins show only warnings and errors.\n")
+		buttons = []extension.UIActionDecl{actions[0], {ActionID: "mute", Label: "Unmute"}}
+	}
+	return extension.Card{Title: "TODOs", Markdown: body.String(), Actions: buttons}
 }
 
 // escape keeps a file's text from being read as Markdown links, images or HTML.

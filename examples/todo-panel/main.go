@@ -77,9 +77,9 @@ func (p plugin) act(ctx context.Context, action *extension.UIActionParams) (*ext
 	case "mute":
 		message := "Unmuted."
 		if p.mute.toggle() {
-			message = "Muted: plugins show only warnings and errors. Run Mute again to undo."
+			message = "Muted: plugins show only warnings and errors."
 		}
-		return &extension.UIActionResult{Accepted: true, Message: message}, nil
+		return &extension.UIActionResult{Accepted: true, Message: message}, p.panel.redraw(ctx)
 	}
 	return nil, fmt.Errorf("unknown action %q", action.ActionID)
 }

@@ -126,5 +126,12 @@ func (p *panel) rescan(ctx context.Context) (string, error) {
 }
 
 func (p *panel) publish(ctx context.Context) error {
-	return p.client.ShowCard(ctx, "todos", card(p.client.Session().WorkspaceRoot, p.files))
+	return p.client.ShowCard(ctx, "todos", card(p.client.Session().WorkspaceRoot, p.files, p.mute.active()))
+}
+
+// redraw shows the card again, with no scan.
+func (p *panel) redraw(ctx context.Context) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.publish(ctx)
 }

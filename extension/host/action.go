@@ -57,32 +57,6 @@ func (g *Generation) RunAction(ctx context.Context, action extension.UIActionPay
 	return result, nil
 }
 
-// Submit sends the answers to a published form and takes the form down. With
-// nil answers the form is only dismissed.
-func (g *Generation) Submit(ctx context.Context, plugin, surfaceID string, answers map[string]any) error {
-	r, err := g.running(plugin)
-	if err != nil {
-		return err
-	}
-	form := g.host.ui.takeForm(r.sidecar, surfaceID)
-	if form == nil {
-		return fmt.Errorf("plugin %s has no open form %q", plugin, surfaceID)
-	}
-	if answers == nil {
-		return nil
-	}
-	params := extension.UISubmitParams{SurfaceID: surfaceID, SessionID: r.session.SessionID,
-		Generation: r.session.Generation, Values: originalValues(form, answers)}
-	var result extension.Accepted
-	if err := r.call(ctx, workLimit, extension.MethodUISubmit, params, &result); err != nil {
-		return fmt.Errorf("plugin %s failed to take the form: %w", plugin, err)
-	}
-	if !result.Accepted {
-		return fmt.Errorf("plugin %s did not accept the form", plugin)
-	}
-	return nil
-}
-
 // CallTool runs one of a plugin's tools. Arguments is a JSON object.
 func (g *Generation) CallTool(ctx context.Context, plugin, tool string, arguments []byte) (extension.ToolCallResult, error) {
 	var result extension.ToolCallResult

@@ -44,7 +44,8 @@ type board struct {
 
 type pinned struct {
 	Surface
-	drawn bool // the frontend has this version
+	drawn   bool // the frontend has this version
+	claimed bool // a form whose answers are with its plugin
 }
 
 func newBoard() board {
@@ -129,19 +130,4 @@ func (u *hub) takeDown(s *sidecar) {
 		u.show(Surface{Plugin: p.Plugin, ID: p.ID})
 	}
 	s.board.surfaces = nil
-}
-
-// takeForm removes a published form, so that it is answered once.
-func (u *hub) takeForm(s *sidecar, id string) *extension.Form {
-	b := &s.board
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	i := slices.IndexFunc(b.surfaces, func(p *pinned) bool { return p.ID == id && p.Form != nil })
-	if i < 0 {
-		return nil
-	}
-	form := b.surfaces[i].source
-	b.surfaces = slices.Delete(b.surfaces, i, i+1)
-	u.show(Surface{Plugin: s.name, ID: id})
-	return form
 }

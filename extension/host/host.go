@@ -121,7 +121,7 @@ func (g *Generation) canReplace(ctx context.Context, old *Generation) error {
 	for _, s := range g.sidecars {
 		before, now := old.find(s.name), s.snapshot()
 		if now.err != nil && before != nil && before.snapshot().run != nil {
-			return s.down(now.err)
+			return fmt.Errorf("plugin %s keeps its old process, since the new one failed: %w", s.name, now.err)
 		}
 	}
 	if g.requiredDown() != nil {

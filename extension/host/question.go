@@ -50,7 +50,7 @@ func (r *run) ask(raw []byte) (any, error) {
 	}
 	ctx, end := r.work.beginQuestion(r.ctx)
 	defer end()
-	values := originalValues(form, r.gen.host.opts.Frontend.Ask(ctx, Question{r.name, displayForm(*form)}))
+	values := r.askUntilFilled(ctx, form)
 	return extension.UIRequestResult{Cancelled: len(values) == 0, Values: values}, nil
 }
 

@@ -172,7 +172,7 @@ func (s *sidecar) supervise() {
 		}
 		s.update(func(n *state) { n.name, n.run, n.launching, n.err = StateRestarting, nil, false, err })
 		if served || len(crashes) == 1 { // A process that never comes up is reported first and last.
-			s.report(extension.SeverityWarn, "Plugin %s crashed and is restarting: %v", s.name, err)
+			s.reportDown(extension.SeverityWarn, "Plugin %s crashed and is restarting: %v", s.name, err)
 		}
 		select {
 		case <-time.After(firstBackoff << (len(crashes) - 1)):
@@ -226,7 +226,15 @@ func (s *sidecar) fail(err error) {
 	if s.snapshot().required {
 		effect = ", so model requests are refused"
 	}
-	s.report(extension.SeverityError, "Plugin %s failed%s: %v", s.name, effect, err)
+	s.reportDown(extension.SeverityError, "Plugin %s failed%s: %v", s.name, effect, err)
+}
+
+// reportDown reports that s is down, unless the plugin still has a process in the
+// current generation. A reload that fails for it gives the one message then.
+func (s *sidecar) reportDown(severity, format string, args ...any) {
+	if current := s.gen.host.Current().find(s.name); current == nil || current == s || current.snapshot().run == nil {
+		s.report(severity, format, args...)
+	}
 }
 
 // down is the error for work that needs s while it is not running.

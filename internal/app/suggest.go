@@ -3,26 +3,24 @@ package app
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"go.lsp.dev/uri"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/agent"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
-const (
-	maxSuggestions = 100
-	suggestLimit   = 2 * time.Second
-)
+const maxSuggestions = 100
 
 // Suggest completes a word of a prompt that starts with / or @. near picks the workspace folder.
 func (a *App) Suggest(ctx context.Context, word string, near uri.URI) (items []ui.Suggestion) {
 	if part, ok := strings.CutPrefix(word, "@"); ok {
-		return a.suggestFiles(ctx, part, cmp.Or(near, a.Workspace.Nearby()))
+		return a.suggestMentions(ctx, part, cmp.Or(near, a.Workspace.Nearby()))
 	}
 	if part, ok := strings.CutPrefix(strings.ToLower(word), "/"); ok {
 		for _, c := range a.Agent.Commands(a.Host.Current()) {
@@ -35,17 +33,36 @@ func (a *App) Suggest(ctx context.Context, word string, near uri.URI) (items []u
 	return items
 }
 
-// suggestFiles lists the files that the model's own search would find, and whose path holds part.
-func (a *App) suggestFiles(ctx context.Context, part string, near uri.URI) (items []ui.Suggestion) {
+// suggestMentions lists the files and folders whose path holds part, and the other mentions that start with it.
+func (a *App) suggestMentions(ctx context.Context, part string, near uri.URI) []ui.Suggestion {
+	var others []ui.Suggestion
+	offer := func(name, detail string) {
+		if strings.HasPrefix(name, strings.ToLower(part)) {
+			others = append(others, ui.Suggestion{Label: "@" + name, InsertText: "@" + name + " ", Detail: detail})
+		}
+	}
+	if !a.session.Untrusted {
+		offer(agent.MentionDiff, "The uncommitted changes")
+	}
+	offer(agent.MentionDiagnostics, "The problems that the editor reports")
+	paths := a.suggestPaths(ctx, part, near, maxSuggestions-len(others))
+	others = slices.DeleteFunc(others, func(other ui.Suggestion) bool { // A file or folder of that name wins.
+		return slices.ContainsFunc(paths, func(path ui.Suggestion) bool { return strings.TrimSuffix(path.Label, "/") == other.Label })
+	})
+	if len(others) == 1 && strings.EqualFold(others[0].Label, "@"+part) {
+		return append(others, paths...)
+	}
+	return append(paths, others...)
+}
+
+func (a *App) suggestPaths(ctx context.Context, part string, near uri.URI, most int) (items []ui.Suggestion) {
 	nearest, _ := a.Workspace.RootOf(near)
 	root := cmp.Or(append([]string{nearest}, a.Workspace.Roots()...)...)
 	if root == "" {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, suggestLimit)
-	defer cancel()
 	env := tool.Env{Workspace: a.Workspace, Root: root}
-	for _, name := range env.FindFiles(ctx, strings.TrimPrefix(strings.Trim(part, `"`), "./"), maxSuggestions) {
+	for _, name := range env.FindPaths(ctx, strings.TrimPrefix(strings.Trim(part, `"`), "./"), most) {
 		mention := "@" + name
 		if strings.ContainsFunc(name, unicode.IsSpace) {
 			mention = `@"` + name + `"`

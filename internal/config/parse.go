@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
 // maxFindings keeps a message short enough for an editor's status line.
@@ -20,7 +22,13 @@ type finding struct {
 	key, text string
 }
 
-func (f finding) String() string { return f.key + ": " + f.text }
+// String puts no colon after a name such as api_key, where the next word would be masked as a secret.
+func (f finding) String() string {
+	if head := f.key + ": x"; redact.Text(head) != head {
+		return f.key + " - " + f.text
+	}
+	return f.key + ": " + f.text
+}
 
 // parse reads the text of the named file. The warning and the error are one line each.
 func parse(file, text string, reasonix reasonixSetup) (c *Config, warning string, err error) {

@@ -5,7 +5,12 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/providers"
 )
+
+// keyNames are those under which users try to write a provider's key itself.
+var keyNames = []string{"api_key", "api-key", "apikey", "key", "token", "api_token"}
 
 // shape compares parsed TOML with the structs that it will fill.
 type shape struct {
@@ -37,6 +42,9 @@ func (s *shape) checkTable(key string, table map[string]any, t reflect.Type) {
 			s.check(join(key, name), table[name], t.Elem())
 		} else if field, ok := fieldFor(t, name); ok {
 			s.check(join(key, name), table[name], field)
+		} else if t == reflect.TypeFor[providers.Spec]() && slices.Contains(keyNames, strings.ToLower(name)) {
+			s.unknown = append(s.unknown, finding{join(key, name),
+				"ignored, since this file holds no keys; connect a model, or name the key's environment variable in api_key_env"})
 		} else {
 			s.unknown = append(s.unknown, finding{join(key, name), "unknown key, ignored" + suggest(t, name)})
 		}

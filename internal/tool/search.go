@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -156,24 +155,4 @@ func (e Env) Folder(ctx context.Context, path string) (names []string, listing s
 		return found.add(at.String())
 	})
 	return names, listing, err
-}
-
-// FindFiles lists the files that glob would find and whose path holds part, in
-// either case. It returns what it has when ctx ends.
-func (e Env) FindFiles(ctx context.Context, part string, most int) (names []string) {
-	part = strings.ToLower(part)
-	_ = e.walk(ctx, entry{name: ".", folder: true}, func(at entry) error {
-		// A name that results must quote can't be typed in a prompt.
-		if at.folder || at.String() != at.name || !strings.Contains(strings.ToLower(at.name), part) || !e.admits(ctx, at.name) {
-			return nil
-		}
-		if info, err := os.Stat(e.path(at.name)); err == nil && !info.IsDir() {
-			names = append(names, at.name)
-		}
-		if len(names) == most {
-			return errFull
-		}
-		return nil
-	})
-	return names
 }

@@ -1,0 +1,91 @@
+package test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// emacs is the real editor with Eglot, set up as docs/editors.md says.
+type emacs struct{ *pane }
+
+// startEmacs opens a file of a project that is reached through a link, and runs Eglot there.
+func startEmacs(t *testing.T, name, text, moreInit string) emacs {
+	e, program := emacs{newPane(t)}, tool(t, "emacs")
+	e.write(name, text)
+	link := filepath.Join(e.dir, `my "café"`)
+	must(t, os.Symlink(e.root, link))
+	e.exec("git", "init", "-q").ok(t)
+	init := regexp.MustCompile("(?s)```elisp\n(.*?)```").FindStringSubmatch(e.read(filepath.Join(repo, "docs", "editors.md")))[1]
+	// Compiling Lisp in the background would only take the processor from other tests.
+	e.run(program, "-nw", "-Q", "--eval", "(setq native-comp-jit-compilation nil native-comp-enable-subr-trampolines nil)",
+		"--eval", fmt.Sprintf(`(add-to-list 'exec-path %q t)`, filepath.Dir(tool(t, "git"))),
+		"--load", e.write(filepath.Join(e.dir, "init.el"), init+moreInit), filepath.Join(link, name))
+	e.sees(filepath.Base(name))
+	e.press("M-x", "eglot", "Enter")
+	e.sees("[eglot:")
+	return e
+}
+
+// pick runs the code action that starts with title.
+func (e emacs) pick(title string) {
+	e.t.Helper()
+	e.press("C-c", "a")
+	e.sees("Pick an action")
+	e.press(strings.ReplaceAll(title, " ", "\x11 "), "Tab", "Enter") // A bare space would complete.
+	e.until("the list to close", func(screen string) bool { return !strings.Contains(screen, "Pick an action") })
+}
+
+func TestEmacsChatsThroughTheProjectsServer(t *testing.T) {
+	for name, init := range map[string]string{
+		"stock": "",
+		"with a Markdown mode that starts Eglot": `(define-derived-mode markdown-mode text-mode "Markdown")
+			(add-to-list 'auto-mode-alist '("\\.md\\'" . markdown-mode)) (add-hook 'markdown-mode-hook #'eglot-ensure)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := startEmacs(t, "src/units.js", "const metres = 1\n", init)
+			e.plans(chatBash("echo from-the-$((40+2))"))
+			e.says("It is ", "one metre.")
+			e.types("// unsaved\r")
+			e.pick("Open chat")
+			e.sees("## Next prompt")
+			e.types("What is in @src/units.js?")
+			e.pick("Send")
+			e.sees("Choose an option")
+			e.press("Enter")
+			e.sees("It is one metre.")
+			has(t, e.sent(), "What is in @src/units.js?", "// unsaved", "from-the-42")
+			e.serverPID()
+		})
+	}
+}
+
+func TestEmacsEditsByInstruction(t *testing.T) {
+	e := startEmacs(t, "units.js", "const metres = 1\n", "")
+	e.says("```js\nconst metres = 2\n```")
+	e.press("C-x", "h")
+	e.pick("Edit by")
+	e.sees("form-")
+	e.types("double it")
+	e.pick("Submit")
+	e.sees("+const metres = 2")
+	e.pick("Accept")
+	e.until("the edit", func(screen string) bool { return regexp.MustCompile("(?m)^const metres = 2").MatchString(screen) })
+	has(t, e.sent(), "double it")
+	e.serverPID()
+}
+
+func TestEmacsChatsFromTextFilesAlone(t *testing.T) {
+	e := startEmacs(t, "notes.txt", "notes\n", `(with-eval-after-load 'eglot (setcar eglot-server-programs '(text-mode "reasonix-ls")))`)
+	e.write("units.js", "const metres = 1\n")
+	e.says("It is one metre.")
+	e.pick("Open chat")
+	e.sees("## Next prompt")
+	e.types("What is in @units.js?")
+	e.pick("Send")
+	e.sees("It is one metre.")
+	has(t, e.sent(), "const metres = 1")
+}
