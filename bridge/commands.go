@@ -64,6 +64,9 @@ func handle[A, R any](c *commands, name wire.Command[A, R], handler func(A) (job
 
 func (c *commands) names() []string { return slices.Sorted(maps.Keys(c.table)) }
 
+// awaitsChange lists the commands that answer only once didChange has confirmed their edit.
+var awaitsChange = []string{string(wire.CmdAccept), string(wire.CmdUndo), string(wire.CmdComplete)}
+
 type executeParams struct {
 	Command   string                         `json:"command"`
 	Arguments jsonx.Table[[]json.RawMessage] `json:"arguments"`
@@ -91,6 +94,13 @@ func (c *commands) execute(p executeParams) (job[any], error) {
 	work, err := handler(raw)
 	if err != nil {
 		return nil, report(err)
+	}
+	if c.client.BlocksOnCommands && slices.Contains(awaitsChange, p.Command) {
+		c.client.Tasks.Go(func() {
+			_, err := work(c.client.Ctx)
+			c.client.ShowFailure(err)
+		})
+		return ready[any](nil), nil
 	}
 	return func(ctx context.Context) (any, error) {
 		result, err := work(ctx)

@@ -86,7 +86,7 @@ func (s *server) initialize(p initializeParams) (job[map[string]any], error) {
 	}
 	var chosen presenter
 	standard := plain.NewStandard(s.client, s.setup.ViewsDir())
-	if p.ClientInfo.V.Name == "Eglot" && filepath.IsAbs(p.RootPath) { // Unlike rootUri, that keeps its links.
+	if p.isEglot() && filepath.IsAbs(p.RootPath) { // Unlike rootUri, that keeps its links.
 		standard.JoinEmacsProject(p.RootPath)
 	}
 	if p.Capabilities.V.Experimental.V.Reasonix == true {
@@ -128,10 +128,13 @@ func (p initializeParams) traits() client.Traits {
 		DocumentChanges: edit.DocumentChanges || len(edit.FileOperations.V) > 0 || c.Experimental.V.Reasonix == true,
 		FileOperations:  edit.FileOperations.V,
 
+		BlocksOnCommands:      p.isEglot(),
 		CRIsText:              helix || p.ClientInfo.V.Name == "Neovim",
 		ProgressHidesMessages: helix, BlockCursor: helix, SortsActions: helix, HidesResults: helix, EditsStickToPages: helix,
 	}
 }
+
+func (p initializeParams) isEglot() bool { return p.ClientInfo.V.Name == "Eglot" }
 
 func (p initializeParams) roots() (roots []string) {
 	folders := p.WorkspaceFolders.V

@@ -20,10 +20,12 @@ func startEmacs(t *testing.T, name, text, moreInit string) emacs {
 	must(t, os.Symlink(e.root, link))
 	e.exec("git", "init", "-q").ok(t)
 	init := regexp.MustCompile("(?s)```elisp\n(.*?)```").FindStringSubmatch(e.read(filepath.Join(repo, "docs", "editors.md")))[1]
+	home := filepath.Join(e.dir, "home", ".emacs.d")
 	// Compiling Lisp in the background would only take the processor from other tests.
-	e.run(program, "-nw", "-Q", "--eval", "(setq native-comp-jit-compilation nil native-comp-enable-subr-trampolines nil)",
-		"--eval", fmt.Sprintf(`(add-to-list 'exec-path %q t)`, filepath.Dir(tool(t, "git"))),
-		"--load", e.write(filepath.Join(e.dir, "init.el"), init+moreInit), filepath.Join(link, name))
+	e.write(filepath.Join(home, "early-init.el"), fmt.Sprintf(`(setq native-comp-jit-compilation nil native-comp-enable-subr-trampolines nil)
+		(add-to-list 'exec-path %q t)`, filepath.Dir(tool(t, "git"))))
+	e.write(filepath.Join(home, "init.el"), init+moreInit)
+	e.run(program, "-nw", "--no-splash", filepath.Join(link, name))
 	e.sees(filepath.Base(name))
 	e.press("M-x", "eglot", "Enter")
 	e.sees("[eglot:")
@@ -73,7 +75,11 @@ func TestEmacsEditsByInstruction(t *testing.T) {
 	e.pick("Submit")
 	e.sees("+const metres = 2")
 	e.pick("Accept")
-	e.until("the edit", func(screen string) bool { return regexp.MustCompile("(?m)^const metres = 2").MatchString(screen) })
+	e.sees("  const metres = 2")
+	// The offer to accept goes once Emacs has confirmed the edit.
+	e.press("M-:")
+	e.types(`(run-at-time 0 0.2 (lambda () (unless (string-search "Accept" (format "%s" (eglot-code-actions 1))) (message (upcase "settled")))))` + "\r")
+	e.sees("SETTLED")
 	has(t, e.sent(), "double it")
 	e.serverPID()
 }

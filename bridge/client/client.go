@@ -47,6 +47,8 @@ type Traits struct {
 	BlockCursor bool
 	// SortsActions: code actions are sorted by kind, whatever their order.
 	SortsActions bool
+	// BlocksOnCommands: no change of a buffer is reported until the running command has answered.
+	BlocksOnCommands bool
 	// HidesResults: nothing of a command's result or error is shown.
 	HidesResults bool
 	// EditsStickToPages: an edit to a page leaves a buffer that the editor neither quits over nor saves.
