@@ -42,7 +42,7 @@ func keyOf(u uri.URI) string { return realpath.Of(workspace.PathOf(u)) }
 func (d *Draft) RootOf(u uri.URI) (root, name string) { return d.workspace.RootOf(u) }
 
 // Masks is what guards have put in place of hidden text.
-func (d *Draft) Masks() *workspace.Masks { return &d.workspace.Masks }
+func (d *Draft) Masks(ctx context.Context) *workspace.Masks { return d.workspace.MasksFor(ctx) }
 
 // AdmitToChange is [workspace.Workspace.AdmitToChange] for a file as the draft would leave it.
 func (d *Draft) AdmitToChange(ctx context.Context, u uri.URI, origin workspace.Origin) (*workspace.File, error) {

@@ -1,6 +1,8 @@
 package review
 
 import (
+	"strings"
+
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -27,7 +29,7 @@ func (p *Proposal) shownPart() (start, end int, whole bool) {
 	return p.File.LineStart(span.First - udiff.DefaultContextLines), p.File.LineStart(span.End + udiff.DefaultContextLines), false
 }
 
-// followNearby is [follow], which in a large file looks only around the changes if it can.
+// followNearby is [follow], which in a large file looks only around the changes.
 func followNearby(changes []workspace.Change, base, now *workspace.Document) ([]workspace.Change, int) {
 	if base.Len() <= maxWholeBytes || len(changes) == 0 {
 		return follow(changes, base, now)
@@ -35,15 +37,38 @@ func followNearby(changes []workspace.Change, base, now *workspace.Document) ([]
 	last := changes[len(changes)-1]
 	span := base.Span(max(0, changes[0].Start-followBytes), min(base.Len(), last.Start+len(last.Old)+followBytes))
 	start := base.LineStart(span.First)
-	before, after, nowAt := now.PartSince(base, start, base.LineStart(span.End))
-	if after == nil {
-		return follow(changes, base, now)
+	end := base.LineStart(span.End)
+	before, after, nowAt := now.PartSince(base, start, end)
+	if after == nil { // After a wholesale change, all of the part must still be there, once.
+		nowAt, found := onlyPlace(now.Text, base.Slice(start, end))
+		if !found || byteAt(now, nowAt-1) != '\n' || byteAt(now, nowAt+end-start) != '\n' && !workspace.EndsLine(base.Slice(end-1, end)) {
+			return nil, base.LineAt(changes[0].Start) + 1
+		}
+		return shifted(changes, nowAt-start), 0
 	}
 	followed, line := follow(shifted(changes, -start), before, after)
 	if line > 0 {
 		return nil, now.LineAt(nowAt) + line
 	}
 	return shifted(followed, nowAt), 0
+}
+
+// onlyPlace returns where part is in text, if it is there exactly once. It copies
+// only a piece of text at a time.
+func onlyPlace(text workspace.Text, part string) (at int, found bool) {
+	stride := max(len(part), maxWholeBytes/4)
+	for from := 0; from < text.Len(); from += stride {
+		piece := text.Slice(from, min(text.Len(), from+stride+len(part)-1))
+		first := strings.Index(piece, part)
+		if first < 0 {
+			continue
+		}
+		if found || strings.Contains(piece[first+1:], part) {
+			return 0, false
+		}
+		at, found = from+first, true
+	}
+	return at, found
 }
 
 func shifted(changes []workspace.Change, by int) []workspace.Change {

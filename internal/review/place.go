@@ -38,9 +38,9 @@ func (s *Service) place(ctx context.Context, p *Proposal, changes []workspace.Ch
 	return doc, changes, nil
 }
 
-// carry is [follow] for a document that may have got other line endings as it was opened.
+// carry is [follow] for a document that may have got other line endings.
 func carry(changes []workspace.Change, base, now *workspace.Document) ([]workspace.Change, int) {
-	if !now.Continues(base) && now.SameLines(base.Text) {
+	if (!now.Continues(base) || now.LineEnding() != base.LineEnding()) && now.SameLines(base.Text) {
 		base, changes = now, withEndingsOf(now.Text, base.Text, changes)
 	}
 	return followNearby(changes, base, now)

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ type Outline struct {
 	parents []int           // -1 for a line that nothing encloses
 }
 
-// LineKey is equal for lines that differ only in white space, and 0 for a blank line.
+// LineKey is equal for lines that differ only in their format, and 0 for a blank line.
 type LineKey uint64
 
 // NewOutline reads lines.
@@ -28,7 +29,7 @@ func NewOutline(lines []string) *Outline {
 	var open []int // the lines that may enclose the next, outermost first
 	for i, line := range lines {
 		o.parents[i] = -1
-		bare := withoutSpace(line)
+		bare := unformatted(line)
 		if bare == "" {
 			continue
 		}
@@ -54,13 +55,19 @@ func NewOutline(lines []string) *Outline {
 	return o
 }
 
-func withoutSpace(line string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || r == '\ufeff' {
+// unformatted returns a line without what formatters change: its white space, its
+// kind of quotes, and a comma or semicolon at its end.
+func unformatted(line string) string {
+	bare := strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r) || r == '\ufeff':
 			return -1
+		case r == '\'':
+			return '"'
 		}
 		return r
 	}, line)
+	return cmp.Or(strings.TrimRight(bare, ",;"), bare)
 }
 
 // depthOf is a line's indentation. A [section] encloses lines that have none.
@@ -87,10 +94,10 @@ func (o *Outline) Distinct(line int) bool {
 	return o.Only(o.keys[line]) == line && strings.ContainsFunc(o.Lines[line], inWord)
 }
 
-// Scope returns the lines that enclose a line, outermost first and without white space.
+// Scope returns the lines that enclose a line, outermost first and unformatted.
 func (o *Outline) Scope(line int) (scope []string) {
 	for line = o.parents[line]; line >= 0; line = o.parents[line] {
-		scope = append(scope, withoutSpace(o.Lines[line]))
+		scope = append(scope, unformatted(o.Lines[line]))
 	}
 	slices.Reverse(scope)
 	return scope
