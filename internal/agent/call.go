@@ -165,7 +165,7 @@ func (c *call) guardResult(ctx context.Context, output string, err error) (resul
 	if _, err := host.ToolAfter.Fire(ctx, c.gen, &after); err != nil {
 		return c.failure(ctx, err), true
 	}
-	c.Workspace.Masks.LearnMarked(output, after.Result)
+	c.masks.LearnMarked(output, after.Result)
 	return after.Result, after.IsError
 }
 

@@ -40,11 +40,12 @@ type conversation struct {
 	subject     uri.URI          // the document that was last attached
 	files       map[uri.URI]bool // the sources of all its turns
 	seen        *seen.Record
+	masks       []string // that guards have used in it
 }
 
 // replay starts over from turns.
 func (c *conversation) replay(turns []history.Turn) {
-	c.messages, c.files, c.seen, c.rewound = nil, nil, seen.NewRecord(), false
+	c.messages, c.files, c.masks, c.seen, c.rewound = nil, nil, nil, seen.NewRecord(), false
 	c.root, c.rules, c.environment, c.subject, c.tokens = "", "", "", "", 0
 	for _, t := range turns {
 		c.adopt(t)
@@ -67,6 +68,7 @@ func (c *conversation) adopt(t history.Turn) {
 		c.rules = *t.Rules
 	}
 	c.seen.Restore(t.Seen)
+	c.masks = append(c.masks, t.Masks...)
 	c.environment = cmp.Or(t.Environment, c.environment)
 	c.root, c.subject, c.tokens = t.Root, uri.URI(t.Subject), t.Tokens
 }

@@ -13,14 +13,13 @@ var usualMasks = []string{"[REDACTED]", redact.Hidden}
 
 // learnMasks notes the masks in a request, so that the model's copies of them stay
 // out of files: what guards put into the latest messages, and the usual ones in
-// files and results that may have been loaded before a restart.
+// files and results that an earlier release may have stored.
 func (d *dialogue) learnMasks(sent []extension.Message) {
 	if !workspace.Guarded(d.gen) {
 		return
 	}
-	masks := &d.Workspace.Masks
 	for i, j := len(d.messages)-1, len(sent)-1; min(i, j) >= 0 && d.messages[i].Role == sent[j].Role && sent[j].Role != extension.RoleAssistant; i, j = i-1, j-1 {
-		masks.LearnMarked(d.messages[i].Content, sent[j].Content)
+		d.masks.LearnMarked(d.messages[i].Content, sent[j].Content)
 	}
 	for _, m := range sent {
 		_, files, _ := strings.Cut(m.Content, attachmentLead)
@@ -29,7 +28,7 @@ func (d *dialogue) learnMasks(sent []extension.Message) {
 		}
 		for _, mask := range usualMasks {
 			if strings.Contains(files, mask) {
-				masks.Add(mask)
+				d.Workspace.Masks.Add(mask)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
@@ -39,6 +40,7 @@ type turn struct {
 	dropped []string // the ids of the others
 
 	sources sources
+	masks   *workspace.Masks    // those of the conversation
 	quoters []*workspace.Quoter // of the prompt's files
 }
 
@@ -70,6 +72,8 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User
 		return nil, err
 	}
 	t.user, t.seen = t.shown, conv.seen.Clone()
+	t.masks = a.Workspace.Masks.Within(conv.masks, p.Text)
+	ctx = workspace.WithMasks(ctx, t.masks)
 	t.root, t.acceptRest = t.chooseRoot(), a.Writing == Unattended
 	defer t.beginJournal()()
 	t.emit(ctx, "turn_status", "")
@@ -153,11 +157,13 @@ func (t *turn) receive(ctx context.Context, p Prompt, text, notes string) (messa
 		return "", "", err
 	}
 	input := extension.InputPayload{Text: t.quote(text) + attached + notes + t.userChanges(t.sources.from(ctx, history.ViaAttachment, ""))}
+	unguarded := input.Text
 	received, err := host.InputReceive.Fire(ctx, t.gen, &input)
 	if err != nil {
 		return "", "", err
 	}
 	if received.Replaced { // What a guard took out is not stored either.
+		t.masks.LearnMarked(unguarded, input.Text)
 		return input.Text, withoutAttachments(input.Text), nil
 	}
 	return input.Text, t.quote(p.Text), nil
@@ -166,6 +172,7 @@ func (t *turn) receive(ctx context.Context, p Prompt, text, notes string) (messa
 func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) error {
 	record.Model, record.Usage, record.Messages, record.Tokens = t.model, t.usage, d.added, d.tokens
 	record.Sources = t.sources.list()
+	record.Masks = slices.DeleteFunc(t.masks.Known(), func(mask string) bool { return slices.Contains(t.conv.masks, mask) })
 	record.Seen, record.ToolErrors, record.Notices = t.seen.Changed(), t.shown.toolErrors, t.shown.notices
 	for i, at := range t.prompt.Attached {
 		record.Attached = append(record.Attached, history.Attachment{Name: at.Name, First: at.First, Last: at.Last})

@@ -70,7 +70,11 @@ func (a *App) runEdit(ctx context.Context, op *operation, request edit.Request, 
 		return outcome, err
 	}
 	if cfg, _ := a.Config.Current(); !cfg.Edit.Review {
-		if _, err = a.Reviews.Apply(ctx, proposal); err == nil {
+		_, err = a.Reviews.Apply(ctx, proposal)
+		if err == nil {
+			for _, warning := range proposal.Warnings {
+				a.presenter.Notify(ui.Warning(proposal.File.Name + " was edited. " + warning))
+			}
 			return outcome, nil
 		}
 	}

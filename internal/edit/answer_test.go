@@ -59,7 +59,9 @@ func TestElisionGoesByWhatIsMissing(t *testing.T) {
 		"\tz(\n\t\t...rest)\n":                              "",
 		"":                                                  "",
 	} {
-		warnings, err := checkElision(workspace.LineChanges(0, old, "f {\n"+body+"}\n"), false, false)
+		file := &workspace.File{Document: &workspace.Document{Text: workspace.NewText(old)}}
+		d := draft{file: &workspace.Excerpt{File: file}, changes: workspace.LineChanges(0, old, "f {\n"+body+"}\n")}
+		warnings, err := d.checkElision()
 		if (err != nil) != (want == "refused") || (len(warnings) > 0) != (want == "warned") {
 			t.Errorf("%q: got %v and %v, want %q", body, warnings, err, want)
 		}

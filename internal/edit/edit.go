@@ -67,7 +67,9 @@ func (s *Service) Draft(ctx context.Context, g *host.Generation, r Request) (*re
 	if _, err := host.InputReceive.Fire(ctx, g, &input); err != nil {
 		return nil, nil, err
 	}
-	sel, err := s.load(ctx, g, r)
+	masks := s.Workspace.Masks.Within(nil, r.Instruction)
+	masks.LearnMarked(r.Instruction, input.Text)
+	sel, err := s.load(workspace.WithMasks(ctx, masks), g, r)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -96,6 +98,7 @@ func (s *Service) Draft(ctx context.Context, g *host.Generation, r Request) (*re
 		}
 	}
 	d, err := sel.draft(result, r.Fix)
+	d.instruction = r.Instruction
 	var proposal *review.Proposal
 	if err == nil {
 		proposal, err = d.propose(display.Line(r.Instruction, 80), seen.Request(result.Sent))

@@ -3,7 +3,6 @@ package edit
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // fit gives an answer the blank edges of the text that it replaces and, unless
@@ -44,39 +43,6 @@ func inserted(answer, head, original, tail string) string {
 	return answer + newlines
 }
 
-// withoutEcho drops the text on both sides of the selection from an answer that
-// repeats it, as when a model is asked for a word and gives the whole function.
-func withoutEcho(answer, before, original, after string) string {
-	body, first, last := strings.TrimSpace(answer), "", ""
-	for at := len(before); at > 0; {
-		at = strings.LastIndexByte(before[:at-1], '\n') + 1
-		if echo := strings.TrimLeft(before[at:], " \t\n"); strings.HasPrefix(body, echo) {
-			first = echo
-		}
-	}
-	if !strings.ContainsFunc(first, unicode.IsLetter) || strings.HasPrefix(strings.TrimSpace(original), first) {
-		return answer
-	}
-	body = body[len(first):]
-	at := 0
-	for line := range strings.Lines(after) {
-		at += len(line)
-		if echo := strings.TrimRight(after[:at], " \t\n"); strings.HasSuffix(body, echo) {
-			last = echo
-		}
-	}
-	// With nothing left of its line, a selection has only one side to repeat.
-	tail, _, _ := strings.Cut(after, "\n")
-	oneSided := !strings.HasSuffix(first, "\n") && strings.TrimSpace(tail) == "" || strings.TrimSpace(after) == ""
-	if body = strings.TrimSuffix(body, last); last == "" && !oneSided || strings.TrimSpace(body) == "" {
-		return answer
-	}
-	if strings.HasSuffix(first, "\n") && original == "" && !strings.HasSuffix(body, "\n") {
-		body += "\n"
-	}
-	return body
-}
-
 // edges splits off the blank lines at the start and the white space at the end.
 func edges(text string) (lead, body, trail string) {
 	body = strings.TrimRight(text, " \t\n")
@@ -84,8 +50,6 @@ func edges(text string) (lead, body, trail string) {
 	first = strings.LastIndexByte(body[:first], '\n') + 1
 	return body[:first], body[first:], text[len(body):]
 }
-
-func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
 // shift indents an answer whose first line lacks the indentation want.
 func shift(answer, want, rest string) string {

@@ -195,18 +195,6 @@ func notFound(name, shown, old string) error {
 	return fmt.Errorf("old_string was not found in %s: the nearest text differs at line %d%s", name, best+differs+1, nearLines(shown, best, old))
 }
 
-// sharedEnds counts the bytes that a and b share at their start and at their end.
-func sharedEnds(a, b string) int {
-	head, tail, most := 0, 0, min(len(a), len(b))
-	for head < most && a[head] == b[head] {
-		head++
-	}
-	for tail < most-head && a[len(a)-1-tail] == b[len(b)-1-tail] {
-		tail++
-	}
-	return head + tail
-}
-
 // nearLines prints as many whole lines as old has, from first on, unless they are too long.
 func nearLines(shown string, first int, old string) string {
 	lines := strings.SplitAfter(shown, "\n")

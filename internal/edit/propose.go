@@ -38,6 +38,9 @@ type draft struct {
 	warnings []string
 	returned []workspace.Segment // those that the model wrote out again
 	quoted   bool                // the model spelled out the text that it replaces
+
+	instruction string // the user's, for a selection
+	onlyComment bool   // the answer for a selection holds no code
 }
 
 // withoutNumbers removes read_file's line numbers from a model's text, and says so.
@@ -63,7 +66,7 @@ func (d *draft) propose(title string, known *seen.View) (*review.Proposal, error
 	if err := checkSeen(d.file, d.changes, known); err != nil {
 		return nil, err
 	}
-	doubts, err := checkElision(d.changes, isProse(d.file.File), d.quoted)
+	doubts, err := d.checkElision()
 	if err != nil {
 		return nil, err
 	}

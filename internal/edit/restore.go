@@ -81,8 +81,6 @@ func misplaced(file *workspace.Excerpt, b masked, cause error) error {
 
 func isRewritten(seg workspace.Segment) bool { return seg.Rewritten }
 
-func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
-
 func sameLine(a, b string) bool { return workspace.TrimEnding(a) == workspace.TrimEnding(b) }
 
 // checkHomes refuses changes that put a masked line under another heading. Those

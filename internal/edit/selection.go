@@ -93,7 +93,10 @@ func (sel *selection) draft(result *inference.Result, fix bool) (d draft, err er
 	if lostOwnTag(result.Text, result.Reasoning, sel.text) {
 		return d, errOwnTag
 	}
-	d.file = sel.Excerpt
+	if !isProse(sel.File) && isPatch(answer, sel.text) {
+		return d, errPatch
+	}
+	d.file, d.onlyComment = sel.Excerpt, isOnlyComment(answer, isProse(sel.File))
 	if words := len(wordsIn(sel.text)); !fenced && words > 3 && sharedWords(answer, sel.text)*4 < words && isSentence(strings.TrimSpace(answer)) {
 		d.warnings = append(d.warnings, "The answer has no code block and little of the selection. Check that it is not the model talking.")
 	}
@@ -131,7 +134,10 @@ func (sel *selection) coveredBy(answer string, fix bool) (*selection, string) {
 		return sel, bare
 	}
 	wide, text := widen(lines, selected, answer)
-	if wide == selected || !fix && !repeatsBothSides(lines, selected, wide, answer) {
+	if fix {
+		wide, text = aboveOnly(lines, selected, wide, text)
+	}
+	if wide == selected || !fix && !repeatsBothSides(lines, selected, wide, answer) && !repeatsOneSide(lines, selected, wide, answer) {
 		return sel, bare
 	}
 	start, last := segments[wide.first].Start, segments[wide.end-1]

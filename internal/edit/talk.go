@@ -9,6 +9,9 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
+// codeSigns are common in code and rare in talk.
+const codeSigns = "=({;"
+
 var (
 	proseLanguages = []string{"markdown", "md", "mdx", "plaintext", "text", "txt", "rst", "restructuredtext", "asciidoc", "adoc", "quarto", "rmd"}
 
@@ -41,6 +44,9 @@ func insideString(before, after []string) bool {
 		if strings.Count(head, quote)%2 == 1 && strings.Contains(tail, quote) {
 			return true
 		}
+	}
+	if strings.Count(head, "`")%2 == 1 && strings.Count(strings.ReplaceAll(tail, backticks, ""), "`")%2 == 1 {
+		return true
 	}
 	return strings.Count(head, "/*") > strings.Count(head, "*/") && strings.Contains(tail, "*/") ||
 		slices.ContainsFunc(before, blockOpener().MatchString)
@@ -98,11 +104,32 @@ func withoutIntroduction(answer, original string, prose bool) string {
 	return answer
 }
 
+// withoutRemarks drops the paragraphs of plain sentences at both ends of an answer
+// which has no fence, where the original is code without any.
+func withoutRemarks(answer, original string) string {
+	if !strings.ContainsAny(original, codeSigns) || slices.ContainsFunc(trimmedLines(original), isSentence) {
+		return answer
+	}
+	isRemark := func(paragraph string) bool {
+		return !isBlank(paragraph) && !slices.ContainsFunc(nonBlank(strings.Split(paragraph, "\n")), func(line string) bool {
+			return !isSentence(line) || strings.HasSuffix(line, ":") || len(wordsIn(line)) < 3 && !strings.ContainsFunc(line, unspaced)
+		})
+	}
+	paragraphs := strings.Split(answer, "\n\n")
+	for len(paragraphs) > 1 && isRemark(paragraphs[0]) {
+		paragraphs = paragraphs[1:]
+	}
+	for len(paragraphs) > 1 && isRemark(paragraphs[len(paragraphs)-1]) {
+		paragraphs = paragraphs[:len(paragraphs)-1]
+	}
+	return strings.Join(paragraphs, "\n\n")
+}
+
 // onlyTalk reports whether an answer without a fence is all sentences, where the original has code.
 func onlyTalk(answer, original string) bool {
 	if slices.ContainsFunc(nonBlank(strings.Split(answer, "\n")), func(line string) bool { return !isSentence(line) }) {
 		return false
 	}
 	first, _, _ := strings.Cut(strings.TrimSpace(original), "\n")
-	return strings.ContainsAny(original, "=({;") || first != "" && !isSentence(first+".") && sharedWords(answer, original)*2 < len(wordsIn(original))
+	return strings.ContainsAny(original, codeSigns) || first != "" && !isSentence(first+".") && sharedWords(answer, original)*2 < len(wordsIn(original))
 }

@@ -92,7 +92,7 @@ func Write(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, 
 	if errors.Is(err, fs.ErrNotExist) {
 		workspace.NoteSource(ctx, u) // The call holds the file's text.
 		root, name := w.RootOf(u)
-		return create(&workspace.File{Document: &workspace.Document{URI: u}, Name: name, Root: root, Masks: w.Masks()}, text, known)
+		return create(&workspace.File{Document: &workspace.Document{URI: u}, Name: name, Root: root, Masks: w.Masks(ctx)}, text, known)
 	}
 	if err != nil {
 		return nil, err

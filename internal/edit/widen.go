@@ -3,7 +3,6 @@ package edit
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // maxCells bounds the work of lining an answer up with its surroundings.
@@ -85,14 +84,21 @@ func likeness(line, answer string, words, answerWords []string, selected bool) i
 	case len(words) == 0:
 	case bare == bareAnswer:
 		return gainSame
-	case slices.Equal(words, answerWords), len(words) > 1 && len(answerWords) <= 2*len(words) && isSubsequence(words, answerWords):
+	case slices.Equal(words, answerWords), len(words) > 1 && len(answerWords) <= 2*len(words) && isSubsequence(words, answerWords),
+		len(words) > 2 && afterKeyword(bare) != "" && afterKeyword(bare) == afterKeyword(bareAnswer):
 		return gainAlike
 	}
 	return -costRewritten
 }
 
-func wordsIn(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+// declaration matches a line such as `const n = 1`. The group is all but its first word.
+var declaration = pattern(`^\pL+ (\pL.*=.*)`)
+
+func afterKeyword(line string) string {
+	if match := declaration().FindStringSubmatch(line); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 func isSubsequence(part, whole []string) bool {
@@ -124,10 +130,8 @@ func widen(lines []string, selected stretch, answer string) (stretch, string) {
 		return whole, answer
 	}
 	topLines := strings.Split(top, "\n")
-	at := slices.IndexFunc(lines[:whole.first], func(line string) bool {
-		return indentOf(line) == "" && len(wordsIn(line)) > 0 && slices.Contains(topLines, line)
-	})
-	if at < 0 || slices.Contains(lines[at+1:], lines[at]) {
+	at := repeatedAbove(lines, whole.first, topLines)
+	if at < 0 {
 		return whole, answer
 	}
 	lower := covered(lines, selected, strings.Split(rest, "\n"))
@@ -138,15 +142,37 @@ func widen(lines []string, selected stretch, answer string) (stretch, string) {
 	return stretch{upper.first, lower.end}, strings.Join(slices.Concat(topLines, lines[upper.end:lower.first], []string{strings.TrimLeft(rest, "\n")}), "\n")
 }
 
-// repeatsBothSides reports whether an answer has, word for word, a line from
-// each side of the selection and most of those between.
-func repeatsBothSides(lines []string, selected, wide stretch, answer string) bool {
-	written := trimmedLines(answer)
-	repeats := func(side []string) bool {
-		kept := slices.DeleteFunc(nonBlank(side), func(line string) bool { return !slices.Contains(written, strings.TrimSpace(line)) })
-		return len(wordsIn(strings.Join(kept, " "))) > 0 && 2*len(kept) >= len(nonBlank(side))
+// repeatedAbove returns the first line before end that starts at the margin,
+// occurs once and is among written, or -1.
+func repeatedAbove(lines []string, end int, written []string) int {
+	at := slices.IndexFunc(lines[:end], func(line string) bool {
+		return indentOf(line) == "" && len(wordsIn(line)) > 0 && slices.Contains(written, line)
+	})
+	if at >= 0 && slices.Contains(lines[at+1:], lines[at]) {
+		return -1
 	}
-	above, below := lines[wide.first:selected.first], lines[selected.end:wide.end]
-	atEnd := wide.end == len(lines) && len(wordsIn(strings.Join(below, " "))) == 0 && len(nonBlank(above)) > 1
-	return !isBlank(strings.Join(lines[selected.first:selected.end], "")) && repeats(above) && (repeats(below) || atEnd)
+	return at
+}
+
+// aboveOnly corrects [widen] for a fix that gives only lines above the selection,
+// such as the imports or the line that lacks a comma. The selection then stays.
+func aboveOnly(lines []string, selected, wide stretch, answer string) (stretch, string) {
+	written := nonBlank(strings.Split(answer, "\n"))
+	standsForSelection := slices.ContainsFunc(lines[selected.first:selected.end], func(line string) bool {
+		return slices.ContainsFunc(written, func(other string) bool { return likeness(line, other, nil, nil, true) > gainBracket })
+	})
+	above := nonBlank(lines[:selected.first])
+	if standsForSelection || len(above) == 0 || wide.end > selected.end {
+		return wide, answer
+	}
+	nearest := strings.TrimSpace(above[len(above)-1])
+	endsAbove := wide.first < selected.first && slices.Equal(wordsIn(written[len(written)-1]), wordsIn(nearest))
+	at := repeatedAbove(lines, selected.first, written)
+	switch {
+	case endsAbove && !slices.Equal(written, nonBlank(lines[wide.first:selected.first])):
+		return stretch{wide.first, selected.first}, answer
+	case at >= 0 && len(written) > 1 && !slices.Contains(trimmedLines(answer), nearest):
+		return covered(lines[:selected.first], stretch{at, at + 1}, written), answer
+	}
+	return wide, answer
 }

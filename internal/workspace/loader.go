@@ -43,7 +43,7 @@ type File struct {
 	*Document
 	Name  string // what prompts call it
 	Root  string // its workspace folder, or ""
-	Masks *Masks // those of the whole workspace
+	Masks *Masks // those of the context that it was admitted in
 
 	target uri.URI // where it leads, if it was reached through a link; or a cell's notebook
 }
@@ -130,14 +130,14 @@ func (w *Workspace) Admit(ctx context.Context, u uri.URI, origin Origin) (*File,
 	}
 	if doc == nil || w.IsBehind(doc.URI) {
 		if doc, err = ReadDisk(u); err != nil {
-			return nil, fmt.Errorf("%s can't be read: %w", w.file(u, at, nil).Name, err)
+			return nil, fmt.Errorf("%s can't be read: %w", w.file(ctx, u, at, nil).Name, err)
 		}
 	}
-	return w.file(u, at, doc), nil
+	return w.file(ctx, u, at, doc), nil
 }
 
-func (w *Workspace) file(u uri.URI, at place, doc *Document) *File {
-	f := &File{Document: doc, Masks: &w.Masks}
+func (w *Workspace) file(ctx context.Context, u uri.URI, at place, doc *Document) *File {
+	f := &File{Document: doc, Masks: w.MasksFor(ctx)}
 	if f.Root, f.Name = w.RootOf(u); doc == nil {
 		return f
 	}
@@ -165,7 +165,7 @@ func (w *Workspace) AdmitAs(ctx context.Context, u uri.URI, snapshot *Document, 
 	if _, err := w.check(ctx, u, at, origin); err != nil {
 		return nil, err
 	}
-	return w.file(u, at, snapshot), nil
+	return w.file(ctx, u, at, snapshot), nil
 }
 
 // ReadDisk reads a file as an editor would show it. It checks nothing on behalf

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +20,37 @@ const (
 type Masks struct {
 	mu    sync.Mutex
 	known []string
+
+	outer *Masks // the workspace's, if these are those of one conversation or edit
+	typed string // by the user, there
+}
+
+// Within returns the masks of one conversation or edit, where guards have used
+// known so far. A mask from elsewhere counts there too, unless the user typed it.
+func (m *Masks) Within(known []string, typed string) *Masks {
+	return &Masks{known: slices.Clone(known), outer: m, typed: typed}
+}
+
+type masksKey struct{}
+
+// WithMasks returns a context whose files note their masks in m.
+func WithMasks(ctx context.Context, m *Masks) context.Context {
+	return context.WithValue(ctx, masksKey{}, m)
+}
+
+// MasksFor returns the masks of a context, or else those of the workspace.
+func (w *Workspace) MasksFor(ctx context.Context) *Masks {
+	if m, ok := ctx.Value(masksKey{}).(*Masks); ok {
+		return m
+	}
+	return &w.Masks
+}
+
+// Known lists the masks that were noted in m itself.
+func (m *Masks) Known() []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.known)
 }
 
 // Learn notes what stands in shown for a piece of original, which is a file's text.
@@ -29,21 +61,14 @@ func (m *Masks) Learn(original, shown string) { m.learn(original, shown, false) 
 func (m *Masks) LearnMarked(original, shown string) { m.learn(original, shown, true) }
 
 func (m *Masks) learn(original, shown string, onlyMarked bool) {
-	if original == shown {
-		return
-	}
-	before, after := SplitLines(original), SplitLines(shown)
-	for _, h := range DiffLines(before, after) {
-		old, next := splitWords(strings.Join(before[h.Start:h.End], "")), splitWords(strings.Join(after[h.ReplStart:h.ReplEnd], ""))
-		for _, w := range DiffLines(old, next) {
-			if strings.TrimSpace(strings.Join(old[w.Start:w.End], "")) == "" {
-				continue // Nothing was hidden.
-			}
-			for line := range strings.Lines(strings.Join(next[w.ReplStart:w.ReplEnd], "")) {
-				mask := strings.TrimSpace(line)
-				if !onlyMarked || strings.IndexAny(mask, "[<«*") == 0 || strings.ContainsFunc(mask, unicode.IsUpper) && mask == strings.ToUpper(mask) {
-					m.Add(mask)
-				}
+	for old, next := range rewrittenWords(original, shown) {
+		if strings.TrimSpace(old) == "" {
+			continue // Nothing was hidden.
+		}
+		for line := range strings.Lines(next) {
+			mask := strings.TrimSpace(line)
+			if !onlyMarked || strings.IndexAny(mask, "[<«*") == 0 || strings.ContainsFunc(mask, unicode.IsUpper) && mask == strings.ToUpper(mask) {
+				m.Add(mask)
 			}
 		}
 	}
@@ -51,6 +76,9 @@ func (m *Masks) learn(original, shown string, onlyMarked bool) {
 
 // Add notes one mask.
 func (m *Masks) Add(mask string) {
+	if m.outer != nil {
+		m.outer.Add(mask)
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if minMaskBytes <= len(mask) && len(mask) <= maxMaskBytes && !slices.Contains(m.known, mask) {
@@ -60,9 +88,10 @@ func (m *Masks) Add(mask string) {
 
 // Added lists the masks that after has more often than before.
 func (m *Masks) Added(before, after string) (added []string) {
-	m.mu.Lock()
-	known := slices.Clone(m.known)
-	m.mu.Unlock()
+	known := m.Known()
+	if m.outer != nil {
+		known = append(known, slices.DeleteFunc(m.outer.Known(), func(mask string) bool { return strings.Contains(m.typed, mask) })...)
+	}
 	return slices.DeleteFunc(known, func(mask string) bool { return countWhole(after, mask) <= countWhole(before, mask) })
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
@@ -53,28 +52,15 @@ func NewQuoter(original, shown string) *Quoter {
 		return &Quoter{}
 	}
 	q := &Quoter{shown: lowerASCII(shown)}
-	old, next := SplitLines(original), SplitLines(shown)
-	for _, p := range align(old, next) {
-		if !p.kept {
-			q.learn(strings.Join(old[p.Start:p.End], ""), strings.Join(next[p.ReplStart:p.ReplEnd], ""))
-		}
-	}
-	return q
-}
-
-// learn notes what is missing from some rewritten lines.
-func (q *Quoter) learn(original, shown string) {
-	old := splitWords(original)
-	for _, p := range align(old, splitWords(shown)) {
-		if p.kept {
-			continue
-		}
-		for _, line := range SplitLines(strings.Join(old[p.Start:p.End], "")) {
-			if line = strings.TrimSpace(line); len(line) >= 4 || strings.ContainsFunc(line, inWord) {
+	for old := range rewrittenWords(original, shown) {
+		for _, line := range SplitLines(old) {
+			line = strings.TrimSpace(line)
+			if len(line) >= 4 || strings.ContainsFunc(line, inWord) {
 				q.hidden = append(q.hidden, lowerASCII(line))
 			}
 		}
 	}
+	return q
 }
 
 // Quote returns text with a mask in place of all that the guards hide.
@@ -167,20 +153,6 @@ func mark(masked []bool) {
 		masked[i] = true
 	}
 }
-
-// splitWords cuts text into words and single other characters.
-func splitWords(text string) (items []string) {
-	start, joins := 0, false
-	for at, r := range text {
-		if at > 0 && (!joins || !inWord(r)) {
-			items, start = append(items, text[start:at]), at
-		}
-		joins = inWord(r)
-	}
-	return append(items, text[start:])
-}
-
-func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func isAlnum(b byte) bool { return 'a' <= b && b <= 'z' || '0' <= b && b <= '9' }
 

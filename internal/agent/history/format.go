@@ -51,6 +51,8 @@ type Turn struct {
 	ToolErrors []bool       `json:"toolErrors,omitempty"`
 	Notices    []Notice     `json:"notices,omitempty"`
 	Attached   []Attachment `json:"attached,omitempty"`
+	// Masks is what guards put in place of hidden text, if no earlier turn has it.
+	Masks []string `json:"masks,omitempty"`
 	// Keeps is set by a retry: how many of the turns that stood before it still do.
 	Keeps *int `json:"keeps,omitzero"`
 	// Dropped has the ids of the others.
