@@ -1,6 +1,7 @@
 package test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,4 +78,24 @@ func TestNoToolIsOfferedThatCannotBeUsed(t *testing.T) {
 			has(t, w.runTool("bash", obj{"command": "touch ran"}), "blocked: denied")
 		}
 	})
+}
+
+func TestALargeFileCanBeReadToItsEndInOneTurn(t *testing.T) {
+	w := newWorld(t)
+	w.smallWindow()
+	w.write("big.txt", strings.Repeat(strings.Repeat("x ", 25)+"\n", 1500)+"the end\n")
+	w.model.Handle(func(r mockmodel.Request) mockmodel.Reply {
+		last := r.Messages[len(r.Messages)-1].Content
+		switch {
+		case len(r.Body) > 4*8000:
+			return mockmodel.Reply{Status: 500, Body: "the window overflowed"}
+		case len(r.Tools) == 0:
+			return mockmodel.Reply{Text: []string{"a summary"}}
+		case strings.Contains(last, "1501→the end"):
+			return mockmodel.Reply{Text: []string{"read it all"}}
+		}
+		_, offset, _ := strings.Cut(last, "continue with offset ")
+		return mockmodel.Reply{ToolCalls: []mockmodel.ToolCall{chatCall("read_file", obj{"path": "big.txt", "offset": cmp.Or(strings.Trim(offset, "]\n"), "0")})}}
+	})
+	equal(t, w.start().ask("read").Text, "read it all")
 }
