@@ -39,6 +39,12 @@ func (c *chatFile) update(change func()) {
 	c.changed()
 }
 
+func (c *chatFile) hasTurns() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.turns) > 0
+}
+
 // transcript needs c.mu.
 func (c *chatFile) transcript() string {
 	parts := []string{chatfile.Intro}

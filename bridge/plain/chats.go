@@ -175,8 +175,11 @@ func (p *Presenter) chatActions(in uri.URI) (actions []client.Action) {
 		}
 		return append(actions, client.Run("Open chat", wire.CmdChat, wire.ChatArgs{}))
 	}
-	return append(append(actions, p.undoActions(inside)...),
-		client.Run("Retry the last prompt", wire.CmdRetry, wire.RetryArgs{ConversationID: inside.id}),
+	actions = append(actions, p.undoActions(inside)...)
+	if inside.hasTurns() {
+		actions = append(actions, client.Run("Retry the last prompt", wire.CmdRetry, wire.RetryArgs{ConversationID: inside.id}))
+	}
+	return append(actions,
 		client.Run("New chat", wire.CmdChat, wire.ChatArgs{ConversationID: inside.id, New: true}),
 		client.Run("History", wire.CmdHistory, wire.HistoryArgs{}),
 		client.Run("Choose a model", wire.CmdModel, wire.ModelArgs{}),

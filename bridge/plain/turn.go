@@ -85,14 +85,14 @@ func renderEvent(turn *chatfile.Turn, e ui.Event) {
 	case ui.EventReplace:
 		turn.Replace(e.Text)
 	case ui.EventTool:
-		turn.Note(e.Name + " " + display.Clip(e.Arguments, display.MaxTitle))
+		turn.Note(display.Join(" ", e.Name, e.Subject))
 	case ui.EventToolOutput:
 		turn.Output(e.Text)
 	case ui.EventTodos:
 		turn.Todos(e.Todos)
 	case ui.EventToolResult:
 		if e.IsError {
-			turn.Note(display.Join(": ", e.Name+" failed", e.Text))
+			turn.Note(display.Join(": ", e.Name+" failed", strings.TrimPrefix(e.Text, "error: ")))
 		}
 	case ui.EventNotice, ui.EventRetry:
 		turn.Aside(e.Text)

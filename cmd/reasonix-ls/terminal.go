@@ -54,7 +54,7 @@ func (p *printer) Show(e ui.Event) {
 		}
 	case ui.EventTool:
 		p.flush(os.Stderr)
-		fmt.Fprintln(os.Stderr, display.Line(e.Name+" "+e.Arguments, 200))
+		fmt.Fprintln(os.Stderr, display.Line(e.Name+" "+e.Subject, 200))
 	case ui.EventToolOutput:
 		p.print(os.Stderr, e.Text)
 	case ui.EventTodos:

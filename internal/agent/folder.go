@@ -24,7 +24,7 @@ func (t *turn) attachFolder(ctx context.Context, folder uri.URI, room int) (stri
 	}
 	_, title := t.Workspace.RootOf(folder)
 	var text strings.Builder
-	fmt.Fprintf(&text, "%sfolder %s/ holds:\n%s", attachmentLead, display.Line(title, 1024), display.Fenced("text", listing))
+	fmt.Fprintf(&text, "%slist of %s/:\n%s", attachmentLead, display.Line(title, 1024), display.Fenced("text", listing))
 	if text.Len() > room {
 		return "", fmt.Errorf("%s is left out: %w", title, errNoRoom)
 	}

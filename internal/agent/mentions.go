@@ -130,7 +130,7 @@ func (t *turn) loadMention(ctx context.Context, m mention, room int) (string, er
 		root, _ := t.Workspace.RootOf(m.uri)
 		return t.attach(ctx, at, root == "", room)
 	}
-	env, title, language := t.readEnv(), "The problems that the editor reports", "text"
+	env, title, language := t.readEnv(), "problems that the editor reports", "text"
 	var text string
 	var err error
 	switch {
@@ -139,7 +139,7 @@ func (t *turn) loadMention(ctx context.Context, m mention, room int) (string, er
 	case t.Untrusted:
 		err = errors.New("git does not run in an untrusted workspace")
 	default:
-		title, language = "The uncommitted changes", "diff"
+		title, language = "changes that are not committed", "diff"
 		text, err = env.Uncommitted(ctx)
 	}
 	if err == nil && len(text) > room {
@@ -151,7 +151,7 @@ func (t *turn) loadMention(ctx context.Context, m mention, room int) (string, er
 	if text == "" || text == tool.NoneReported {
 		t.user.Warn("@" + m.special + " has nothing to show")
 	}
-	return attachmentLead + "@" + m.special + ". " + title + ":\n" + display.Fenced(language, cmp.Or(text, "[none]")), nil
+	return attachmentLead + title + " (@" + m.special + "):\n" + display.Fenced(language, cmp.Or(text, "[none]")), nil
 }
 
 // readEnv is what the built-in tools need to read on the user's behalf.

@@ -124,7 +124,7 @@ func (k *Keys) missing(spec providers.Spec) error {
 	if spec.APIKeyEnv == "" {
 		return fmt.Errorf("no API key for provider %q: connect a model, or set its api_key_env or api_key_command in %s", spec.Name, k.paths.File)
 	}
-	return fmt.Errorf("no API key for provider %q: connect a model, or set the environment variable %s and restart the editor", spec.Name, spec.APIKeyEnv)
+	return fmt.Errorf("no API key for provider %q: connect a model, or set the environment variable %s where reasonix-ls is started", spec.Name, spec.APIKeyEnv)
 }
 
 // KeyVariables lists the variables that hold the providers' keys.
