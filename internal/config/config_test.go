@@ -50,7 +50,7 @@ func TestMistakesNameFileLineAndKey(t *testing.T) {
 		{"[edit]\ndefault_model = 'x'", "line 2: edit.default_model: unknown key, ignored (move it above", false},
 		{"trigger = 'off'", "line 1: trigger: unknown key, ignored (it belongs under [completion])", false},
 		{"\n[privcy]\nexclude = []", "line 2: privcy: unknown key, ignored (did you mean privacy?)", false},
-		{acme + "api_key = 'sk-secret'\n" + other, "line 8: providers[1].api_key: unknown key, ignored (did you mean api_key_env?)", false},
+		{acme + "api_key = 'sk-secret'\n" + other, "line 8: providers[1].api_key - ignored, since this file holds no keys", false},
 		{"\n[completion\n", "line ", true},
 		{"[edit]\nreview = 'no'", "line 2: edit.review: must be true or false", true},
 		{"\ncompletion = { debounce_ms = -1 }", "line 2: completion.debounce_ms: must be from", true},
