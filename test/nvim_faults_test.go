@@ -73,11 +73,11 @@ func TestNvimContinuesAStoppedAnswerAfterARestart(t *testing.T) {
 func TestNvimMarksStoredToolCalls(t *testing.T) {
 	w := newWorld(t)
 	u := w.inNvim("")
-	has(t, u.lua(`table.concat(require('reasonix.transcript').page({ require('reasonix.transcript').stored({ prompt = 'p', outcome = 'done', events = {
+	has(t, u.lua(`table.concat(require('reasonix.transcript').page({ turns = { require('reasonix.turns').stored({ prompt = 'p', outcome = 'done', events = {
   { kind = 'tool', callId = '1', name = 'old' }, { kind = 'toolResult', callId = '1' },
   { kind = 'tool', callId = '2', name = 'good' }, { kind = 'toolResult', callId = '2', isError = false },
   { kind = 'tool', callId = '3', name = 'bad' }, { kind = 'toolResult', callId = '3', isError = true },
-} }) }).lines, ' ')`), "· old", "✓ good", "✗ bad")
+} }) } }, {}).lines, ' ')`), "· old", "✓ good", "✗ bad")
 }
 
 func TestNvimShowsARefusedToolAfterAResume(t *testing.T) {

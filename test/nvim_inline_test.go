@@ -17,7 +17,7 @@ func TestNvimShowsAChangeInItsBuffer(t *testing.T) {
 	u.press("Otyped", `C-\`, "C-n")
 	u.sees("typed")
 	release()
-	u.sees("typed\none\n-       two\n+       TWO wide", "its end\nga accept · :Reasonix reject · ]c next\nthree\nfour\n-five\nsix")
+	u.sees("typed\none\n-       two\n+       TWO wide", "its end\nga accept · :Reasonix reject · ]c next · gC correct · do accept hunk · dx reject hunk\nthree\nfour\n-five\nsix")
 	equal(t, u.lua("vim.fn.winnr('$')"), "1")
 	u.holds("a.txt", "typed\n"+source)
 
@@ -70,7 +70,7 @@ func TestNvimGoesThroughSeveralWaitingChanges(t *testing.T) {
 	u.sees("+ONE")
 	w.says("```\nTWO\n```")
 	u.press(":edit b.txt", "Enter", ":2Reasonix edit shout", "Enter")
-	u.sees("+TWO", "Change a.txt (1 more)")
+	u.sees("+TWO", "a.txt (1 more)")
 	for _, place := range []string{"b.txt2", "a.txt1", "b.txt2"} {
 		u.press("]c")
 		u.is("vim.fn.bufname() .. vim.fn.line('.')", place)

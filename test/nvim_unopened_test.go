@@ -59,7 +59,7 @@ func TestNvimAnAcceptedEditToAnUnopenedFileMovesNothing(t *testing.T) {
 	equal(t, u.lua("vim.fn.winnr('$')"), "3") // with the chat's two
 }
 
-func TestNvimReviewsASetFileByFile(t *testing.T) {
+func TestNvimAcceptsASetWithOneKey(t *testing.T) {
 	w := newWorld(t)
 	w.config("[permissions]\nbash = \"allow\"")
 	for _, name := range []string{"a.txt", "b.txt", "c.txt"} {
@@ -74,10 +74,8 @@ func TestNvimReviewsASetFileByFile(t *testing.T) {
 	w.plans(chatBash("echo more >> a.txt"))
 	w.says("All done.")
 	u.press("go", "C-s")
-	for _, question := range []string{"Change a.txt?", "Create sub/made.txt?", "Move b.txt to moved.txt?", "Delete c.txt?"} {
-		u.sees(question)
-		u.decides("ga")
-	}
+	u.sees("Change 4 files?", "a.txt +1 -1", "sub/made.txt (created) +1", "moved.txt (moved from b.txt)", "c.txt (deleted) -1", "Move b.txt to moved.txt")
+	u.decides("ga")
 	u.sees("All done.")
 	u.holds("a.txt", "new\nmore")
 	equal(t, []string{w.read("a.txt"), w.read("sub/made.txt"), w.read("moved.txt")}, []string{"new\nmore\n", "made\n", "old\n"})

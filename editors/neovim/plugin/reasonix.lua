@@ -20,14 +20,26 @@ end, {
   end,
 })
 
-for _, name in ipairs({ "ask", "chat", "edit", "answer", "stop", "panels", "actions" }) do
+for _, name in ipairs({ "ask", "attach", "chat", "edit", "answer", "stop", "panels", "actions" }) do
   local keys, opts = ("<Plug>(reasonix-%s)"):format(name), { silent = true, desc = "Reasonix " .. name }
   vim.keymap.set("n", keys, ("<Cmd>Reasonix %s<CR>"):format(name), opts)
   vim.keymap.set("x", keys, (":Reasonix %s<CR>"):format(name), opts)
 end
 
-for _, name in ipairs({ "accept", "reject", "next", "previous" }) do
-  local keys = ('<Cmd>lua require("reasonix.review").key("%s")<CR>'):format(name)
+for _, name in ipairs({
+  "accept",
+  "accept-hunk",
+  "accept-all",
+  "accept-rest",
+  "reject",
+  "reject-hunk",
+  "reject-all",
+  "reject-because",
+  "correct",
+  "next",
+  "previous",
+}) do
+  local keys = ('<Cmd>lua require("reasonix.decisions").key("%s")<CR>'):format(name)
   vim.keymap.set({ "n", "x" }, ("<Plug>(reasonix-%s)"):format(name), keys, { desc = "Reasonix " .. name })
 end
 

@@ -39,11 +39,11 @@ local invisible = {
   { 0xe0000, 0xe0fff },
 }
 
---- The exact command in its own lines, with a mark for each character that can't be seen.
----@param approval reasonix.wire.Approval
+--- The text in its own lines, with a mark for each character that can't be seen.
+---@param text string
 ---@return string
-function M.text(approval)
-  local marked = approval.detail:gsub("[%z\1-\31\127\194-\244][\128-\191]*", function(character)
+function M.visible(text)
+  local marked = text:gsub("[%z\1-\31\127\194-\244][\128-\191]*", function(character)
     local code = #character == 1 and character:byte() or vim.fn.char2nr(character)
     for _, range in ipairs(invisible) do
       if code >= range[1] and code <= range[2] then
@@ -51,7 +51,14 @@ function M.text(approval)
       end
     end
   end)
-  return (marked:gsub("[ \t]%f[\n%z]", { [" "] = "<U+0020>", ["\t"] = "<U+0009>" }))
+  return marked
+end
+
+--- The exact command, in which spaces at the end of a line are marked too.
+---@param approval reasonix.wire.Approval
+---@return string
+function M.text(approval)
+  return (M.visible(approval.detail):gsub("[ \t]%f[\n%z]", { [" "] = "<U+0020>", ["\t"] = "<U+0009>" }))
 end
 
 return M

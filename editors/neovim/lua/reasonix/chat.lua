@@ -1,12 +1,15 @@
 --- The conversation that the sidebar shows.
-local approvals = require("reasonix.approvals")
+local attachment = require("reasonix.attachment")
 local client = require("reasonix.client")
 local controls = require("reasonix.controls")
 local drafts = require("reasonix.drafts")
 local focus = require("reasonix.focus")
 local outbox = require("reasonix.outbox")
+local pending = require("reasonix.pending")
 local sidebar = require("reasonix.sidebar")
+local status = require("reasonix.status")
 local transcript = require("reasonix.transcript")
+local turns = require("reasonix.turns")
 local ui = require("reasonix.ui")
 local M = {}
 
@@ -14,8 +17,15 @@ local M = {}
 ---@field id? string nil until its first turn starts
 ---@field turns reasonix.Turn[]
 ---@field maybe_lost? boolean the server has stopped since, and may not have stored it
+---@field resending? reasonix.Turn whose prompt the user is editing
 
 local current = { turns = {} } ---@type reasonix.Conversation
+local starts = {} ---@type integer[] each turn's first line in the transcript
+
+---@return reasonix.Conversation
+function M.conversation()
+  return current
+end
 
 ---@return reasonix.Turn[]
 function M.turns()
@@ -30,11 +40,43 @@ function M.active()
   end)
 end
 
----@param restart? boolean
-local function draw(restart)
-  local turn = M.active() or { proposals = {} }
-  controls.show("chat", turn.question and turn.question.questionId or (turn.proposals[1] or {}).proposalId)
-  sidebar.draw(transcript.page(current.turns), restart)
+--- The failure that the chat offers to mend: the last turn's, or in an empty chat the model's.
+---@return reasonix.Failure?
+function M.failure()
+  local last, now = current.turns[#current.turns], status.current
+  local failure = last and last.ending and last.ending.kind == "error" and last.ending
+    or not last and now and now.unusable and now
+  return failure and { cause = failure.cause, provider = failure.provider } or nil
+end
+
+--- The turn at the cursor, if that is in the transcript.
+---@return reasonix.Turn?
+function M.at_cursor()
+  for index = vim.api.nvim_get_current_buf() == ui.find("chat") and #starts or 0, 1, -1 do
+    if starts[index] <= vim.fn.line(".") then
+      return current.turns[index]
+    end
+  end
+end
+
+--- Names the turn that undo and the diff are about: the one at the cursor, else this chat's latest with
+--- changes. In an empty chat the server picks the workspace's latest.
+---@return reasonix.wire.ChangesArgs
+function M.changed_turn()
+  local turn = M.at_cursor()
+  return { conversationId = current.turns[1] and current.id, turnId = turn and turn.files[1] and turn.id }
+end
+
+---@param restart? boolean follow the transcript's end, wherever its cursor is
+function M.draw(restart)
+  local turn, page = M.active() or {}, transcript.page(current, outbox.steering(current))
+  local proposal = pending.with("turnId", turn.id)[1]
+  controls.show(
+    "chat",
+    turn.question and turn.question.questionId or proposal and proposal.setId or M.failure() and "failure"
+  )
+  starts = page.starts
+  sidebar.draw(page.lines[1] and page or transcript.welcome(status.current), restart)
   vim.cmd.redrawstatus({ bang = true }) -- for the window bars
 end
 
@@ -50,19 +92,36 @@ end
 local function switch(id)
   current = { id = id, turns = {} }
   sidebar.clear()
+  M.draw(true)
 end
 
----@param prompt string
-function M.ask(prompt)
-  outbox.add(prompt, current)
+--- Sends a prompt with what is attached.
+---@param text string
+---@param steer? boolean it joins the running turn, if there is one
+function M.ask(text, steer)
+  local attachments = attachment.current
+  attachment.set({})
+  outbox.add({
+    text = text,
+    conversation = current,
+    attachments = attachments,
+    near = attachment.near(),
+    steer = steer and M.active() ~= nil or nil,
+  })
 end
 
---- Asks what is typed in the prompt window.
-function M.send()
-  local prompt = drafts.take_prompt(sidebar.prompt_buffer())
-  if prompt ~= "" then
-    vim.cmd.stopinsert()
-    M.ask(prompt)
+--- Sends what is typed in the prompt window.
+---@param steer boolean
+function M.send(steer)
+  local prompt, replaced = drafts.take_prompt(sidebar.prompt_buffer()), current.resending
+  if prompt == "" then
+    return
+  end
+  vim.cmd.stopinsert()
+  if replaced then
+    require("reasonix.retry").ask_again(replaced, { prompt = prompt })
+  else
+    M.ask(prompt, steer)
   end
 end
 
@@ -96,9 +155,9 @@ function M.resume(id)
     switch(id)
     for _, past in ipairs(stored.turns) do
       drafts.remember(past.prompt)
-      table.insert(current.turns, transcript.stored(past))
+      table.insert(current.turns, turns.stored(past))
     end
-    draw(true)
+    M.draw(true)
     focus.arrange(sidebar.open)
     focus.take(sidebar.write)
   end)
@@ -114,21 +173,16 @@ function M.delete(id)
   end)
 end
 
---- Answers the approval or the proposal that the running turn shows.
----@param key string one of approvals.KEYS
-function M.decide(key)
-  local turn = M.active() or { proposals = {} }
-  controls.press((turn.question or turn.proposals[1]) and "chat" or nil, function()
-    if sidebar.reveal_decision() then -- A key decides only on what the user can see.
-      return
+--- Drops the turns that a retry replaces.
+---@param ids string[]
+local function drop(ids)
+  local kept = vim.list_slice(current.turns)
+  for index = #kept, 1, -1 do
+    if vim.list_contains(ids, kept[index].id or "") then
+      current.turns = vim.list_slice(kept, 1, index - 1)
     end
-    local value = turn.question and approvals.answer_for(turn.question.approval, key)
-    if value then
-      require("reasonix.questions").respond(turn.question.questionId, { value = value })
-    elseif not turn.question and (key == "ga" or key == "gr") then
-      require("reasonix.review").decide(key == "ga" and "accept" or "reject", turn.proposals[1])
-    end
-  end)
+  end
+  sidebar.clear()
 end
 
 ---@param event reasonix.wire.TurnEvent
@@ -139,21 +193,27 @@ local function on_start(event)
   elseif event.conversationId ~= current.id then -- A code action starts a new one.
     switch(event.conversationId)
   end
-  local turn = transcript.turn(event.text or "", event.attached)
-  turn.id, turn.sent = event.turnId, prompt
+  if event.replaces then
+    drop(event.replaces)
+  end
+  local turn = turns.new(event.turnId, event.text or "", event.attached)
+  turn.sent = prompt
   table.insert(current.turns, turn)
   focus.arrange(sidebar.open)
-  draw(true)
+  M.draw(true)
 end
 
 ---@param turn reasonix.Turn
 ---@param event reasonix.wire.Event
 local function add(turn, event)
-  transcript.add(turn, event)
-  if turn.sent and (event.kind == "error" or event.kind == "stopped" and not transcript.answered(turn)) then
+  turns.add(turn, event)
+  if event.kind == "steer" then
+    outbox.joined(current)
+  end
+  if turn.sent and (event.kind == "error" or event.kind == "stopped" and not turns.answered(turn)) then
     turn.recall = not outbox.give_back(turn.sent)
   end
-  draw()
+  M.draw()
 end
 
 ---@param event reasonix.wire.TurnEvent
@@ -168,10 +228,19 @@ end
 
 ---@param proposal reasonix.wire.Proposal
 function M.on_proposal(proposal)
-  local turn = turn_of(proposal.turnId)
+  if turn_of(proposal.turnId) then
+    M.draw()
+  end
+end
+
+---@param result reasonix.wire.UndoResult
+function M.on_undone(result)
+  local turn = turn_of(result.turnId)
   if turn then
-    turn.proposals = require("reasonix.review").of_turn(proposal.turnId)
-    draw()
+    client.execute("changes", { conversationId = current.id, turnId = turn.id }, function(left)
+      turn.files, turn.undone = left.files, turn.undone or result.restored[1] ~= nil
+      M.draw()
+    end)
   end
 end
 
@@ -183,7 +252,7 @@ function M.on_question(question)
     return false
   end
   turn.question = question
-  draw()
+  M.draw()
   return ui.window("chat") ~= nil
 end
 
@@ -192,19 +261,38 @@ function M.on_answered(question)
   local turn = turn_of(question.turnId)
   if turn and turn.question == question then
     turn.question = nil
-    draw()
+    M.draw()
   end
 end
 
 function M.reset()
   current.maybe_lost = current.id ~= nil
   for _, turn in ipairs(current.turns) do
-    turn.id = nil -- The next server counts from 1 again.
     if not turn.ending then
       add(turn, { kind = "error", text = "the server stopped" })
     end
   end
   outbox.reset()
 end
+
+-- An empty chat tells whether the model can be used, and the keys' legends are fitted to the window.
+local group = vim.api.nvim_create_augroup("reasonix.chat", {})
+vim.api.nvim_create_autocmd("User", {
+  group = group,
+  pattern = "ReasonixStatus",
+  callback = function()
+    if not current.turns[1] and ui.window("chat") then
+      M.draw()
+    end
+  end,
+})
+vim.api.nvim_create_autocmd("WinResized", {
+  group = group,
+  callback = function()
+    if vim.list_contains(vim.v.event.windows, ui.window("chat") or -1) then
+      M.draw()
+    end
+  end,
+})
 
 return M

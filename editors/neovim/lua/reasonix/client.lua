@@ -213,6 +213,15 @@ api.nvim_create_autocmd("BufWritePost", {
     documents.saved(event.buf)
   end,
 })
+api.nvim_create_autocmd("LspProgress", {
+  group = group,
+  pattern = "begin",
+  callback = function(event)
+    if event.data.client_id == client_id and require("reasonix.focus").awaits_step() then
+      ui.notify(event.data.params.value.title .. "…")
+    end
+  end,
+})
 api.nvim_create_autocmd("LspDetach", {
   group = group,
   callback = function(event)

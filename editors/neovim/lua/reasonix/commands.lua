@@ -2,10 +2,13 @@
 local api = vim.api
 local attachment = require("reasonix.attachment")
 local chat = require("reasonix.chat")
+local changes = require("reasonix.changes")
 local client = require("reasonix.client")
+local decisions = require("reasonix.decisions")
 local focus = require("reasonix.focus")
+local navigate = require("reasonix.navigate")
 local panels = require("reasonix.panels")
-local review = require("reasonix.review")
+local pending = require("reasonix.pending")
 local sidebar = require("reasonix.sidebar")
 local status = require("reasonix.status")
 local ui = require("reasonix.ui")
@@ -19,7 +22,16 @@ local M = {}
 ---@field bang boolean
 
 ---@type table<string, fun(call: reasonix.Call)>
-local commands = {}
+local commands = vim.tbl_extend("error", {}, require("reasonix.settings"))
+
+--- The words that may follow a subcommand.
+local words = {
+  accept = { "all", "hunk", "rest" },
+  reject = { "all", "because", "hunk" },
+  completion = { "auto", "manual", "off" },
+  history = { "delete" },
+  plugin = { "disable", "enable", "install", "list", "remove", "update" },
+}
 
 --- Warns, and returns true, if the buffer is kept from the server.
 ---@param buf integer
@@ -33,14 +45,14 @@ local function refused(buf)
 end
 
 function commands.ask(call)
-  if call.first and refused(call.buf) then
-    return
-  end
+  local attached, refusal = attachment.of_buffer(call.buf, call.first, call.last)
   local empty = api.nvim_buf_get_offset(call.buf, api.nvim_buf_line_count(call.buf)) <= 1
-  if call.first or not (call.bang or empty or client.refusal(call.buf)) then
-    attachment.attach(call.buf, call.first, call.last)
+  if call.first and refusal then
+    return ui.warn(refusal)
+  elseif call.first or attached and not (call.bang or empty) then
+    attachment.replace(attached)
   elseif call.bang then
-    attachment.set(nil)
+    attachment.replace(nil)
   end
   if call.text == "" then
     client.with_buffer(call.buf, function() end)
@@ -49,6 +61,34 @@ function commands.ask(call)
     chat.ask(call.text)
   end
 end
+
+function commands.attach(call)
+  local attached, refusal
+  if call.text == "" then
+    attached, refusal = attachment.of_buffer(call.buf, call.first, call.last)
+  else
+    attached, refusal = attachment.of_path(call.text)
+  end
+  if not attached then
+    return ui.warn(refusal or "")
+  end
+  attached.kept = true
+  attachment.add(attached)
+  ui.notify("the next prompt goes with " .. attachment.label())
+end
+
+function commands.steer(call)
+  if call.text == "" then
+    return sidebar.write()
+  end
+  chat.ask(call.text, true)
+end
+
+function commands.retry(call)
+  require("reasonix.retry").last(call.text ~= "" and call.text or nil)
+end
+
+commands.resend = require("reasonix.retry").edit
 
 function commands.chat(call)
   if call.text == "" and not call.first and ui.window("chat") then
@@ -80,24 +120,53 @@ function commands.edit(call)
   end
 end
 
-function commands.accept()
-  review.decide("accept")
+function commands.accept(call)
+  if call.text ~= "" and not vim.list_contains(words.accept, call.text) then
+    return ui.warn("accept takes hunk, all or rest")
+  end
+  decisions.decide("accept", call.text == "" and "file" or call.text --[[@as reasonix.Scope]])
 end
 
-function commands.reject()
-  review.decide("reject")
+function commands.reject(call)
+  local word, reason = call.text:match("^(%S*)%s*(.*)")
+  if word == "because" then
+    decisions.reject_because(reason ~= "" and reason or nil)
+  elseif call.text == "" or call.text == "hunk" or call.text == "all" then
+    decisions.decide("reject", call.text == "" and "file" or call.text --[[@as reasonix.Scope]])
+  else
+    ui.warn('reject takes hunk, all, or "because" and a reason')
+  end
+end
+
+function commands.correct()
+  require("reasonix.correction").open(decisions.current())
 end
 
 function commands.diff()
-  review.diff()
+  local proposal = decisions.current()
+  if not proposal then
+    return changes.diff(chat.changed_turn())
+  end
+  api.nvim_set_current_win(require("reasonix.diffview").show(proposal))
+end
+
+function commands.changes()
+  if not pending.all()[1] then
+    return changes.list(chat.changed_turn())
+  end
+  require("reasonix.quickfix").open_waiting()
+end
+
+function commands.undo()
+  changes.undo(chat.changed_turn())
 end
 
 function commands.next()
-  review.jump(1)
+  navigate.jump(1)
 end
 
 function commands.previous()
-  review.jump(-1)
+  navigate.jump(-1)
 end
 
 commands.new = chat.new
@@ -114,24 +183,6 @@ function commands.actions(call)
   panels.pick_action(call.first, call.last)
 end
 
-function commands.model(call)
-  ---@param model reasonix.wire.Model
-  local function choose(model)
-    client.execute("model", { ref = model.ref }, function(result)
-      ui.notify("the model is now " .. result.ref)
-    end)
-  end
-  if call.text ~= "" then
-    return choose({ ref = call.text })
-  end
-  focus.expect()
-  client.execute("status", {}, function(now)
-    ui.pick("Model:", now.models, function(model)
-      return model.ref .. (model.ref == now.model and " (current)" or "")
-    end, choose)
-  end)
-end
-
 function commands.history(call)
   focus.expect()
   client.execute("history", { ["do"] = "list" }, function(result)
@@ -145,38 +196,6 @@ function commands.history(call)
       (deleting and chat.delete or chat.resume)(stored.conversationId)
     end)
   end)
-end
-
-function commands.completion(call)
-  client.execute("completion", { trigger = call.text ~= "" and call.text or nil }, function(completion)
-    ui.notify("completion is " .. status.completion(completion))
-  end)
-end
-
-function commands.status()
-  focus.expect()
-  client.execute("status", {}, function(now)
-    ui.view_reply("status", status.report(now))
-  end)
-end
-
-function commands.request()
-  focus.expect()
-  client.execute("lastRequest", {})
-end
-
-function commands.reload()
-  client.execute(client.get() and "reload" or "status", {}, function()
-    ui.notify("reloaded")
-  end)
-end
-
-function commands.log()
-  local file = require("reasonix.process").log_file
-  local lines = vim.fn.filereadable(file) == 1 and vim.fn.readfile(file) or {}
-  table.insert(lines, 1, "The server's log. What it prints as it crashes is in " .. vim.lsp.log.get_filename())
-  api.nvim_set_current_win(ui.view("log", vim.tbl_map(ui.one_line, lines), "log"))
-  api.nvim_win_set_cursor(0, { #lines, 0 })
 end
 
 ---@param call vim.api.keyset.create_user_command.command_args
@@ -200,13 +219,19 @@ end
 ---@param line string up to the cursor
 ---@return string[]
 function M.complete(word, line)
-  local name = line:match("R%a*!?%s+(%S+)%s")
+  local name, first = line:match("R%a*!?%s+(%S+)%s+(%S*%s?)")
+  if name == "attach" or name == "plugin" and first == "install " then
+    return vim.tbl_map(vim.fn.fnameescape, vim.fn.getcompletion(word, name == "attach" and "file" or "dir"))
+  end
+  local now = status.current or { models = {}, providers = {}, plugins = {} }
+  local named = (name == "model" or name == "retry") and now.models
+    or name == "connect" and now.providers
+    or name == "plugin" and first:find("%s") and now.plugins
   local choices = not name and vim.tbl_keys(commands)
-    or name == "completion" and { "auto", "manual", "off" }
-    or name == "history" and { "delete" }
-    or name == "model" and status.current and vim.tbl_map(function(model)
-      return model.ref
-    end, status.current.models)
+    or named and vim.tbl_map(function(item)
+      return item.ref or item.name
+    end, named)
+    or words[name]
     or {}
   table.sort(choices)
   return vim.tbl_filter(function(choice)

@@ -38,12 +38,19 @@ local function quietly(command, buf)
   return not ok and (tostring(err):match("E%d+: [^\n]*") or tostring(err):match("[^\n]*")) or nil
 end
 
+--- A file's buffer, which is made if need be, with the short name that :edit would give it.
+---@param path string
+---@return integer buf
+function M.buffer(path)
+  return vim.fn.bufadd(vim.fn.fnamemodify(path, ":."))
+end
+
 --- Loads a file into a buffer that no window shows.
 ---@param path string
 ---@return integer buf
 ---@return string? failure
 function M.load(path)
-  local buf = vim.fn.bufadd(path)
+  local buf = M.buffer(path)
   if api.nvim_buf_is_loaded(buf) then
     return buf
   end

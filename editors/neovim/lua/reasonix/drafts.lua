@@ -1,6 +1,6 @@
 --- Nothing that the user typed is lost to a failure, a reload or a restart.
 ---
---- This keeps prompts, edit instructions and forms' answers until they have done their work.
+--- This keeps prompts, edit instructions, reasons and forms' answers until they have done their work.
 local api = vim.api
 local M = {}
 
@@ -11,6 +11,10 @@ local forms = {} ---@type table<string, table<string, any>>
 --- The last edit instruction, until its edit has succeeded.
 ---@type string?
 M.instruction = nil
+
+--- The last reason for a rejection, until the server has taken it.
+---@type string?
+M.reason = nil
 
 ---@param buf integer
 ---@return string
@@ -78,6 +82,16 @@ function M.recall(buf, step)
   browsing.texts[browsing.at], browsing.at = M.text(buf), to
   put(buf, browsing.texts[to] or prompts[to])
   return true
+end
+
+--- Shows that prompt in the prompt buffer, and sets aside what was being typed.
+---@param buf integer
+---@param prompt string
+function M.recall_prompt(buf, prompt)
+  local typed = M.text(buf)
+  M.remember(prompt)
+  browsing = { at = #prompts, texts = { [#prompts + 1] = typed ~= prompt and typed or "" } }
+  put(buf, prompt)
 end
 
 --- Keeps the prompt buffer's unsent text when the buffer or Neovim goes, for the next one in this directory.

@@ -9,11 +9,12 @@ local REPLY_MS = 5000 -- Later than this, the user is no longer waiting for the 
 local PAUSE_MS = 1000
 
 local expected_at ---@type number?
+local step_expected = false
 local last_key = 0
 
 vim.on_key(function(_, typed)
   if typed ~= "" then
-    expected_at, last_key = nil, async.now()
+    expected_at, step_expected, last_key = nil, false, async.now()
   end
 end, api.nvim_create_namespace("reasonix.focus"))
 
@@ -32,6 +33,27 @@ function M.take(work)
     work()
   end
   return waiting
+end
+
+--- Notes that the user now waits for the next step of a command, however long that takes.
+function M.expect_step()
+  step_expected = true
+end
+
+--- Whether the user has pressed no key since they began to wait for a step.
+---@return boolean
+function M.awaits_step()
+  return step_expected
+end
+
+--- Like take(), for a step of a command that the user ran.
+---@param work fun()
+---@return boolean ran
+function M.take_step(work)
+  if step_expected then
+    expected_at, step_expected = async.now(), false
+  end
+  return M.take(work)
 end
 
 ---@param condition fun(): boolean

@@ -3,7 +3,9 @@ local ui = require("reasonix.ui")
 local M = {}
 
 --- Each calls done with the value, or with nil if the user cancels.
----@type table<string, fun(field: reasonix.wire.Field, prompt: string, done: fun(value: any), live: fun(): boolean)>
+---@alias reasonix.Asker fun(field: reasonix.wire.Field, prompt: string, done: fun(value: any), live: fun(): boolean)
+
+---@type table<string, reasonix.Asker>
 local ask = {}
 
 function ask.input(field, prompt, done, live)
@@ -14,6 +16,13 @@ function ask.input(field, prompt, done, live)
     end
     done(text)
   end)
+end
+
+--- Unlike vim.ui.input(), this hides the text and keeps it out of the history.
+function ask.secret(_, prompt, done)
+  ---@diagnostic disable-next-line: param-type-mismatch (it takes the same table as input())
+  local ok, text = pcall(vim.fn.inputsecret, { prompt = prompt .. " ", cancelreturn = vim.NIL })
+  done(ok and text ~= vim.NIL and text or nil)
 end
 
 function ask.confirm(_, prompt, done)
@@ -76,6 +85,18 @@ local function prompt_for(question, field)
 end
 
 ---@param question reasonix.wire.Question
+---@param field reasonix.wire.Field
+---@return reasonix.Asker
+local function asker_of(question, field)
+  if field.kind == "confirm" and question.requested and (question.message or ""):find("\n") then
+    return function(_, _, done)
+      require("reasonix.consent").ask(question, done)
+    end
+  end
+  return field.secret and ask.secret or ask[field.kind] or ask.input
+end
+
+---@param question reasonix.wire.Question
 ---@param values table<string, any> earlier answers, which are the defaults; it takes the new ones
 ---@param live fun(): boolean whether the answer is still wanted
 ---@param done fun(values: table<string, any>?, begun?: boolean) begun, if it was cancelled after its first field
@@ -87,12 +108,14 @@ function M.ask(question, values, live, done)
     if not field then
       return done(answers)
     end
-    local asker = ask[field.kind] or ask.input
     field = vim.tbl_extend("force", field, { default = values[field.key] })
-    asker(field, prompt_for(question, field), function(value)
+    asker_of(question, field)(field, prompt_for(question, field), function(value)
       vim.cmd.redraw() -- The built-in prompts would pile up.
       if value ~= nil then
-        values[field.key], answers[field.key] = value, value
+        answers[field.key] = value
+        if not field.secret then
+          values[field.key] = value
+        end
       end
       if value == nil or not live() then
         return done(nil, index > 1)

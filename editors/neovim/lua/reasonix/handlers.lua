@@ -3,6 +3,7 @@ local chat = require("reasonix.chat")
 local ghost = require("reasonix.ghost")
 local panels = require("reasonix.panels")
 local questions = require("reasonix.questions")
+local remedies = require("reasonix.remedies")
 local review = require("reasonix.review")
 local rewrite = require("reasonix.rewrite")
 local status = require("reasonix.status")
@@ -20,6 +21,7 @@ local routes = {
   end,
   ["reasonix/turn"] = function(event)
     status.on_turn(event)
+    remedies.note(event.text, event)
     if event.conversationId then
       chat.on_turn(event)
     else
@@ -49,7 +51,8 @@ local routes = {
   ["workspace/applyEdit"] = require("reasonix.apply").edit,
   -- Neovim's handler would wait for Enter after each error.
   ["window/showMessage"] = function(params)
-    ui.notify(params.message, levels[params.type])
+    local message = params.message:gsub("^reasonix%-ls: ", "") -- ui.notify() says who speaks.
+    ui.notify(remedies.with_advice(message), levels[params.type])
   end,
   -- These files quote models and plugins, so they are not edited as files, which have modelines.
   ["window/showDocument"] = function(params)

@@ -22,6 +22,8 @@ local function check_status(status)
   health.ok(one_line(("reasonix-ls %s is running, with the model %s"):format(status.version, status.model)))
   if status.problem then
     health.error(one_line(status.problem), "Edit " .. status.config)
+  elseif status.unusable then
+    health.error(one_line(status.unusable), "Run :Reasonix connect")
   end
   if status.completion.problem then
     health.warn(one_line("Completion: " .. status.completion.problem))

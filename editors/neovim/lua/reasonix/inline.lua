@@ -3,6 +3,7 @@ local api = vim.api
 local documents = require("reasonix.documents")
 local hunks = require("reasonix.hunks")
 local lines = require("reasonix.lines")
+local pages = require("reasonix.page")
 local M = {}
 
 local namespace = api.nvim_create_namespace("reasonix.change")
@@ -10,7 +11,7 @@ local namespace = api.nvim_create_namespace("reasonix.change")
 ---@class reasonix.Drawing
 ---@field buf integer
 ---@field marks integer[] all of them
----@field starts integer[] the mark on each hunk's first line
+---@field hunks { id: string, first: integer, last: integer }[] with the marks on each one's first and last line
 ---@field last integer the mark that holds the last hunk's added lines
 ---@field tail integer how many screen rows those take
 
@@ -57,11 +58,12 @@ end
 
 ---@param drawing reasonix.Drawing
 ---@param hunk reasonix.Hunk
----@param hint? string
-local function draw_hunk(drawing, hunk, hint)
+---@param hints reasonix.Key[]
+local function draw_hunk(drawing, hunk, hints)
   local buf, first = drawing.buf, #drawing.marks + 1
   if hunk.row + hunk.removed == 0 then -- Lines above the first would be off screen, so they replace it.
-    hunk = { row = 0, removed = 1, added = vim.list_extend(hunk.added, api.nvim_buf_get_lines(buf, 0, 1, false)) }
+    local added = vim.list_extend(hunk.added, api.nvim_buf_get_lines(buf, 0, 1, false))
+    hunk = { id = hunk.id, row = 0, removed = 1, added = added }
   end
   ---@param row integer
   ---@param options vim.api.keyset.set_extmark
@@ -80,9 +82,9 @@ local function draw_hunk(drawing, hunk, hint)
   for _, line in ipairs(hunk.added) do
     vim.list_extend(rows, added_rows(line, vim.bo[buf].tabstop, width))
   end
-  vim.list_extend(rows, { hint and { { hint, "Comment" } } })
+  vim.list_extend(rows, pages.legend(hints, width, "Comment"))
   mark(hunk.row + hunk.removed - 1, { virt_lines = rows })
-  table.insert(drawing.starts, drawing.marks[first])
+  table.insert(drawing.hunks, { id = hunk.id, first = drawing.marks[first], last = drawing.marks[#drawing.marks] })
   drawing.last, drawing.tail = drawing.marks[#drawing.marks], #rows
 end
 
@@ -98,23 +100,23 @@ end
 --- The buffer in which a proposal can be drawn.
 ---@param proposal reasonix.wire.Proposal
 ---@return integer? buf
-function M.buffer(proposal)
+local function buffer_of(proposal)
   return proposal.change == "changed" and proposal.original and proposal.proposed and documents.buffer(proposal.uri)
     or nil
 end
 
 --- Draws a proposal afresh, if its file is open and the lines that it changes are still there.
 ---@param proposal reasonix.wire.Proposal
----@param hint string shown after its first hunk
-function M.draw(proposal, hint)
+---@param hints reasonix.Key[] shown after its first hunk
+function M.draw(proposal, hints)
   M.clear(proposal.proposalId)
-  local buf = M.buffer(proposal)
-  local placed = buf and hunks.place(proposal.original, proposal.proposed, lines.text(buf, "\n", 0, -1)) or {}
+  local buf = buffer_of(proposal)
+  local placed = buf and hunks.place(proposal, lines.text(buf, "\n", 0, -1)) or {}
   if buf and placed[1] then
-    local drawing = { buf = buf, marks = {}, starts = {}, last = 0, tail = 0 } ---@type reasonix.Drawing
+    local drawing = { buf = buf, marks = {}, hunks = {}, last = 0, tail = 0 } ---@type reasonix.Drawing
     drawings[proposal.proposalId] = drawing
     for index, hunk in ipairs(placed) do
-      draw_hunk(drawing, hunk, index == 1 and hint or nil)
+      draw_hunk(drawing, hunk, index == 1 and hints or {})
     end
   end
 end
@@ -126,36 +128,50 @@ local function line_of(buf, mark)
   return math.min((api.nvim_buf_get_extmark_by_id(buf, namespace, mark, {})[1] or 0) + 1, api.nvim_buf_line_count(buf))
 end
 
---- The line on which each of a proposal's hunks now starts.
+---@class reasonix.DrawnHunk
+---@field id string
+---@field first integer line
+---@field last integer
+
+--- Where each of a proposal's hunks now is.
 ---@param id string
----@return integer[] lines
----@return integer? buf
-function M.starts(id)
+---@return reasonix.DrawnHunk[]
+---@return integer? buf if it is drawn
+function M.hunks(id)
   local drawing = drawings[id]
   if not drawing or not api.nvim_buf_is_loaded(drawing.buf) then
     return {}
   end
-  return vim.tbl_map(function(mark)
-    return line_of(drawing.buf, mark)
-  end, drawing.starts), drawing.buf
+  local drawn = vim.tbl_map(function(hunk)
+    return { id = hunk.id, first = line_of(drawing.buf, hunk.first), last = line_of(drawing.buf, hunk.last) }
+  end, drawing.hunks)
+  return drawn, drawing.buf
 end
 
---- How many of a proposal's hunks start on screen in this tab page, and not in a closed fold.
+--- Whether a hunk starts on screen, and not in a closed fold.
+---@param win integer
+---@param hunk reasonix.DrawnHunk
+---@return boolean
+function M.on_screen(win, hunk)
+  return api.nvim_win_call(win, function()
+    return hunk.first >= vim.fn.line("w0") and hunk.first <= vim.fn.line("w$") and vim.fn.foldclosed(hunk.first) < 0
+  end)
+end
+
+--- How many of a proposal's hunks start on screen in this tab page.
 ---@param id string
 ---@return integer count
 ---@return integer? win
 local function starts_in_view(id)
-  local starts, buf = M.starts(id)
+  local drawn, buf = M.hunks(id)
   local win = buf and vim.fn.bufwinid(buf) or -1
   if win < 0 then
     return 0
   end
-  return api.nvim_win_call(win, function()
-    return #vim.tbl_filter(function(line)
-      return line >= vim.fn.line("w0") and line <= vim.fn.line("w$") and vim.fn.foldclosed(line) < 0
-    end, starts)
-  end),
-    win
+  local shown = vim.tbl_filter(function(hunk)
+    return M.on_screen(win, hunk)
+  end, drawn)
+  return #shown, win
 end
 
 ---@param id string
@@ -169,7 +185,7 @@ end
 ---@return boolean
 function M.in_view(id)
   local drawing, count, win = drawings[id], starts_in_view(id)
-  if not win or count < #drawing.starts then
+  if not win or count < #drawing.hunks then
     return false
   end
   local span = { start_row = vim.fn.line("w0", win) - 1, end_row = line_of(drawing.buf, drawing.last) - 1 }

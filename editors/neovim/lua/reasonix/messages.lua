@@ -47,9 +47,13 @@ end
 function M.show(text, level)
   focus.print(function()
     local neovims_own = debug.getinfo(vim.notify, "S").source:find("vim[/\\]_") ~= nil
-    local unreadable = vim.fn.strdisplaywidth(text) > vim.v.echospace or api.nvim_get_mode().mode ~= "n"
+    local too_long = vim.fn.strdisplaywidth(text) > vim.v.echospace
+    local unreadable = too_long or api.nvim_get_mode().mode ~= "n"
     vim.notify(text, level)
     if neovims_own and unreadable then
+      if too_long then -- Neovim may leave "Press ENTER" on the command line, though it does not wait.
+        vim.cmd("redraw | echo ''")
+      end
       focus.arrange(function()
         show_in_corner(text)
       end)

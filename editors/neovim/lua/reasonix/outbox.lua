@@ -3,8 +3,8 @@
 local api = vim.api
 local attachment = require("reasonix.attachment")
 local client = require("reasonix.client")
-local documents = require("reasonix.documents")
 local drafts = require("reasonix.drafts")
+local remedies = require("reasonix.remedies")
 local sidebar = require("reasonix.sidebar")
 local ui = require("reasonix.ui")
 local M = {}
@@ -12,18 +12,21 @@ local M = {}
 ---@class reasonix.Prompt
 ---@field text string
 ---@field conversation reasonix.Conversation
----@field attachment? reasonix.Attachment
+---@field attachments reasonix.Attachment[]
 ---@field near? string
+---@field steer? boolean it is to join the running turn
+---@field retry? reasonix.wire.RetryArgs it takes the place of a turn
 
 local queue = {} ---@type reasonix.Prompt[] The first has been sent.
+local steering = {} ---@type reasonix.Prompt[] sent, and not yet in a turn
 
---- Returns a prompt that came to nothing, and its attachment, to the user.
+--- Returns a prompt that came to nothing, and its attachments, to the user.
 ---@param prompt reasonix.Prompt
 ---@return boolean given else it can be recalled
 function M.give_back(prompt)
   local given = drafts.give_back(sidebar.prompt_buffer(), prompt.text)
-  if given and not attachment.current then
-    attachment.set(prompt.attachment)
+  if given and not attachment.current[1] then
+    attachment.set(prompt.attachments)
   end
   return given
 end
@@ -31,8 +34,15 @@ end
 local send ---@type fun(prompt: reasonix.Prompt)
 
 ---@param prompt reasonix.Prompt
----@return boolean was_first
+---@return boolean was_waiting
 local function remove(prompt)
+  for index, other in ipairs(steering) do
+    if other == prompt then
+      table.remove(steering, index)
+      require("reasonix.chat").draw()
+      return true
+    end
+  end
   if queue[1] ~= prompt then
     return false
   end
@@ -43,9 +53,26 @@ local function remove(prompt)
   return true
 end
 
+---@param prompt reasonix.Prompt
+---@return reasonix.wire.AskArgs
+local function ask_argument(prompt)
+  local argument = { prompt = prompt.text, near = prompt.near, steer = prompt.steer }
+  for _, attached in ipairs(prompt.attachments) do
+    local _, described = attachment.describe(attached)
+    if described and attached.buf then
+      client.attach(attached.buf)
+    end
+    if described and attached.buf and not argument.uri then
+      argument.uri, argument.range = described.uri, described.range
+    elseif described then
+      argument.attach = vim.list_extend(argument.attach or {}, { described })
+    end
+  end
+  return argument
+end
+
 function send(prompt)
   local conversation = prompt.conversation
-  local buf = prompt.attachment and prompt.attachment.buf or api.nvim_get_current_buf()
   if conversation.id and conversation.maybe_lost then
     return client.execute("history", { ["do"] = "read", conversationId = conversation.id }, function()
       conversation.maybe_lost = false
@@ -55,16 +82,10 @@ function send(prompt)
       send(prompt)
     end)
   end
-  client.with_buffer(buf, function()
-    local label, range = attachment.describe(prompt.attachment)
-    client.execute("ask", {
-      prompt = prompt.text,
-      uri = label and documents.uri(buf),
-      range = range,
-      near = prompt.near,
-      conversationId = conversation.id,
-      wait = true,
-    }, function()
+  client.with_buffer(api.nvim_get_current_buf(), function()
+    local argument =
+      vim.tbl_extend("force", prompt.retry or ask_argument(prompt), { conversationId = conversation.id, wait = true })
+    client.execute(prompt.retry and "retry" or "ask", argument, function()
       remove(prompt)
     end, function(message)
       local never_started = remove(prompt)
@@ -72,24 +93,41 @@ function send(prompt)
         M.give_back(prompt)
       end
       if never_started or not ui.window("chat") then -- else the transcript shows it
-        ui.warn(message)
+        ui.warn(remedies.with_advice(message))
       end
     end)
+    if prompt.steer then -- It starts no turn, so the next prompt has nothing to wait for.
+      remove(prompt)
+      table.insert(steering, prompt)
+      require("reasonix.chat").draw(true)
+    end
   end)
 end
 
---- Sends a prompt with what is attached.
----@param text string
----@param conversation reasonix.Conversation
-function M.add(text, conversation)
-  drafts.remember(text)
-  table.insert(
-    queue,
-    { text = text, conversation = conversation, attachment = attachment.current, near = attachment.near() }
-  )
-  attachment.set(nil)
+---@param prompt reasonix.Prompt
+function M.add(prompt)
+  drafts.remember(prompt.text)
+  table.insert(queue, prompt)
   if #queue == 1 then
     send(queue[1])
+  end
+end
+
+--- The prompts that wait to join a conversation's running turn.
+---@param conversation reasonix.Conversation
+---@return reasonix.Prompt[]
+function M.steering(conversation)
+  return vim.tbl_filter(function(prompt)
+    return prompt.conversation == conversation
+  end, steering)
+end
+
+--- Notes that the oldest of those has joined it.
+---@param conversation reasonix.Conversation
+function M.joined(conversation)
+  local prompt = M.steering(conversation)[1]
+  if prompt then
+    remove(prompt)
   end
 end
 
@@ -97,7 +135,9 @@ end
 ---@param event reasonix.wire.TurnEvent
 ---@return reasonix.Prompt?
 function M.started(event)
-  local prompt = queue[1]
+  local prompt = vim.iter(steering):find(function(late) -- It came too late to join a turn.
+    return late.text == event.text
+  end) or queue[1]
   if not prompt or prompt.text ~= event.text and prompt.conversation.id ~= event.conversationId then
     return nil
   end
@@ -107,10 +147,10 @@ function M.started(event)
 end
 
 function M.reset()
-  for _, prompt in ipairs(queue) do
+  for _, prompt in ipairs(vim.list_extend(steering, queue)) do
     M.give_back(prompt)
   end
-  queue = {}
+  queue, steering = {}, {}
 end
 
 return M

@@ -52,6 +52,7 @@ local function announce()
     if entry and not entry.shown then
       local question = entry.question
       local what = question.approval and "a tool call"
+        or question.requested and "the next step"
         or question.optional and "an offer"
         or "a question" .. (question.plugin and " from " .. question.plugin or "")
       ui.notify(what .. " is waiting; see :Reasonix answer")
@@ -76,6 +77,9 @@ local function ask(entry)
     if not live() then
       ui.notify("the question was withdrawn")
     elseif values or not begun then -- A form that is left half filled in goes on waiting.
+      if values and question.requested then
+        focus.expect_step()
+      end
       M.respond(id, values)
     end
     announce()
@@ -91,7 +95,8 @@ function M.add(question, shown, reply)
   status.changed()
   vim.schedule(function()
     local may_open = not asking and not question.approval and not question.optional and find(question.questionId)
-    local opened = may_open and focus.take(function()
+    local take = question.requested and focus.take_step or focus.take
+    local opened = may_open and take(function()
       ask(entry)
     end)
     if not opened then
@@ -107,6 +112,9 @@ end
 
 function M.answer()
   local entry = foremost()
+  if ui.window("consent") then
+    return vim.fn.win_gotoid(ui.window("consent"))
+  end
   if not entry then
     return ui.notify("no question is waiting")
   end
@@ -118,6 +126,7 @@ function M.withdraw(id)
   local entry = find(id)
   M.respond(id)
   if entry and asking == entry then
+    focus.arrange(require("reasonix.consent").close)
     focus.close_prompt(function() -- Any other picker stays open, and its answer is dropped.
       return asking == entry
     end)

@@ -3,7 +3,20 @@ local api = vim.api
 local controls = require("reasonix.controls")
 local M = {}
 
-local keys = { { "ga", "accept" }, { "gr", "reject" }, { "]c", "next" }, { "[c", "previous" } }
+local keys = {
+  accept = "ga",
+  reject = "gr",
+  ["accept-all"] = "gA",
+  ["reject-because"] = "gR",
+  ["accept-hunk"] = "do",
+  ["reject-hunk"] = "dx",
+  correct = "gC",
+  next = "]c",
+  previous = "[c",
+}
+
+--- Those that Neovim's diff mode uses.
+local diff_mode_keys = { ["do"] = true, ["]c"] = true, ["[c"] = true }
 
 local lent = {} ---@type table<integer, { keys: string[] }> by buffer
 
@@ -17,24 +30,51 @@ local function mapping(buf, key)
   end)
 end
 
+---@param name string
+---@return string
+local function plug(name)
+  return ("<Plug>(reasonix-%s)"):format(name)
+end
+
+--- The keys, for a buffer of the plugin's own.
+---@return table<string, [string, function]>
+function M.all()
+  local maps = {}
+  for name, key in pairs(keys) do
+    maps[key] = {
+      name,
+      function()
+        require("reasonix.decisions").key(name)
+      end,
+    }
+  end
+  return maps
+end
+
 --- Maps the keys that are free. None has <nowait>, so Neovim's gra and grr still work.
 ---@param buf integer
----@return string hint that names them
 function M.lend(buf)
-  local loan, hints = { keys = lent[buf] and lent[buf].keys or {} }, {}
-  for _, pair in ipairs(keys) do
-    local key, name = unpack(pair)
-    local plug, in_diff = ("<Plug>(reasonix-%s)"):format(name), key:find("c$") and vim.wo.diff
-    if not mapping(buf, key) and not in_diff then
-      vim.keymap.set("n", key, plug, { buffer = buf, desc = "Reasonix " .. name })
+  local loan = { keys = lent[buf] and lent[buf].keys or {} }
+  for name, key in pairs(keys) do
+    if not mapping(buf, key) and not (diff_mode_keys[key] and vim.wo.diff) then
+      vim.keymap.set("n", key, plug(name), { buffer = buf, desc = "Reasonix " .. name })
       table.insert(loan.keys, key)
-    end
-    if name ~= "previous" then
-      table.insert(hints, (mapping(buf, key) == plug and key or ":Reasonix") .. " " .. name)
     end
   end
   lent[buf] = loan
-  return table.concat(hints, " · ")
+end
+
+--- Names the keys for a proposal, or the command where the user has mapped a key.
+---@param buf integer
+---@param proposal reasonix.wire.Proposal
+---@return reasonix.Key[]
+function M.hints(buf, proposal)
+  local names = { "accept", "reject", "next", "correct" }
+  vim.list_extend(names, #(proposal.hunks or {}) > 1 and { "accept-hunk", "reject-hunk" } or {})
+  vim.list_extend(names, proposal.setSize > 1 and { "accept-all" } or {})
+  return vim.tbl_map(function(name)
+    return { key = mapping(buf, keys[name]) == plug(name) and keys[name] or ":Reasonix", label = (name:gsub("-", " ")) }
+  end, names)
 end
 
 --- Takes the keys back from the buffers that no longer need them, once a second press can no longer be

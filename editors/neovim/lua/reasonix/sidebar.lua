@@ -1,74 +1,37 @@
 --- The chat's two windows. The prompt has a buffer of its own, so an answer that is streaming
 --- never touches what the user types, their cursor or their undo history.
 local api = vim.api
+local chatkeys = require("reasonix.chatkeys")
 local drafts = require("reasonix.drafts")
+local pages = require("reasonix.page")
 local ui = require("reasonix.ui")
 local M = {}
 
-local namespace = api.nvim_create_namespace("reasonix.chat")
-local page = { lines = {}, folds = {}, marks = {} } ---@type reasonix.Page
-
-local welcome = {
-  "Type below. @ mentions a file, and / runs",
-  "a plugin's command.",
-  "",
-  "<CR>   send (<C-s> in Insert mode)",
-  "<C-c>  stop",
-  "<Up>   earlier prompts",
-  "gb     attach the buffer, or not",
-  "gn     new chat",
-  "gh     history",
-  "gm     model",
-  "q      close",
-}
-
----@param name string
----@return [string, function]
-local function command(name)
-  return {
-    name,
-    function()
-      vim.cmd.Reasonix(name)
-    end,
-  }
-end
-
----@param name string of a function in chat.lua
----@param argument? string
----@return [string, function]
-local function chat(name, argument)
-  return {
-    name,
-    function()
-      require("reasonix.chat")[name](argument)
-    end,
-  }
-end
-
-local shared_keys = {
-  gb = { "attach the buffer, or not", require("reasonix.attachment").toggle },
-  ["]c"] = command("next"),
-  ["[c"] = command("previous"),
-  gn = command("new"),
-  gh = command("history"),
-  gm = command("model"),
-  ["<C-c>"] = chat("stop"),
-}
-for _, key in ipairs(require("reasonix.approvals").KEYS) do
-  shared_keys[key] = chat("decide", key)
-end
+local page = pages.new()
 
 ---@return integer buf
 local function transcript_buffer()
   local write = { "write a prompt", M.write }
-  local keys = vim.tbl_extend("force", shared_keys, { i = write, a = write, o = write, A = write })
+  local keys = vim.tbl_extend("force", chatkeys.all(), { i = write, a = write, o = write, A = write })
   keys["<CR>"] = {
-    "open or close this fold",
+    "go to this file's change, or open or close this fold",
     function()
+      local action = page.actions[vim.fn.line(".")]
+      if action then
+        return action()
+      end
       vim.cmd("silent! normal! za")
     end,
   }
   return (ui.buffer("chat", "reasonix-chat", keys))
+end
+
+---@param steer boolean
+---@return fun()
+local function sender(steer)
+  return function()
+    require("reasonix.chat").send(steer)
+  end
 end
 
 --- Makes an arrow key recall prompts where it has no line to go to.
@@ -89,11 +52,12 @@ end
 
 ---@return integer buf
 function M.prompt_buffer()
-  local send = chat("send")
-  local buf, new = ui.buffer("prompt", "reasonix-prompt", vim.tbl_extend("force", shared_keys, { ["<CR>"] = send }))
+  local keys = vim.tbl_extend("force", chatkeys.all(), { ["<CR>"] = { "send", sender(false) } })
+  local buf, new = ui.buffer("prompt", "reasonix-prompt", keys)
   if new then
     vim.bo[buf].modifiable = true
-    vim.keymap.set({ "n", "i" }, "<C-s>", send[2], { buffer = buf, desc = "send" })
+    vim.keymap.set({ "n", "i" }, "<C-s>", sender(false), { buffer = buf, desc = "send" })
+    vim.keymap.set({ "n", "i" }, "<C-t>", sender(true), { buffer = buf, desc = "send into the running turn" })
     map_recall(buf, "<Up>", -1)
     map_recall(buf, "<Down>", 1)
     drafts.keep(buf)
@@ -128,11 +92,7 @@ function M.draw(new, restart)
     local selecting = win == api.nvim_get_current_win() and api.nvim_get_mode().mode ~= "n"
     follows[win] = restart or not selecting and api.nvim_win_get_cursor(win)[1] == api.nvim_buf_line_count(buf)
   end
-  ui.fill(buf, #page.lines > 0 and page.lines or welcome)
-  api.nvim_buf_clear_namespace(buf, namespace, 0, -1)
-  for line, group in pairs(page.marks) do
-    api.nvim_buf_set_extmark(buf, namespace, line - 1, 0, { end_col = #page.lines[line], hl_group = group })
-  end
+  pages.paint(page, buf)
   for win, follow in pairs(follows) do
     fold_and_scroll(win, follow)
   end
@@ -151,8 +111,7 @@ end
 
 --- Empties the transcript, and so drops its folds.
 function M.clear()
-  ui.fill(transcript_buffer(), {})
-  M.draw({ lines = {}, folds = {}, marks = {} }, true)
+  M.draw(pages.new(), true)
 end
 
 --- Closes both windows when one of them closes.
@@ -190,7 +149,7 @@ function M.open()
     vim.wo[bottom][0].fillchars = "eob: "
   end
   pair({ top, bottom })
-  M.draw(page, true)
+  require("reasonix.chat").draw(true) -- to fit the window
 end
 
 --- Puts the user in the prompt, ready to type.

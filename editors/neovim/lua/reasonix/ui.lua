@@ -22,6 +22,13 @@ function M.lines(text)
   return vim.split(text or "", "\r?\n")
 end
 
+--- A path as it is typed on the command line, where completion puts a backslash before a space.
+---@param text string
+---@return string
+function M.path(text)
+  return vim.fn.has("win32") == 1 and text or (text:gsub("\\(.)", "%1"))
+end
+
 --- Puts text in a code fence that nothing in it can close.
 ---@param text string
 ---@return string[]

@@ -1,6 +1,7 @@
 --- The 'winbar' of each of the chat's windows.
 local attachment = require("reasonix.attachment")
 local chat = require("reasonix.chat")
+local pending = require("reasonix.pending")
 local status = require("reasonix.status")
 local ui = require("reasonix.ui")
 local M = {}
@@ -29,14 +30,29 @@ function M.transcript()
   return (" %%<%s%%= %s "):format(ui.literal(model), ui.literal(total()))
 end
 
+--- How full the model's window is.
+---@return string?
+local function context()
+  local turn = vim.iter(chat.turns()):rfind(function(other)
+    return other.ending and other.ending.context
+  end)
+  local used, window =
+    vim.tbl_get(turn or {}, "ending", "context", "used"), vim.tbl_get(turn or {}, "ending", "context", "window")
+  return window and ("context %d%% full"):format(math.ceil(100 * used / window))
+    or used and ("context: %d tokens"):format(used)
+end
+
 ---@return string
 function M.prompt()
-  local turn, label = chat.active(), attachment.describe(attachment.current)
-  local keys = "<C-s> send"
-  if turn then
-    keys = (turn.question or turn.proposals[1]) and "ga yes · gr no" or "<C-c> stop"
+  local turn, attached, replaced = chat.active(), attachment.label(), require("reasonix.retry").replaced()
+  local left, keys = attached and "With " .. attached or table.concat({ "Prompt", context() }, " · "), "<C-s> send"
+  if replaced > 0 then
+    left, keys = ("Replaces %d turn%s"):format(replaced, replaced > 1 and "s" or ""), "<C-s> send · gE cancel"
+  elseif turn then
+    left = attached and left or "Prompt"
+    keys = (turn.question or pending.with("turnId", turn.id)[1]) and "ga yes · gr no" or "<C-t> steer · <C-c> stop"
   end
-  return (" %%<%s%%= %s "):format(label and "With " .. ui.literal(label) or "Prompt", keys)
+  return (" %%<%s%%= %s "):format(ui.literal(left), keys)
 end
 
 return M
