@@ -159,3 +159,23 @@ func TestDoctorFindsEveryVendorsModel(t *testing.T) {
 	w.withVendors(vendors.All()...)
 	equal(t, strings.Count(w.cli("doctor").ok(t), "lists every model"), len(vendors.All()))
 }
+
+func TestASidecarsSignatureReturnsOnlyToItsModel(t *testing.T) {
+	w := newWorld(t)
+	signing := func(name string) (*puppet.Puppet, obj) {
+		p := w.plugin(name)
+		return p, obj{"model": p.Provide(func(s *puppet.Stream) {
+			s.Chunk(obj{"type": "reasoning", "text": "hm", "signature": "signed-by-" + name})
+			s.Text("ok")
+		})}
+	}
+	one, useOne := signing("one")
+	two, useTwo := signing("two")
+	next := following(w.start().ask("first", useOne))
+	w.ask("second", next, useTwo)
+	w.ask("third", next, useOne)
+	const open = "extension/provider/stream/open"
+	one.Wait(open, "third", `"reasoning_signature":"signed-by-one"`)
+	one.Never(open, "signed-by-two")
+	two.Never(open, "signed-by-one")
+}

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 )
@@ -13,6 +14,8 @@ const maxRefusedSignatures = 4096
 // Memory is what has been learned of one model. It is safe for concurrent use,
 // and the zero value knows nothing.
 type Memory struct {
+	tookOff atomic.Bool // a request that asked for no reasoning was answered
+
 	mu      sync.Mutex
 	changes Changes
 	refused map[[sha256.Size]byte]bool // hashes of signatures

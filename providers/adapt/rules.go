@@ -8,20 +8,27 @@ import (
 // A rule answers the refusals that have certain words with one change.
 type rule struct {
 	words    *regexp.Regexp // in lower case
+	unless   *regexp.Regexp // optional
 	change   Changes
 	replaces Changes // must be in force, and is taken back
 	// template says that a chat template may raise this refusal, which
 	// llama.cpp reports as a fault of its own (HTTP 500).
 	template bool
-	loss     string // what to tell the user after the model's name, if a capability is lost
+	overflow bool // the refusal must have come as one of a request that is too long
+	// guess says that the words show nothing. It is not made once the model
+	// has answered a request that asked for no reasoning.
+	guess bool
+	loss  string // what to tell the user after the model's name, if a capability is lost
 }
 
 const (
-	refused     = `(not (be )?(support|enabled|allowed|permitted|available|accept)|n't support|unsupported|unrecognized|unknown (field|name|param)|extra_forbidden)`
-	tools       = `(\btools?\b|tool.choice|tool.(use|call)|function.call)`
+	refused = `((not|n['’]t) (be |currently )?(support|enabled|allowed|permitted|available|accept|implemented|have|use)|is disabled|` +
+		`unsupported|unrecogni[sz]ed|(unknown|invalid|unexpected) (field|name|param|keyword|role)|extra_forbidden)`
+	tools       = `(\btools?\b|tool.choice|tool.(use|call)|function.call|\bfunctions\b)`
 	reasoning   = `reasoning|think|effort|output_config`
-	roleOrder   = `alternat|unexpected role|message_order|consecutive|successive|system message must be|first message must`
+	roleOrder   = `alternat|unexpected role|message_order|consecutive|successive|system message must be|first message must|(not|n't) follow`
 	useResponse = `set kind = "responses" for this provider`
+	lowerLimit  = "does not take the output limit that was asked for, so its answers end at 4,096 tokens"
 	noTools     = "runs no tools, so it can't read or change files"
 )
 
@@ -35,7 +42,8 @@ var rules = sync.OnceValue(func() []rule {
 		{words: words(`response_format|text\.format|json_object|json mode`), change: NoResponseFormat},
 		{words: words(`cache_control`), change: NoCacheMarks},
 		{words: words(`max_\w*tokens.*` + refused + `|` + refused + `.*max_\w*tokens|use .?max_completion_tokens`), change: OtherLimitName},
-		{words: words(`max_\w*tokens`), change: LowerLimit},
+		{words: words(`max_\w*tokens`), change: LowerLimit, loss: lowerLimit},
+		{words: words(`max_(completion_|output_)?tokens[\W\d]*(is too|must be|exceeds|cannot)`), change: LowerLimit, overflow: true, loss: lowerLimit},
 
 		{words: words(`missing.*thought.signature`), change: PlaceholderSignatures},
 		{words: words(`signature|encrypted.content|cannot be modified|reasoning_details|thinkchunk|required following item`), change: NoSignatures},
@@ -43,8 +51,8 @@ var rules = sync.OnceValue(func() []rule {
 		{words: words(`reasoning_content.*(passed back|missing|required)|missing.*reasoning_content`), change: AllReasoning},
 		{words: words(`reasoning_content|messages.*\breasoning\b|['"]reasoning['"]`), change: NoReasoning},
 
-		{words: words(`(call|use).?ids?\b|tool_(calls|use)\S*\.id\b`), change: ShortIDs},
-		{words: words(`(system (role|prompt|message)s?|developer instruction).*` + refused + `|` + refused + `.*\bsystem\b`), change: NoSystemRole, template: true},
+		{words: words(`(call|use)[\W_]{0,2}ids?\b|tool_(calls|use)\S*\.id\b`), change: ShortIDs},
+		{words: words(`(\bsystem\b|developer instruction).*` + refused + `|` + refused + `.*\bsystem\b|only user and assistant`), change: NoSystemRole, template: true},
 		{words: words(roleOrder), change: AlternatingRoles, template: true},
 		{words: words(`messages\S*\.name\b|property .name.`), change: NoNames},
 
@@ -62,8 +70,21 @@ var rules = sync.OnceValue(func() []rule {
 		{words: words(reasoning), change: NoEffort, loss: "does not take the effort that is set for it, and answers in its own way"},
 		{words: words(reasoning), change: NoSummary},
 
-		{words: words(tools + `.*` + refused + `|` + refused + `.*` + tools + `|support tool use|tool.choice requires|--jinja`),
+		{words: words(tools + `.*` + refused + `|` + refused + `.*` + tools + `|support tool use|no tool support|tool.(choice|calling) requires|--jinja`),
+			unless: words(`tool_use_failed|call validation|pars(e|ing) (the )?tool`), // The model wrote one bad call.
 			change: NoTools, template: true, loss: noTools},
 		{words: words(roleOrder), change: AlternatingRoles | NoTools, template: true, loss: noTools},
+
+		{words: words(``), change: OffUnsaid, guess: true},
 	}
 })
+
+var saysRefused = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(refused) })
+
+// answers reports whether the rule is for a refusal, whose words are in lower case.
+func (r rule) answers(refusal Refusal) bool {
+	if refusal.Fault && !r.template && !saysRefused().MatchString(refusal.Words) {
+		return false
+	}
+	return refusal.TooLong == r.overflow && r.words.MatchString(refusal.Words) && (r.unless == nil || !r.unless.MatchString(refusal.Words))
+}

@@ -1,8 +1,10 @@
 package adapt
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 )
@@ -12,17 +14,19 @@ const MaxSteps = 8
 
 // Refusal is what a server said of a request.
 type Refusal struct {
-	Words string // its message and labels, less the model's name
-	Quote string // how to show it to the user
-	Fault bool   // it came as a fault of the server's own
+	Words   string // its message and labels, less the model's name
+	Quote   string // how to show it to the user
+	Fault   bool   // it came as a fault of the server's own
+	TooLong bool   // it spoke of the model's window
 }
 
 // Search looks, within one call, for a request that the server accepts.
 type Search struct {
 	Changes Changes // for the next request
 
-	memory *Memory
-	steps  []step
+	memory  *Memory
+	reasons bool // the call may use reasoning
+	steps   []step
 }
 
 type step struct {
@@ -31,8 +35,13 @@ type step struct {
 	before  Changes
 }
 
-// Begin starts from what has been learned.
-func (m *Memory) Begin() *Search { return &Search{Changes: m.Changes(), memory: m} }
+// Begin starts from what has been learned. reasons says whether the call may use reasoning.
+func (m *Memory) Begin(reasons bool) *Search {
+	return &Search{Changes: m.Changes(), memory: m, reasons: reasons}
+}
+
+// requestID matches what makes two copies of one refusal differ.
+var requestID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w-]*\d[\w-]{15,}`) })
 
 // Next picks the changes that answer a refusal, and reports whether there are any.
 // isNew reports whether a set of changes gives a request that has not been sent yet.
@@ -40,14 +49,14 @@ func (s *Search) Next(refusal Refusal, isNew func(Changes) bool) bool {
 	if len(s.steps) == MaxSteps {
 		return false
 	}
+	refusal.Words = requestID().ReplaceAllString(strings.ToLower(refusal.Words), "")
 	base := s.Changes
-	if n := len(s.steps); n > 0 && s.steps[n-1].refusal == refusal {
+	if n := len(s.steps); n > 0 && s.steps[n-1].refusal.Words == refusal.Words {
 		base = s.steps[n-1].before // The last change did not help, so it is taken back.
 	}
-	words := strings.ToLower(refusal.Words)
 	for i, r := range rules() {
 		tried := slices.ContainsFunc(s.steps, func(earlier step) bool { return earlier.rule == i })
-		if tried || s.Changes&r.replaces != r.replaces || refusal.Fault && !r.template || !r.words.MatchString(words) {
+		if tried || s.Changes&r.replaces != r.replaces || r.guess && s.memory.tookOff.Load() || !r.answers(refusal) {
 			continue
 		}
 		next := (base | r.change) &^ r.replaces
@@ -63,6 +72,9 @@ func (s *Search) Next(refusal Refusal, isNew func(Changes) bool) bool {
 // It returns what the model has lost by those that are new, each as the rest of a
 // sentence that starts with its name.
 func (s *Search) Accepted(history []extension.Message) (losses []string) {
+	if !s.reasons {
+		s.memory.tookOff.Store(true)
+	}
 	if len(s.steps) == 0 {
 		return nil
 	}

@@ -43,7 +43,7 @@ func TestARefusedPartIsLeftOutAndRemembered(t *testing.T) {
 		{`"temperature"`, "Unsupported value: 'temperature' does not support 0.5 with this model.", 400, false},
 		{`"response_format"`, "'response_format' of type 'json_object' is not supported with this model.", 400, false},
 		{`"stream_options"`, "Unrecognized request argument supplied: stream_options", 400, false},
-		{`"max_tokens":9000`, "max_tokens is too large: 9000. This model supports at most 4096 completion tokens.", 400, false},
+		{`"max_tokens":9000`, "max_tokens is too large: 9000. This model supports at most 4096 completion tokens.", 400, true},
 		{`"role":"system"`, "System role not supported", 500, false},
 		{`"name":"ann"`, "messages.1.user.name: Extra inputs are not permitted", 422, false},
 		{`"reasoning_content"`, "property 'reasoning_content' is unsupported", 400, false},

@@ -95,10 +95,10 @@ func (d *decoder) send(kind, text string) {
 }
 
 func (d *decoder) End() error {
-	switch d.finish {
+	switch finish, _, _ := strings.Cut(d.finish, ":"); finish { // Gemini adds its own reason after a colon.
 	case "insufficient_system_resource":
 		return d.FailWith(providers.CauseServerFault, "the server ran out of capacity (insufficient_system_resource)")
-	case "aborted", "abort", "error", "content_filter":
+	case "aborted", "abort", "error", "content_filter", "function_call_filter":
 		return d.Fail("the server stopped the answer (" + d.finish + ")")
 	}
 	d.think.flush(d.send)

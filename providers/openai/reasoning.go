@@ -80,10 +80,10 @@ func (m messages) replay(to *message, from *extension.Message) {
 			to.parts = []object{thinking}
 		}
 	}
-	var unsealed []detail // as conversations stored them before there were seals
+	unsealed := unsealedDetails(from)
 	switch {
 	case to.ReasoningDetails != nil:
-	case m.dialect == openRouter && json.Unmarshal([]byte(from.ReasoningSignature), &unsealed) == nil:
+	case m.dialect == openRouter && unsealed != nil:
 		to.ReasoningDetails = joinDetails(unsealed)
 	case from.ReasoningSignature != "": // It goes back in the form above, or is another model's.
 	case m.changes.Has(adapt.NoReasoning):
@@ -92,6 +92,20 @@ func (m messages) replay(to *message, from *extension.Message) {
 	case m.dialect == local && len(from.ToolCalls) > 0 && from.ReasoningContent != "":
 		to.Reasoning, to.ReasoningContent = from.ReasoningContent, &from.ReasoningContent
 	}
+}
+
+// unsealedDetails returns the reasoning_details that an older release stored as a
+// message's signature, unless they hold text that a guard took out of its reasoning.
+func unsealedDetails(m *extension.Message) (details []detail) {
+	if !seal.IsOpenRouterList(m.ReasoningSignature) || json.Unmarshal([]byte(m.ReasoningSignature), &details) != nil {
+		return nil
+	}
+	for _, d := range details {
+		if !strings.Contains(m.ReasoningContent, d.Text+d.Summary) {
+			return nil
+		}
+	}
+	return details
 }
 
 // signatureOf returns what Gemini wants back with a call. Of the calls in one

@@ -11,15 +11,17 @@ import (
 )
 
 // patterns match an error's message and labels, in lower case.
-var patterns = sync.OnceValue(func() (p struct{ billing, key, model, filter, tooLong, longMember, window *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ billing, key, rate, model, filter, tooLong, notInput, window *regexp.Regexp }) {
 	p.billing = regexp.MustCompile(`insufficient_quota|billing_error|credit balance is too low`)
 	p.key = regexp.MustCompile(`api key not valid|valid api key|invalid_api_key|api key expired|authentication_error`)
+	p.rate = regexp.MustCompile(`rate.limit|per min|too many requests`)
 	p.model = regexp.MustCompile(`model_not_found|deploymentnotfound|invalid.model|unknown model|not a valid model|model\b.{0,120}(not found|not exist)`)
 	p.filter = regexp.MustCompile(`content.(filter|policy|management|moderation|exists risk)|invalid_prompt|data_inspection_failed|was flagged|prohibited_content|policy_violation`)
 	p.tooLong = regexp.MustCompile(`context.(length|size|window|limit)|(prompt|input|request|message|conversation|string)s?( is| was|_)? ?too.(long|large)|` +
-		`too many (input )?tokens|maximum (prompt|input|model) length|maximum number of tokens|token limit|tokens exceed|max_new_tokens|` +
+		`too many (input )?tokens|maximum (prompt|input|model) length|maximum number of tokens|tokens?.limit|tokens.exceed|max_new_tokens|` +
+		`\b(prompt|inputs?|payload)\b[^.:]{0,40}(exceed|longer than|less than \d+ tokens)|` +
 		`reduce the length|current length is|range of input length|max_model_len`)
-	p.longMember = regexp.MustCompile(`[._](id|name|description)'`)
+	p.notInput = regexp.MustCompile(`[._](id|name|description)'|^\W?max_\w*tokens\W* exceeds \d`)
 	p.window = regexp.MustCompile(`(?:context (?:length|size|window|limit)|(?:prompt|input|model) length|tokens allowed|token limit|limit (?:is|of))` +
 		`(?: is| of| only|:)* \(?(\d{3,})\b(?: tokens|[^ ]| [^+]|$)|(\d{3,}) maximum|\d > (\d{3,})`)
 	return p
@@ -51,13 +53,13 @@ func causeOf(status int, words string) providers.Cause {
 		return providers.CauseBilling
 	case status == http.StatusUnauthorized || status < 500 && p.key.MatchString(words):
 		return providers.CauseKeyRefused
-	case status == http.StatusTooManyRequests && !strings.Contains(words, "request too large"): // That one would never fit a minute's allowance.
+	case (status == http.StatusTooManyRequests || status == 0 && p.rate.MatchString(words)) && !strings.Contains(words, "request too large"): // That one would never fit a minute's allowance.
 		return providers.CauseRateLimit
 	case p.filter.MatchString(words):
 		return providers.CauseFiltered
 	case status == http.StatusForbidden:
 		return providers.CauseForbidden
-	case status == http.StatusRequestEntityTooLarge || p.tooLong.MatchString(words) && !p.longMember.MatchString(words):
+	case status == http.StatusRequestEntityTooLarge || p.tooLong.MatchString(words) && !p.notInput.MatchString(words):
 		return providers.CauseTooLong
 	case status >= 500 || status == http.StatusRequestTimeout:
 		return providers.CauseServerFault

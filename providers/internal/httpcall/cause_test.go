@@ -28,6 +28,8 @@ func TestErrorsInEveryEnvelope(t *testing.T) {
 		{429, `{"error":{"message":"none left","code":"insufficient_quota"}}`, "none left", providers.CauseBilling},
 		{429, `{"message":"Too many tokens, please wait"}`, "Too many tokens, please wait", providers.CauseRateLimit},
 		{400, `{"error":{"message":"Invalid 'messages[2].tool_calls[0].id': string too long."}}`, "Invalid 'messages[2].tool_calls[0].id': string too long.", providers.CauseBadRequest},
+		{200, `{"error":"Input tokens per minute exceeded"}`, "Input tokens per minute exceeded", providers.CauseRateLimit},
+		{400, `{"error":"max_tokens exceeds 8192"}`, "max_tokens exceeds 8192", providers.CauseBadRequest},
 		{502, "<html><h1>502 Bad Gateway</h1></html>", "", providers.CauseServerFault},
 		{504, "the upstream took too long", "the upstream took too long", providers.CauseServerFault},
 		{200, `{"type":"response.failed","response":{"error":{"code":"server_error","message":"oops"}}}`, "oops", providers.CauseServerFault},
@@ -53,8 +55,13 @@ func TestOverflowAndItsWindow(t *testing.T) {
 		"Please reduce the length. Current length is 9000 while limit is 8192":                8192,
 		"This model's maximum prompt length is 8192 but the request contains 9000 tokens.":    8192,
 		"Input tokens exceed the configured limit of 8192 tokens.":                            8192,
-		"Input is too long for requested model.":                                              0,
-		"`inputs` tokens + `max_new_tokens` must be <= 8192":                                  0,
+		"prompt token count of 9000 exceeds the limit of 8192":                                8192,
+		"Prompt exceeds max length":                                  0,
+		"Request payload size exceeds the limit: 20971520 bytes.":    0,
+		"`inputs` must have less than 4096 tokens. Given: 5000":      0,
+		`{"error":{"message":"nope","code":"tokens_limit_reached"}}`: 0,
+		"Input is too long for requested model.":                     0,
+		"`inputs` tokens + `max_new_tokens` must be <= 8192":         0,
 	} {
 		for _, status := range []int{200, 400, 500} {
 			if got := new(Call).describe(status, body); got.Cause != providers.CauseTooLong || got.Window != window {

@@ -42,7 +42,7 @@ func (e *Endpoint) Post(ctx context.Context, format Format, call providers.Call,
 		call.Request = shape.AsChat(call)
 		call.Request.Messages = memory.WithoutRefused(shape.WellFormed(call.Request.Messages))
 	}
-	x := &exchange{post: post, format: format, call: call, search: memory.Begin()}
+	x := &exchange{post: post, format: format, call: call, search: memory.Begin(format.Fills || shape.Reasons(e.Spec, call))}
 	if post.Body, err = x.encode(x.search.Changes); err != nil {
 		return fmt.Errorf("cannot encode the request for %s: %w", e.Spec.Name, err)
 	}
@@ -77,15 +77,16 @@ func (x *exchange) encode(changes adapt.Changes) ([]byte, error) {
 
 // adapt replaces the body after a refusal, and reports whether it did.
 func (x *exchange) adapt(err *providers.Error) bool {
-	fault := err.Cause == providers.CauseServerFault
-	if x.answered || !fault && err.Cause != providers.CauseBadRequest {
+	fault, tooLong := err.Cause == providers.CauseServerFault, err.Cause == providers.CauseTooLong
+	refused := err.Cause == providers.CauseBadRequest || err.Cause == "" // Inside a stream it may have no code.
+	if x.answered || !refused && !fault && !tooLong {
 		return false
 	}
 	x.refused = append(x.refused, sha256.Sum256(x.post.Body))
 	// A name such as "kimi-thinking" must not be taken for the part that was refused.
 	words := strings.Fields(err.Message + " " + err.Labels)
 	words = slices.DeleteFunc(words, func(word string) bool { return strings.Trim(word, "\"'`.,:") == x.call.Model })
-	refusal := adapt.Refusal{Words: strings.Join(words, " "), Quote: err.Error(), Fault: fault}
+	refusal := adapt.Refusal{Words: strings.Join(words, " "), Quote: err.Error(), Fault: fault, TooLong: tooLong}
 	return x.search.Next(refusal, func(changes adapt.Changes) bool {
 		body, err := x.encode(changes)
 		if err != nil || slices.Contains(x.refused, sha256.Sum256(body)) {

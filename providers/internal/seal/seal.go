@@ -66,8 +66,14 @@ func (s Signer) Open(signature, reasoning string) []Part {
 	return e.Parts
 }
 
-// Is reports whether a signature is a seal, and not a sidecar's own.
+// Is reports whether a signature is a seal.
 func Is(signature string) bool { return strings.HasPrefix(signature, `{"signer":`) }
+
+// IsOpenRouterList reports whether a signature is OpenRouter's reasoning_details,
+// which an older release stored without a seal.
+func IsOpenRouterList(signature string) bool {
+	return strings.HasPrefix(signature, "[") && strings.Contains(signature, `"reasoning.`)
+}
 
 func digest(reasoning string) string {
 	sum := sha256.Sum256([]byte(reasoning))

@@ -1,0 +1,116 @@
+package openai
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/providers"
+	"github.com/reasonix-ls/reasonix-ls/providers/adapt"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
+)
+
+func TestARefusalIsUnderstoodInOtherWords(t *testing.T) {
+	for _, c := range []struct {
+		part, words string
+		status      int
+	}{
+		{`"tools"`, "This model doesn’t have tool support", 400},
+		{`"tools"`, "Tool use is disabled for this deployment", 400},
+		{`"tools"`, "functions are not supported", 400},
+		{`"tools"`, "Invalid parameter: tools", 400},
+		{`"tools"`, "create() got an unexpected keyword argument 'tools'", 500},
+		{`"tools"`, "This model cannot use tools", 400},
+		{`"stream_options"`, "UnsupportedParamsError: acme does not support parameters: ['stream_options']", 500},
+		{`"role":"system"`, "Only user and assistant roles are supported!", 500},
+		{`"role":"system"`, "role 'system' is not supported", 400},
+		{`a-very-long-id`, "messages.3.content.0: `tool_use` ids must be unique", 400},
+		{`"max_tokens":9000`, "`max_tokens` must be less than or equal to `8192`, the maximum value for `max_tokens` is less than the `context_window` for this model", 400},
+		{`"max_tokens":9000`, "'max_tokens' or 'max_completion_tokens' is too large: 9000. This model's maximum context length is 8192 tokens and your request has 20 input tokens", 400},
+	} {
+		call, _ := fullChat()
+		if got := run(open(t, spec{BaseURL: refusing(t, c.part, c.status, c.words).URL}), call); got.text != "ok" {
+			t.Errorf("%v", got.err)
+		}
+	}
+}
+
+func TestAnOverflowOrAFaultTeachesNothingElse(t *testing.T) {
+	for words, status := range map[string]int{
+		"input length and `max_tokens` exceed context limit: 195000 + 9000 > 200000": 400,
+		"the GPU's temperature is too high":                                          500,
+	} {
+		m := refusing(t, "", status, words)
+		call, _ := fullChat()
+		if run(open(t, spec{BaseURL: m.URL}), call); len(m.Requests()) != 1 {
+			t.Errorf("%s: %d requests", words, len(m.Requests()))
+		}
+	}
+}
+
+func TestARefusalInsideAStreamNeedsNoCode(t *testing.T) {
+	for _, event := range []string{`{"error":"tools are not supported"}`, "event: error\ndata: " + `{"error":{"message":"tools are not supported"}}`} {
+		m := mockmodel.New(t)
+		m.Script(raw(event))
+		call, _ := fullChat()
+		if got := run(open(t, spec{BaseURL: m.URL}), call); got.err != nil || call.Memory.Changes() != adapt.NoTools {
+			t.Errorf("got %v, and learned %b", got.err, call.Memory.Changes())
+		}
+	}
+}
+
+func TestARequestIDDoesNotHideAWrongGuess(t *testing.T) {
+	m := mockmodel.New(t)
+	m.Handle(func(r mockmodel.Request) reply {
+		if strings.Contains(string(r.Body), `"tools"`) {
+			return reply{Status: 400, Body: fmt.Sprintf("tools are not supported, at any temperature (request id: 20260101120000%dabc)", len(r.Body))}
+		}
+		return reply{Text: []string{"ok"}}
+	})
+	call, _ := fullChat()
+	if got := run(open(t, spec{BaseURL: m.URL}), call); got.err != nil || call.Memory.Changes() != adapt.NoTools {
+		t.Errorf("got %v, and learned %b", got.err, call.Memory.Changes())
+	}
+}
+
+func anEdit() providers.Call {
+	call := chat()
+	call.Purpose, call.Memory = extension.PurposeEdit, &adapt.Memory{}
+	return call
+}
+
+func TestAnEditWorksWhereNoEffortIsRefusedWithoutAReason(t *testing.T) {
+	m := refusing(t, "reasoning_effort", 400, "Request contains an invalid argument.")
+	if got := run(open(t, spec{BaseURL: m.URL}), anEdit()); got.text != "ok" {
+		t.Error(got.err)
+	}
+}
+
+func TestAWayToTurnReasoningOffThatWorkedIsNotBlamed(t *testing.T) {
+	m := mockmodel.New(t)
+	m.Script(reply{Text: []string{"ok"}}, reply{Status: 400, Body: "No."})
+	p, call := open(t, spec{BaseURL: m.URL}), anEdit()
+	run(p, call)
+	if got := run(p, call); got.err == nil || call.Memory.Changes() != 0 {
+		t.Errorf("got %v, and learned %b", got.err, call.Memory.Changes())
+	}
+}
+
+func TestGeminisFinishReasonForItsFilterIsAFailure(t *testing.T) {
+	m := mockmodel.New(t)
+	m.Script(reply{Finish: "content_filter: PROHIBITED_CONTENT"})
+	if got := run(open(t, spec{BaseURL: m.URL}), chat()); providers.CauseOf(got.err) != providers.CauseFiltered {
+		t.Errorf("got %v", got.err)
+	}
+}
+
+func TestABadCallByTheModelDoesNotCostItsTools(t *testing.T) {
+	m := mockmodel.New(t)
+	m.Script(reply{Status: 400, Body: `{"error":{"code":"tool_use_failed",` +
+		`"message":"Tool call validation failed: parameters for tool f did not match schema: additionalProperties 'x' not allowed"}}`})
+	call, _ := fullChat()
+	if run(open(t, spec{BaseURL: m.URL}), call); call.Memory.Changes() != 0 {
+		t.Errorf("learned %b", call.Memory.Changes())
+	}
+}
