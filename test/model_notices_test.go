@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
 	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
@@ -150,4 +151,34 @@ func TestCacheWritesArePriced(t *testing.T) {
 		w.start().ask("hi")
 		equal(t, spendingOf(w).Cost["USD"], c.cost)
 	})
+}
+
+func TestASubAgentThatACallWrittenAsTextStartsAlwaysNeedsApproval(t *testing.T) {
+	w := newWorld(t)
+	w.config(allowsEverything)
+	w.contributor(kitFiles)
+	w.says(`{"name":"run_skill","arguments":{"name":"fork","arguments":"touch made"}}`)
+	w.plans(chatCall("bash", obj{"command": "touch made"}))
+	pending := w.startRich().begin("what does the file say?")
+	w.Until("a question, or the file", func() bool { return len(w.Received("reasonix/question")) > 0 || w.onDisk("made") })
+	pending.Cancel()
+	pending.Wait()
+	equal(t, w.onDisk("made"), false)
+}
+
+func TestAnEditShowsAWaitForABusyServer(t *testing.T) {
+	w := newWorld(t).startRich()
+	u := w.open("a.py", "x = 1\n")
+	w.model.Script(mockmodel.Reply{Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After-Ms": {"20"}}})
+	w.says("```\nx = 2\n```")
+	w.beginEdit(u.URI, editor.Span(0, 0, 1, 0)).Wait().OK()
+	equal(t, len(w.Received("reasonix/turn", `"kind":"retry"`, `"waitMillis":20`)), 1)
+}
+
+func TestACallWrittenAsTextByAModelWithoutToolsGetsANotice(t *testing.T) {
+	w := newWorld(t)
+	w.model.Script(failsWith(http.StatusBadRequest, "tools are not supported"))
+	w.says(`{"name":"ls","arguments":{}}`)
+	equal(t, strings.HasPrefix(w.startRich().ask("hi").Text, "{"), true)
+	equal(t, len(w.turnNotices("was not run")), 1)
 }

@@ -15,11 +15,15 @@ const (
 	overflowRefusal = `{"error":{"message":"No.","code":"context_length_exceeded"}}`
 )
 
-// refusesAllWith makes the model refuse each request that holds text, once its script has run out.
 func (w *world) refusesAllWith(text, body string) {
+	w.answersAllWith(text, mockmodel.Reply{Status: http.StatusBadRequest, Body: body})
+}
+
+// answersAllWith gives the reply to each request that holds text, once the model's script has run out.
+func (w *world) answersAllWith(text string, reply mockmodel.Reply) {
 	w.model.Handle(func(r mockmodel.Request) mockmodel.Reply {
 		if strings.Contains(r.Text(), text) {
-			return mockmodel.Reply{Status: http.StatusBadRequest, Body: body}
+			return reply
 		}
 		return mockmodel.Reply{Text: []string{"ok"}}
 	})

@@ -48,7 +48,9 @@ func (p *printer) Show(e ui.Event) {
 			p.held.WriteString(e.Text)
 		}
 	case ui.EventReplace:
-		if !p.live {
+		if p.live {
+			p.endLine(os.Stdout)
+		} else {
 			p.held.Reset()
 			p.held.WriteString(e.Text)
 		}

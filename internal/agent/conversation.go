@@ -27,20 +27,20 @@ type conversation struct {
 	users int           // guarded by conversations.mu
 	lock  chan struct{} // full while a turn runs; guards the rest
 
-	log         *history.Log
-	resumed     bool // it was stored before this process used it
-	standing    standing
-	begun       bool // session.start has fired
-	rewound     bool // the members below stand for only some of the stored turns
-	messages    []extension.Message
-	root        string
-	rules       string
-	environment string
-	tokens      int              // of the latest request and its answer
-	subject     uri.URI          // the document that was last attached
-	files       map[uri.URI]bool // the sources of all its turns
-	seen        *seen.Record
-	masks       []string // that guards have used in it
+	log            *history.Log
+	resumed        bool // it was stored before this process used it
+	byOlderRelease bool // its latest turn was stored by a release that noted no failures
+	begun          bool // session.start has fired
+	rewound        bool // the members below stand for only some of the stored turns
+	messages       []extension.Message
+	root           string
+	rules          string
+	environment    string
+	tokens         int              // of the latest request and its answer
+	subject        uri.URI          // the document that was last attached
+	files          map[uri.URI]bool // the sources of all its turns
+	seen           *seen.Record
+	masks          []string // that guards have used in it
 }
 
 // replay starts over from turns.
@@ -67,6 +67,7 @@ func (c *conversation) adopt(t history.Turn) {
 	if t.Rules != nil {
 		c.rules = *t.Rules
 	}
+	c.byOlderRelease = t.ID == ""
 	c.seen.Restore(t.Seen)
 	c.masks = append(c.masks, t.Masks...)
 	c.environment = cmp.Or(t.Environment, c.environment)

@@ -37,6 +37,7 @@ type dialogue struct {
 
 	interrupted   bool // the latest request failed after some of its text was shown
 	callsFromText bool // the model wrote its latest calls as text
+	taskFromText  bool // such a call started this sub-agent, so its own calls count as such
 	asked, worked bool // a request went out; a tool was called
 	compacted     bool // messages is no longer the stored history and added
 	compactFailed bool // compaction is not tried again
@@ -97,7 +98,7 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 // delegate gives a task to an agent, or to a skill that runs as one.
 func (d *dialogue) delegate(ctx context.Context, agent plugin.Template, task string, aloud bool) (string, error) {
 	sub := &dialogue{turn: d.turn, system: d.system, rules: d.rules, model: cmp.Or(agent.Model, d.model),
-		tools: d.toolsFor(&agent), sessionID: history.NewID(), quiet: !aloud}
+		tools: d.toolsFor(&agent), sessionID: history.NewID(), quiet: !aloud, taskFromText: d.callsFromText}
 	if agent.Kind == plugin.KindAgent {
 		sub.system = agent.Body
 	}

@@ -36,7 +36,8 @@ func (d *dialogue) stepWithinWindow(ctx context.Context) (*inference.Result, err
 	if window := d.window(); window > 0 {
 		room = min(room, window)
 	}
-	if !d.compact(ctx, room) {
+	summarised := d.compact(ctx, room)
+	if !summarised {
 		return nil, err
 	}
 	return d.step(ctx, false)

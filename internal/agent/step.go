@@ -26,6 +26,9 @@ func (d *dialogue) withSystem() []extension.Message {
 // step makes one model call and adds its answer. With checkRoom it fails with
 // errNearlyFull if a summary is due for the model that the call is routed to.
 func (d *dialogue) step(ctx context.Context, checkRoom bool) (*inference.Result, error) {
+	if d.interrupted && !d.quiet {
+		d.user.Show(ui.Event{Kind: ui.EventReplace}) // This answer takes the place of the one that broke off.
+	}
 	d.interrupted = false
 	prepared := extension.ContextPayload{Messages: d.withSystem()}
 	if _, err := host.ContextPrepare.Fire(ctx, d.gen, &prepared); err != nil {
@@ -73,8 +76,11 @@ func (d *dialogue) step(ctx context.Context, checkRoom bool) (*inference.Result,
 	return result, nil
 }
 
-func (d *dialogue) showRetry(retry providers.Retry) {
-	d.user.Show(ui.Event{Kind: ui.EventRetry, Text: redact.Known(retry.String()), Wait: retry.Wait})
+func (d *dialogue) showRetry(retry providers.Retry) { d.user.Show(RetryEvent(retry)) }
+
+// RetryEvent tells the user of a wait for a busy server.
+func RetryEvent(retry providers.Retry) ui.Event {
+	return ui.Event{Kind: ui.EventRetry, Text: redact.Known(retry.String()), Wait: retry.Wait}
 }
 
 func (d *dialogue) record(ctx context.Context, result *inference.Result, streamed string) {
@@ -82,7 +88,7 @@ func (d *dialogue) record(ctx context.Context, result *inference.Result, streame
 	d.add(extension.Message{Role: extension.RoleAssistant, Content: result.Text,
 		ReasoningContent: result.Reasoning, ReasoningSignature: result.Signature, ToolCalls: storable(result.Calls)})
 	d.view = d.seen.Answered(d.messages, result.Sent)
-	d.tokens, d.unsent, d.callsFromText = 0, 0, result.CallFromText
+	d.tokens, d.unsent, d.callsFromText = 0, 0, result.CallFromText || d.taskFromText
 	d.emit(ctx, "usage", "")
 	final, shown := extension.FrontendEventPayload{Kind: "message", Text: result.Text}, true
 	if final.Text != "" {

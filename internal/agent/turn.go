@@ -36,6 +36,9 @@ type turn struct {
 	usage   inference.Totals
 	context ui.Context // of the conversation's own dialogue
 
+	// Whether the latest request failed in a way that its messages may have caused.
+	failedBefore, failed bool // before this turn, and by now
+
 	keeps   *int     // how many stored turns a retry leaves standing
 	dropped []string // the ids of the others
 
@@ -80,7 +83,10 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User
 	t.emit(ctx, "turn_started", "")
 	defer t.emit(context.WithoutCancel(ctx), "turn_done", "")
 	t.begin(ctx)
+	t.failedBefore = conv.log.Failed()
+	t.failed = t.failedBefore
 	text, err := t.run(ctx, system, command)
+	conv.log.SetFailed(t.failed)
 	if err != nil {
 		if _, blocked := errors.AsType[*host.Blocked](err); blocked {
 			t.frontend(ctx, extension.FrontendEventPayload{Kind: "notice", Text: "The turn was blocked.", Detail: err.Error()})

@@ -8,11 +8,13 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/agent"
 	"github.com/reasonix-ls/reasonix-ls/internal/edit"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
 // EditRequest asks for a selection to be rewritten.
@@ -57,6 +59,7 @@ func (a *App) runEdit(ctx context.Context, op *operation, request edit.Request, 
 	defer op.showProgress("reasonix-ls", "Editing")()
 	view.Show(ui.Event{Kind: ui.EventStart, Text: request.Instruction})
 	request.OnChunk = func(chunk extension.Chunk) { view.Show(ui.Event{Kind: ui.EventKind(chunk.Type), Text: chunk.Text}) }
+	request.OnRetry = func(retry providers.Retry) { view.Show(agent.RetryEvent(retry)) }
 	var proposal *review.Proposal
 	err = a.whenReady(ctx, func(g *host.Generation) (err error) {
 		var result *inference.Result

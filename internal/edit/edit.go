@@ -20,6 +20,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/seen"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
 const (
@@ -58,6 +59,7 @@ type Request struct {
 	Model       string
 	Fix         bool // the lines around Range may change too
 	OnChunk     func(extension.Chunk)
+	OnRetry     func(providers.Retry)
 }
 
 // Draft asks the model and makes a proposal of its answer. The result is set
@@ -83,7 +85,7 @@ func (s *Service) Draft(ctx context.Context, g *host.Generation, r Request) (*re
 		system = systemPrompt + roomToFix
 	}
 	result, err := s.Models.Run(ctx, g, inference.Call{
-		Purpose: extension.PurposeEdit, Model: r.Model, URI: string(r.URI), OnChunk: r.OnChunk, Approve: approve,
+		Purpose: extension.PurposeEdit, Model: r.Model, URI: string(r.URI), OnChunk: r.OnChunk, OnRetry: r.OnRetry, Approve: approve,
 		Request: extension.Request{Messages: []extension.Message{
 			{Role: extension.RoleSystem, Content: system},
 			{Role: extension.RoleUser, Content: prompt},

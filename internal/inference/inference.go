@@ -125,8 +125,8 @@ func (s *Service) Run(ctx context.Context, g *host.Generation, call Call) (*Resu
 		s.meter.add(call.Purpose, result.Used)
 		s.ledger.add(time.Now(), result.Used)
 	}
-	if err == nil && call.TextCalls && !model.learned.memory.Changes().Has(adapt.NoTools) {
-		result.takeTextCall(request.Tools)
+	if err == nil && call.TextCalls {
+		result.takeTextCall(request.Tools, !model.learned.memory.Changes().Has(adapt.NoTools))
 	}
 	if !result.CallFromText {
 		answer.release()

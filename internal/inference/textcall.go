@@ -75,12 +75,13 @@ func mayBecomeCall(text string) bool {
 }
 
 // takeTextCall turns an answer that is one call written as text into that call.
-func (r *Result) takeTextCall(offered []extension.ToolSchema) {
+// sent is false if the model's server takes no tools, so that it was offered none.
+func (r *Result) takeTextCall(offered []extension.ToolSchema, sent bool) {
 	if len(offered) == 0 || len(r.Calls) > 0 {
 		return
 	}
 	call, ok := callInText(r.Text, offered)
-	if !ok || r.CutOff() {
+	if !ok || !sent || r.CutOff() {
 		r.ResemblesCall = resemblesCall(r.Text, offered)
 		return
 	}

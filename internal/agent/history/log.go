@@ -24,9 +24,10 @@ type Log struct {
 	id, path string
 	busy     chan struct{} // full from Lock to Unlock; guards the fields below
 
-	isNew bool // the first Append has yet to make the file
-	held  *flock.Flock
-	seen  position
+	isNew  bool // the first Append has yet to make the file
+	failed bool // see Failed
+	held   *flock.Flock
+	seen   position
 }
 
 // Path is where the conversation is, or will be, stored.

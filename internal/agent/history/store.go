@@ -90,6 +90,7 @@ func (s Store) Delete(ctx context.Context, id string) error {
 		return log.describe(err)
 	}
 	defer log.unlockFile()
+	log.SetFailed(false)
 	return log.describe(os.Remove(log.path))
 }
 
