@@ -18,7 +18,7 @@ func (c *commands) action(args wire.ActionArgs) (job[*wire.ActionResult], error)
 	}
 	action := extension.UIActionPayload{Plugin: args.Plugin, ActionID: args.ActionID, Args: map[string]string{}}
 	maps.Copy(action.Args, args.Args)
-	op, err := c.app.Action(action)
+	op, err := c.app.Plugins.Action(action)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func (c *commands) submit(args wire.SubmitArgs) (job[wire.Null], error) {
 		answers = ui.Answers{}
 		maps.Copy(answers, *args.Values)
 	}
-	return noResult(func(ctx context.Context) error { return c.app.Submit(ctx, args.Plugin, args.SurfaceID, answers) }), nil
+	return noResult(func(ctx context.Context) error { return c.app.Plugins.Submit(ctx, args.Plugin, args.SurfaceID, answers) }), nil
 }
 
 func (c *commands) panel(args wire.PanelArgs) (job[wire.PanelResult], error) {
@@ -68,5 +68,5 @@ func (c *commands) reload(wire.NoArgs) (job[wire.Null], error) {
 	if c.client.HidesResults { // First, so that a plugin's fault has the last word.
 		c.presenter.Notify(ui.Info("Reloading the config and the plugins"))
 	}
-	return noResult(c.app.Reload), nil
+	return noResult(c.app.Plugins.Reload), nil
 }

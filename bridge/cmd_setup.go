@@ -33,7 +33,7 @@ func (c *commands) plugin(args wire.PluginArgs) (job[*wire.PluginResult], error)
 	if !slices.Contains([]wire.PluginAction{"", wire.PluginInstall, wire.PluginEnable, wire.PluginDisable, wire.PluginUpdate, wire.PluginRemove}, args.Do) {
 		return nil, client.InvalidParams("do is list, install, enable, disable, update or remove")
 	}
-	op, err := c.app.ChangePlugin(app.PluginChange{Do: app.PluginAction(args.Do), Name: args.Name, Source: args.Source})
+	op, err := c.app.Plugins.Change(app.PluginChange{Do: app.PluginAction(args.Do), Name: args.Name, Source: args.Source})
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +50,6 @@ func (c *commands) plugin(args wire.PluginArgs) (job[*wire.PluginResult], error)
 }
 
 func (c *commands) installedPlugins(cancelled bool) (*wire.PluginResult, error) {
-	plugins, err := c.app.InstalledPlugins()
+	plugins, err := c.app.Plugins.Installed()
 	return &wire.PluginResult{Plugins: wire.InstalledPluginsOf(plugins), Cancelled: cancelled}, err
 }

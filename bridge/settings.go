@@ -23,7 +23,7 @@ func (s settings) didChange(p configurationParams) {
 	var sections map[string]json.RawMessage
 	_ = jsonx.Unmarshal(p.Settings, &sections) // Anything else only says that something changed.
 	if ours, pushed := sections[section]; pushed || !s.client.PullSettings {
-		s.app.SetEditorSettings(func(context.Context) ([]byte, error) { return ours, nil })
+		s.app.Settings.FromEditor(func(context.Context) ([]byte, error) { return ours, nil })
 	} else {
 		s.pull()
 	}
@@ -33,7 +33,7 @@ func (s settings) pull() {
 	if !s.client.PullSettings {
 		return
 	}
-	s.app.SetEditorSettings(func(ctx context.Context) ([]byte, error) {
+	s.app.Settings.FromEditor(func(ctx context.Context) ([]byte, error) {
 		var sections []json.RawMessage
 		params := &protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{{Section: new(section)}}}
 		if err := s.client.Call(ctx, protocol.MethodWorkspaceConfiguration, params, &sections); err != nil || len(sections) == 0 {

@@ -121,7 +121,7 @@ func (p *Presenter) offerForm(s ui.Surface) (withdraw context.CancelFunc) {
 	p.Client.Tasks.Go(func() {
 		q := p.newQuestion(ui.Question{Plugin: s.Plugin, Form: *s.Form})
 		q.published, q.quiet = true, s.Quiet
-		q.submit = func(answers ui.Answers) error { return p.App.Submit(p.Client.Ctx, s.Plugin, s.ID, answers) }
+		q.submit = func(answers ui.Answers) error { return p.App.Plugins.Submit(p.Client.Ctx, s.Plugin, s.ID, answers) }
 		p.askByFile(ctx, q)
 	})
 	return withdraw

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"go.uber.org/zap"
@@ -82,6 +81,8 @@ type App struct {
 	Agent         *agent.Agent
 	Conversations Conversations
 	Operations    Operations
+	Plugins       Plugins
+	Settings      Settings
 	Surfaces      Surfaces
 
 	session   Session
@@ -91,24 +92,22 @@ type App struct {
 	ctx       context.Context // ends when the app closes
 	cancel    context.CancelFunc
 	tasks     background.Group
-	settings  settings
 	recent    recentPrompts
-	sources   sources
-	reloading sync.Mutex
 }
 
 // Start launches the sidecars and returns without waiting for them.
 func Start(setup Setup, session Session) *App {
 	a := &App{Setup: setup, Config: config.Open(setup.Paths), keys: config.NewKeys(setup.Paths), session: session, presenter: session.Presenter}
 	a.ctx, a.cancel = context.WithCancel(context.Background())
-	a.tasks.Log, a.Conversations.app, a.Operations.running = setup.Log, a, map[string]*operation{}
+	a.Conversations.app, a.Plugins.app, a.Settings.app = a, a, a
+	a.tasks.Log, a.Operations.running = setup.Log, map[string]*operation{}
 	root, _ := os.Getwd()
 	if len(session.Roots) > 0 {
 		root = session.Roots[0]
 	}
-	plugins, warnings := a.readPlugins()
+	plugins, warnings := a.Plugins.read()
 	a.Host = host.Start(host.Options{Log: setup.Log, Frontend: frontend{a.presenter, &a.Surfaces}, WorkspaceRoot: root, SystemPrompt: agent.SystemPrompt}, plugins)
-	a.warn(warnings)
+	a.Plugins.warn(warnings)
 	a.Workspace = workspace.New(workspace.Options{Encoding: session.Encoding, Features: session.Features, Host: a.Host, Config: a.Config,
 		Private: []string{setup.ViewsDir(), setup.historyDir(), setup.journalDir()}})
 	for _, root := range session.Roots {
@@ -121,12 +120,12 @@ func Start(setup Setup, session Session) *App {
 	a.Completions = complete.New(complete.Options{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Host: a.Host,
 		Presenter: a.presenter, WhenReady: a.whenReady})
 	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Paths: setup.Paths, Host: a.Host, Reviews: a.Reviews,
-		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.runAction,
+		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.Plugins.runAction,
 		Jobs:    &tool.Jobs{Started: a.presenter.StatusChanged, Ended: a.jobEnded},
 		Writing: session.Writing, CanMove: session.CanMove, CanDelete: session.CanDelete}
-	a.reportConfig()
-	a.tasks.Go(func() { a.poll(a.refreshConfig) })
-	a.tasks.Go(func() { a.poll(a.reloadIfChanged) })
+	a.Settings.reportProblem()
+	a.tasks.Go(func() { a.poll(a.Settings.refresh) })
+	a.tasks.Go(func() { a.poll(a.Plugins.reloadIfChanged) })
 	return a
 }
 
@@ -156,10 +155,10 @@ func (a *App) poll(check func()) {
 // whenReady runs work that may call a model, once the latest settings are in
 // force and the sidecars are up. It keeps one generation throughout.
 func (a *App) whenReady(ctx context.Context, work func(*host.Generation) error) error {
-	if err := a.settings.wait(ctx); err != nil {
+	if err := a.Settings.wait(ctx); err != nil {
 		return err
 	}
-	if err := a.freshConfig(ctx); err != nil {
+	if err := a.Settings.refreshNow(ctx); err != nil {
 		return err
 	}
 	g := a.Host.Acquire()

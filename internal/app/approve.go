@@ -31,7 +31,7 @@ var (
 )
 
 func (u user) Approve(ctx context.Context, approval ui.Approval) (approved bool, rule string) {
-	q := u.app.approvalQuestion(approval)
+	q := u.approvalQuestion(approval)
 	asking, cancel := context.WithTimeout(ctx, host.QuestionLimit)
 	defer cancel()
 	answer := u.view.Ask(asking, q).Text()
@@ -41,23 +41,23 @@ func (u user) Approve(ctx context.Context, approval ui.Approval) (approved bool,
 	}
 	chosen := q.Approval.Choices[i]
 	if chosen.ID == ui.SaveAndRun {
-		return u.app.save(ctx, approval), ""
+		return u.save(ctx, approval), ""
 	}
 	return chosen.ID != ui.Deny, chosen.Rule
 }
 
-func (a *App) approvalQuestion(approval ui.Approval) ui.Question {
+func (u user) approvalQuestion(approval ui.Approval) ui.Question {
 	title := "Run " + display.Line(approval.Tool, display.MaxTitle)
-	approval.Choices = slices.Concat([]ui.Choice{allow}, a.alwaysAllow(approval.Rules), []ui.Choice{deny})
+	approval.Choices = slices.Concat([]ui.Choice{allow}, u.alwaysAllow(approval.Rules), []ui.Choice{deny})
 	if len(approval.Unsaved) > 0 {
 		var names []string
-		for _, u := range approval.Unsaved {
-			_, name := a.Workspace.RootOf(u)
+		for _, file := range approval.Unsaved {
+			_, name := u.app.Workspace.RootOf(file)
 			names = append(names, name)
 		}
 		title += " without the unsaved edits to " + display.Line(strings.Join(names, ", "), display.MaxMessage/2)
 		approval.Choices = []ui.Choice{saveFirst, runAnyway, deny} // The first is the default answer.
-		if a.session.SavesOnAnswer {
+		if u.app.session.SavesOnAnswer {
 			approval.Choices = []ui.Choice{saveAndRun, runAnyway, deny}
 		}
 	}
@@ -71,8 +71,8 @@ func (a *App) approvalQuestion(approval ui.Approval) ui.Question {
 }
 
 // alwaysAllow returns a choice for each rule. The question itself shows a command that a label cuts.
-func (a *App) alwaysAllow(rules []string) (choices []ui.Choice) {
-	if a.session.FixedChoices {
+func (u user) alwaysAllow(rules []string) (choices []ui.Choice) {
+	if u.app.session.FixedChoices {
 		return nil
 	}
 	for i, rule := range rules {
@@ -83,32 +83,32 @@ func (a *App) alwaysAllow(rules []string) (choices []ui.Choice) {
 }
 
 // save reports whether an approval's files were saved: by the server if it can, or else by the editor or the user.
-func (a *App) save(ctx context.Context, approval ui.Approval) bool {
-	if !a.Reviews.CanSave() {
-		if !a.session.SavesOnAnswer {
-			a.presenter.Notify(ui.Info(fmt.Sprintf("Save your files within %.0f s, and the command runs", saveLimit.Seconds())))
+func (u user) save(ctx context.Context, approval ui.Approval) bool {
+	if !u.app.Reviews.CanSave() {
+		if !u.app.session.SavesOnAnswer {
+			u.app.presenter.Notify(ui.Info(fmt.Sprintf("Save your files within %.0f s, and the command runs", saveLimit.Seconds())))
 		}
-		return a.awaitSaves(ctx, approval.Unsaved)
+		return u.awaitSaves(ctx, approval.Unsaved)
 	}
-	failed := a.Agent.SaveFor(ctx, approval.TurnID, approval.Unsaved)
-	for u, err := range failed {
-		_, name := a.Workspace.RootOf(u)
-		a.presenter.Notify(ui.Warning(fmt.Sprintf("%s was not saved, so the command was not run: %v", name, err)))
+	failed := u.app.Agent.SaveFor(ctx, approval.TurnID, approval.Unsaved)
+	for file, err := range failed {
+		_, name := u.app.Workspace.RootOf(file)
+		u.app.presenter.Notify(ui.Warning(fmt.Sprintf("%s was not saved, so the command was not run: %v", name, err)))
 	}
 	return len(failed) == 0
 }
 
-func (a *App) awaitSaves(ctx context.Context, files []uri.URI) bool {
+func (u user) awaitSaves(ctx context.Context, files []uri.URI) bool {
 	saved := func() bool {
-		return !slices.ContainsFunc(a.Workspace.UnsavedEdits(), func(u uri.URI) bool { return slices.Contains(files, u) })
+		return !slices.ContainsFunc(u.app.Workspace.UnsavedEdits(), func(file uri.URI) bool { return slices.Contains(files, file) })
 	}
 	timed, cancel := context.WithTimeout(ctx, saveLimit)
 	defer cancel()
-	if a.Workspace.Await(timed, saved) == nil || saved() { // The agent ends ctx when it sees the saves.
+	if u.app.Workspace.Await(timed, saved) == nil || saved() { // The agent ends ctx when it sees the saves.
 		return true
 	}
 	if ctx.Err() == nil {
-		a.presenter.Notify(ui.Warning("The files were not saved, so the command was not run"))
+		u.app.presenter.Notify(ui.Warning("The files were not saved, so the command was not run"))
 	}
 	return false
 }

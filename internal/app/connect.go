@@ -39,7 +39,7 @@ func (a *App) checkModel(ctx context.Context, spec providers.Spec, key providers
 // adoptModel puts in force the default that was just written, over any remembered choice.
 func (a *App) adoptModel(ref string) ui.Notice {
 	defer a.presenter.StatusChanged()
-	a.refreshConfig()
+	a.Settings.refresh()
 	a.Completions.Resume()
 	if cfg, _ := a.Config.Current(); cfg.DefaultModel != ref {
 		if err := a.Config.ChooseModel(ref); err != nil {

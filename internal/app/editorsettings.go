@@ -22,19 +22,19 @@ type settingsChange struct {
 	done   chan struct{}      // closed when it is in force, has failed, or was cancelled by a later one
 }
 
-// SetEditorSettings adopts, in the background, the section that fetch returns.
+// FromEditor adopts, in the background, the section that fetch returns.
 // Model requests that come later wait for it, as it may exclude more files.
 // A later call cancels the context of fetch, since its section replaces this one.
-func (a *App) SetEditorSettings(fetch func(context.Context) ([]byte, error)) {
-	if a.session.Untrusted {
+func (s *Settings) FromEditor(fetch func(context.Context) ([]byte, error)) {
+	if s.app.session.Untrusted {
 		return
 	}
-	ctx, cancel := context.WithCancel(a.ctx)
+	ctx, cancel := context.WithCancel(s.app.ctx)
 	change := &settingsChange{cancel, make(chan struct{})}
-	a.settings.mu.Lock()
-	before := a.settings.latest
-	a.settings.latest = change
-	a.settings.mu.Unlock()
+	s.mu.Lock()
+	before := s.latest
+	s.latest = change
+	s.mu.Unlock()
 	go func() {
 		defer close(change.done)
 		defer cancel()
@@ -44,19 +44,19 @@ func (a *App) SetEditorSettings(fetch func(context.Context) ([]byte, error)) {
 		}
 		section, err := firstAnswer(ctx, fetch)
 		if err == nil {
-			a.adoptEditorSettings(section)
+			s.adoptSection(section)
 		} else if ctx.Err() == nil {
-			a.Log.Warn("the editor did not send its settings", zap.Error(err))
+			s.app.Log.Warn("the editor did not send its settings", zap.Error(err))
 		}
-		a.reportConfig()
-		a.presenter.StatusChanged()
+		s.reportProblem()
+		s.app.presenter.StatusChanged()
 	}()
 }
 
-func (a *App) adoptEditorSettings(section []byte) {
-	warning := a.Config.SetEditor(section, a.askPlugins)
+func (s *Settings) adoptSection(section []byte) {
+	warning := s.app.Config.SetEditor(section, s.askPlugins)
 	if warning != "" {
-		a.Host.Notify(host.Notice{Title: warning, Severity: extension.SeverityWarn})
+		s.app.Host.Notify(host.Notice{Title: warning, Severity: extension.SeverityWarn})
 	}
 }
 
@@ -85,7 +85,7 @@ func firstAnswer(ctx context.Context, fetch func(context.Context) ([]byte, error
 }
 
 // wait returns once the latest change is in force.
-func (s *settings) wait(ctx context.Context) error {
+func (s *Settings) wait(ctx context.Context) error {
 	var limit <-chan time.Time
 	for change := s.pending(); change != nil; change = s.pending() {
 		if limit == nil {
@@ -103,7 +103,7 @@ func (s *settings) wait(ctx context.Context) error {
 }
 
 // pending returns the latest change, or nil if it is done.
-func (s *settings) pending() *settingsChange {
+func (s *Settings) pending() *settingsChange {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.latest == nil {

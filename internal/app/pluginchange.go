@@ -32,10 +32,10 @@ type PluginChange struct {
 	Name, Source string
 }
 
-// InstalledPlugins lists the installed plugins, with why any of them is down.
-func (a *App) InstalledPlugins() (plugins []ui.InstalledPlugin, err error) {
-	entries, _, err := a.installed().Entries()
-	running := a.Host.Current().Plugins()
+// Installed lists the installed plugins, with why any of them is down.
+func (all *Plugins) Installed() (plugins []ui.InstalledPlugin, err error) {
+	entries, _, err := all.app.installed().Entries()
+	running := all.app.Host.Current().Plugins()
 	for _, e := range entries {
 		view := ui.InstalledPlugin{Name: e.Name, Enabled: !e.Disabled, Origin: e.Origin, Version: e.Version, Description: e.Description, Source: e.Source}
 		if e.Err != nil {
@@ -51,15 +51,15 @@ func (a *App) InstalledPlugins() (plugins []ui.InstalledPlugin, err error) {
 	return plugins, err
 }
 
-// ChangePlugin returns an operation that makes a change and puts it in force.
+// Change returns an operation that makes a change and puts it in force.
 // Its result is false if the user gives up.
-func (a *App) ChangePlugin(change PluginChange) (*Operation[bool], error) {
-	op, err := a.newOperation("")
+func (all *Plugins) Change(change PluginChange) (*Operation[bool], error) {
+	op, err := all.app.newOperation("")
 	if err != nil {
 		return nil, err
 	}
 	return &Operation[bool]{op, func(ctx context.Context) (bool, error) {
-		c := &pluginChanger{PluginChange: change, app: a, dialog: op.dialog()}
+		c := &pluginChanger{PluginChange: change, app: all.app, dialog: op.dialog()}
 		err := c.run(ctx)
 		if errors.Is(err, ui.ErrDismissed) {
 			return false, nil
@@ -76,7 +76,7 @@ type pluginChanger struct {
 }
 
 func (c *pluginChanger) run(ctx context.Context) error {
-	plugins, err := c.app.InstalledPlugins()
+	plugins, err := c.app.Plugins.Installed()
 	if err != nil {
 		return err
 	}
@@ -172,11 +172,11 @@ func sameFile(a, b string) bool {
 // putInForce reloads the plugins, and tells the user what came of the change.
 func (c *pluginChanger) putInForce(ctx context.Context) error {
 	done := c.Name + " was " + strings.TrimSuffix(string(c.Do), "e") + "ed"
-	if err := c.app.Reload(ctx); err != nil {
+	if err := c.app.Plugins.Reload(ctx); err != nil {
 		return fmt.Errorf("%s, but %w", done, err)
 	}
 	c.app.Completions.Resume()
-	plugins, err := c.app.InstalledPlugins()
+	plugins, err := c.app.Plugins.Installed()
 	if err != nil {
 		return err
 	}

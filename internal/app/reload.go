@@ -18,25 +18,32 @@ import (
 // that a build can finish writing.
 const quietTime = 300 * time.Millisecond
 
-// sources is the files that the plugins were last read from.
-type sources struct {
+// Plugins reads, reloads and changes the plugins, and passes the user's actions to them.
+type Plugins struct {
+	app       *App
+	files     pluginFiles
+	reloading sync.Mutex
+}
+
+// pluginFiles is the files that the plugins were last read from.
+type pluginFiles struct {
 	mu       sync.Mutex
 	files    []string
 	stamp    string
 	warnings []string
 }
 
-// readPlugins finds the plugins and remembers their files. It returns only the
+// read finds the plugins and remembers their files. It returns only the
 // warnings that are new.
-func (a *App) readPlugins() (plugins []*plugin.Plugin, fresh []string) {
-	lists := a.installed().Files()
+func (all *Plugins) read() (plugins []*plugin.Plugin, fresh []string) {
+	lists := all.app.installed().Files()
 	before := stampOf(lists)
-	plugins, warnings := a.findPlugins()
+	plugins, warnings := all.app.findPlugins()
 	var files []string
 	for _, p := range plugins {
 		files = append(files, filesOf(p)...)
 	}
-	s := &a.sources
+	s := &all.files
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	fresh = slices.DeleteFunc(slices.Clone(warnings), func(w string) bool { return slices.Contains(s.warnings, w) })
@@ -82,27 +89,27 @@ func stampOf(files []string) string {
 	return stamp.String()
 }
 
-func (a *App) warn(warnings []string) {
+func (all *Plugins) warn(warnings []string) {
 	for _, warning := range warnings {
-		a.Log.Warn(warning)
-		a.presenter.Notify(ui.Warning(warning))
+		all.app.Log.Warn(warning)
+		all.app.presenter.Notify(ui.Warning(warning))
 	}
 }
 
 // Reload reads the plugins again and returns when their new sidecars are up.
-func (a *App) Reload(ctx context.Context) error {
-	a.reloading.Lock()
-	defer a.reloading.Unlock()
+func (all *Plugins) Reload(ctx context.Context) error {
+	all.reloading.Lock()
+	defer all.reloading.Unlock()
 	if err := ctx.Err(); err != nil { // Cancelled while it waited: start no sidecar for it.
 		return err
 	}
-	plugins, warnings := a.readPlugins()
-	a.warn(warnings)
-	return a.Host.Reload(ctx, plugins)
+	plugins, warnings := all.read()
+	all.warn(warnings)
+	return all.app.Host.Reload(ctx, plugins)
 }
 
 // changed returns the files' present stamp, or "" if they are as last read.
-func (s *sources) changed() string {
+func (s *pluginFiles) changed() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if now := stampOf(s.files); now != s.stamp {
@@ -111,21 +118,21 @@ func (s *sources) changed() string {
 	return ""
 }
 
-func (a *App) reloadIfChanged() {
-	stamp := a.sources.changed()
+func (all *Plugins) reloadIfChanged() {
+	stamp := all.files.changed()
 	if stamp == "" {
 		return
 	}
 	select {
 	case <-time.After(quietTime):
-	case <-a.ctx.Done():
+	case <-all.app.ctx.Done():
 		return
 	}
-	if a.sources.changed() != stamp {
+	if all.files.changed() != stamp {
 		return
 	}
-	a.Log.Info("a plugin's files changed; reloading")
-	if err := a.Reload(a.ctx); err != nil && a.ctx.Err() == nil {
-		a.warn([]string{"A plugin's files changed, but " + err.Error()})
+	all.app.Log.Info("a plugin's files changed; reloading")
+	if err := all.Reload(all.app.ctx); err != nil && all.app.ctx.Err() == nil {
+		all.warn([]string{"A plugin's files changed, but " + err.Error()})
 	}
 }
