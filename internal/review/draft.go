@@ -64,7 +64,7 @@ func (d *Draft) Delete(ctx context.Context, title string, u uri.URI) (*Proposal,
 	if err != nil {
 		return nil, err
 	}
-	if d.present[keyOf(u)] == nil && d.workspace.Compare(p.File.URI) == workspace.Unsaved {
+	if d.present[keyOf(u)] == nil && d.workspace.HoldsUnsaved(p.File.URI) {
 		return nil, unsavedText(p.File.Name)
 	}
 	p.Delete = true

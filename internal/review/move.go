@@ -75,6 +75,8 @@ func (s *Service) checkMove(from, to uri.URI, fromName, toName string) error {
 		return &Refusal{toName + " already exists"}
 	case s.workspace.HoldsUserText(from): // Neovim's own move would save it unasked.
 		return unsavedText(fromName)
+	case s.workspace.IsBehind(from): // The editor would carry its old text to the new name.
+		return &Refusal{fmt.Sprintf("%s: %v", fromName, workspace.ErrBehind)}
 	}
 	return nil
 }
@@ -84,10 +86,10 @@ func isPlainFile(u uri.URI) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// occupied reports whether a name is a file's, or a buffer's that was never saved.
+// occupied reports whether a name is a file's, or a buffer's that is more than what is left of a file.
 func occupied(w *workspace.Workspace, u uri.URI) bool {
 	doc := w.BufferOf(u)
-	return exists(u) || doc != nil && !w.IsBehind(doc.URI)
+	return exists(u) || doc != nil && (!w.IsBehind(doc.URI) || w.HoldsUnsaved(doc.URI))
 }
 
 // byEditor reports whether the editor should move or delete a file. One that may
@@ -120,7 +122,7 @@ func (s *Service) rename(ctx context.Context, label string, from, to uri.URI) (e
 
 func (s *Service) delete(ctx context.Context, p *Proposal) error {
 	u, name := s.load(ctx, p.File.URI), p.File.Name
-	if s.workspace.Compare(u) == workspace.Unsaved {
+	if s.workspace.HoldsUnsaved(u) {
 		return unsavedText(name)
 	}
 	info, err := os.Lstat(workspace.PathOf(u))
@@ -142,7 +144,7 @@ func (s *Service) delete(ctx context.Context, p *Proposal) error {
 	if err := p.set.journal.Add(step); err != nil {
 		return err
 	}
-	if s.workspace.Compare(u) == workspace.Unsaved { // Storing the file takes long enough for a keystroke.
+	if s.workspace.HoldsUnsaved(u) { // Storing the file takes long enough for a keystroke.
 		err = unsavedText(name)
 	} else {
 		err = s.remove(ctx, p.Title, u)

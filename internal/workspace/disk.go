@@ -22,13 +22,15 @@ const (
 	Behind                   // the file has changed under a buffer that had no unsaved text
 )
 
-var errBehind = errors.New("it has changed on disk, and the editor still shows the old text; the user must reload it there")
+// ErrBehind is why a file whose buffer is [Behind] is not changed.
+var ErrBehind = errors.New("it has changed on disk, and the editor still shows the old text; the user must reload it there")
 
 // diskRecord is what is known of a buffer's file. Its moments are values of [buffer.touched].
 type diskRecord struct {
 	savedAt   uint64 // the last opening or save
 	savedText Text   // the buffer's text then
 	matchedAt uint64 // when the buffer was last seen to equal the file
+	matched   Text   // its text then
 	stamp     string // of the file then
 	behind    bool
 	newer     Text  // the file's text, while the buffer is behind
@@ -83,7 +85,7 @@ func (w *Workspace) Compare(u uri.URI) DiskState {
 		now.disk.behind, now.disk.newer = state == Behind, Text{}
 		switch state {
 		case Saved:
-			now.disk.matchedAt, now.disk.stamp = b.touched, stamp
+			now.disk.matchedAt, now.disk.matched, now.disk.stamp = b.touched, b.doc.Text, stamp
 		case Behind:
 			now.disk.newer = disk
 		}
@@ -160,7 +162,7 @@ func (w *Workspace) CatchUp(ctx context.Context, files ...uri.URI) (behind []uri
 
 // MarkGone records that the server moved or deleted a file, in case the editor keeps its buffer.
 func (w *Workspace) MarkGone(u uri.URI) {
-	w.withBuffer(u, func(b *buffer) { b.edited, b.disk = false, diskRecord{behind: true} })
+	w.withBuffer(u, func(b *buffer) { b.edited, b.disk = false, diskRecord{behind: true, matched: b.doc.Text} })
 }
 
 // MarkOurs records that a buffer, while it has this text, holds nothing unsaved of the user's.
@@ -168,9 +170,16 @@ func (w *Workspace) MarkOurs(u uri.URI, text Text) {
 	w.withBuffer(u, func(b *buffer) { b.disk.ours = &text })
 }
 
+// HoldsUnsaved reports whether closing a buffer would lose text. One that is
+// behind has some once the user has typed in it.
+func (w *Workspace) HoldsUnsaved(u uri.URI) bool {
+	state, b := w.Compare(u), w.copyOf(u)
+	return state == Unsaved || state == Behind && b.doc != nil && !b.doc.SameLines(b.disk.matched)
+}
+
 // HoldsUserText reports whether a buffer has unsaved text that did not come from a chat's tools.
 func (w *Workspace) HoldsUserText(u uri.URI) bool {
-	if w.Compare(u) != Unsaved {
+	if !w.HoldsUnsaved(u) {
 		return false
 	}
 	b := w.copyOf(u)

@@ -54,8 +54,9 @@ func (w *Workspace) LoadBuffer(ctx context.Context, u uri.URI) (*Document, error
 	if doc == nil || w.Compare(doc.URI) != Behind {
 		return doc, ctx.Err()
 	}
-	if len(w.CatchUp(ctx, doc.URI)) > 0 {
-		return nil, errBehind
+	stillBehind := w.CatchUp(ctx, doc.URI)
+	if len(stillBehind) > 0 {
+		return nil, ErrBehind
 	}
 	return w.BufferOf(u), ctx.Err()
 }

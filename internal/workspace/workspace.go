@@ -90,7 +90,7 @@ func (w *Workspace) Change(u uri.URI, version int32, edits []Edit) error {
 	}
 	w.store(b, b.doc.apply(version, edits, w.Encoding))
 	if b.disk.behind && b.doc.SameAsFile(b.disk.newer) { // The editor has reloaded it.
-		b.disk.behind, b.disk.newer = false, Text{}
+		b.disk.behind, b.disk.newer, b.disk.matched = false, Text{}, b.doc.Text
 	}
 	return nil
 }

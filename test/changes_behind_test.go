@@ -1,0 +1,38 @@
+package test
+
+import (
+	"testing"
+
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
+)
+
+func TestTypingInABufferThatIsBehindIsKept(t *testing.T) {
+	type steps struct {
+		command string
+		call    mockmodel.ToolCall
+		told    string
+	}
+	each(t, map[string]steps{
+		"delete":    {"echo new > a", chatDelete("a"), "unsaved"},
+		"move":      {"echo new > a", chatMove("a", "z"), "unsaved"},
+		"move onto": {"rm a", chatMove("b", "a"), "already exists"},
+	}, func(t *testing.T, w *world, c steps) {
+		w.config(writesAllowed)
+		w.write("b", "other\n")
+		a := w.start().open("a", "old\n")
+		w.carriesOut(chatBash(c.command))
+		a.Append("mine\n")
+		before := treeOf(t, w.path("."))
+		has(t, w.carriesOut(c.call), c.told)
+		equal(t, treeOf(t, w.path(".")), before)
+	})
+}
+
+// The editor would carry the old text to the new name, and save it there.
+func TestABufferThatIsBehindIsNotMoved(t *testing.T) {
+	w := newWorld(t)
+	w.config(writesAllowed)
+	w.start().open("a", "old\n")
+	has(t, w.carriesOut(chatBash("echo new > a"), chatMove("a", "z")), "reload")
+	equal(t, w.read("a"), "new\n")
+}
