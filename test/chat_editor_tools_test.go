@@ -90,3 +90,11 @@ func TestFindSymbol(t *testing.T) {
 	has(t, find(obj{"kind": "hover", "name": "Hidden", "path": "use.go"}), "can't be shown")
 	has(t, find(obj{"kind": "hover", "name": "hunter2000", "path": "def.go"}), "does not hold")
 }
+
+func TestAMovedFilesOldErrorsAreNotNew(t *testing.T) {
+	w := newWorld(t)
+	w.config(writesAllowed)
+	w.write("a.txt", "BAD old\n")
+	w.withChecker().OpenFile(w.path("a.txt"))
+	lacks(t, w.carriesOut(chatMove("a.txt", "b.txt")), "wrong:")
+}

@@ -62,20 +62,26 @@ func (t *turn) chooseRoot() string {
 // attachments returns the text that follows the prompt. An attached file that
 // is withheld refuses the turn; one that is only mentioned is left out.
 func (t *turn) attachments(ctx context.Context, p Prompt) (string, error) {
-	var text strings.Builder
+	var blocks []string
 	var whole []uri.URI
+	room := maxAttached
 	for _, at := range p.Attachments {
-		block, err := t.attach(t.sources.from(ctx, history.ViaAttachment, ""), at, workspace.ByUser, maxAttached-text.Len())
+		block, err := t.attach(t.sources.from(ctx, history.ViaAttachment, ""), at, workspace.ByUser, room)
 		if err != nil {
 			return "", err
 		}
-		text.WriteString(block)
+		blocks, room = append(blocks, block), room-len(block)
 		if at.Range == nil || at.Range.Empty() {
 			whole = append(whole, at.URI)
 		}
 	}
-	mentioned, err := t.mentioned(t.sources.from(ctx, history.ViaMention, ""), p.Text, whole, maxAttached-text.Len())
-	return text.String() + mentioned, err
+	mentioned, err := t.mentioned(t.sources.from(ctx, history.ViaMention, ""), p.Text, whole, room)
+	for i, at := range p.Attachments {
+		if at.Pasted { // Only now are all the prompt's files known.
+			blocks[i] = t.quote(blocks[i])
+		}
+	}
+	return strings.Join(blocks, "") + mentioned, err
 }
 
 // attach returns the block for one file or folder, whose text may take room bytes.
@@ -112,12 +118,7 @@ func (t *turn) attach(ctx context.Context, at Attachment, origin workspace.Origi
 }
 
 // quote takes out of a prompt what the guards hide in its files: it may hold a pasted error.
-func (t *turn) quote(prompt string) string {
-	for _, quoter := range t.quoters {
-		prompt = quoter.Quote(prompt)
-	}
-	return redact.Known(prompt)
-}
+func (t *turn) quote(prompt string) string { return redact.Known(t.quoters.Quote(prompt)) }
 
 // withoutAttachments is the part of a user's message that stands for the prompt in a history.
 func withoutAttachments(text string) string {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -16,7 +17,7 @@ import (
 func (b *batch) takeBaseline(ctx context.Context) {
 	env, files := b.readEnv(), make([]uri.URI, len(b.files))
 	for i, f := range b.files {
-		files[i] = f.File.URI
+		files[i] = cmp.Or(f.From, f.File).URI
 	}
 	b.baseline = sync.OnceValue(func() tool.Baseline { return env.Baseline(ctx, files) })
 	if len(files) > 0 && b.Workspace.Features.Diagnostics != nil {
@@ -33,6 +34,9 @@ func (b *batch) noteNewErrors(ctx context.Context) {
 	}
 	var written []uri.URI
 	for _, f := range landed {
+		if f.From != nil {
+			b.baseline().Move(f.From.URI, f.File.URI)
+		}
 		if result := f.Applied().Result; result != nil {
 			written = append(written, result.URI)
 		}

@@ -43,8 +43,8 @@ type turn struct {
 	dropped []string // the ids of the others
 
 	sources sources
-	masks   *workspace.Masks    // those of the conversation
-	quoters []*workspace.Quoter // of the prompt's files
+	masks   *workspace.Masks  // those of the conversation
+	quoters workspace.Quoters // of the prompt's files
 }
 
 // Ask runs one turn under the guards of g, and returns once it is stored.

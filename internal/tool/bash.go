@@ -61,7 +61,8 @@ func (e Env) runCommand(ctx context.Context, command string, limit time.Duration
 	for shown := 0; ; {
 		select {
 		case <-ticker.C:
-			if shown += e.showLines(live.take()); shown > maxLiveBytes {
+			shown += e.showLines(live.take())
+			if shown > maxLiveBytes {
 				e.showLines("[no more is shown until the command ends]")
 				ticker.Stop()
 			}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.lsp.dev/uri"
 
@@ -69,6 +70,7 @@ func (e Env) describe(ctx context.Context, found []workspace.Diagnostic, mostFil
 	found = slices.DeleteFunc(slices.Clone(found), func(d workspace.Diagnostic) bool { return d.Severity > workspace.SeverityWarning })
 	slices.SortStableFunc(found, func(a, b workspace.Diagnostic) int { return cmp.Compare(a.Severity, b.Severity) })
 	files, shown, more := e.quotedFiles(), map[uri.URI]int{}, 0
+	elsewhere := sync.OnceValue(func() workspace.Quoters { return e.Workspace.HiddenSoFar(ctx, e.Gen) })
 	var lines []string
 	for _, d := range found {
 		if shown[d.URI] == maxProblemsPerFile || shown[d.URI] == 0 && len(shown) == mostFiles {
@@ -89,7 +91,7 @@ func (e Env) describe(ctx context.Context, found []workspace.Diagnostic, mostFil
 		if d.Severity == workspace.SeverityWarning {
 			kind = "warning"
 		}
-		message := file.Quote(display.Join(": ", display.Join(" ", d.Source, d.Code), d.Message))
+		message := elsewhere().Quote(file.Quote(display.Join(": ", display.Join(" ", d.Source, d.Code), d.Message)))
 		lines = append(lines, fmt.Sprintf("%s:%d: %s: %s", entry{name: file.Name}, d.Range.Start.Line+1, kind,
 			shorten(strings.Join(strings.Fields(message), " "), maxProblemBytes)))
 	}

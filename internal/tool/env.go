@@ -63,6 +63,10 @@ func (e Env) Resolve(path string) (uri.URI, error) {
 	return uri.File(whole), nil
 }
 
+func (e Env) unreadable(u uri.URI) bool {
+	return e.Unreadable != nil && e.Unreadable(workspace.PathOf(u))
+}
+
 func (e Env) path(name string) string { return filepath.Join(e.Root, filepath.FromSlash(name)) }
 
 // timeLimit is count units, up to most, or usual if count is not positive.

@@ -66,8 +66,11 @@ func (e Env) planMoveFile(ctx context.Context, arguments []byte) (Plan, error) {
 		}}, nil
 }
 
-// checkGuardsFollow refuses a move that would take a file out from under a guard that goes by its name.
+// checkGuardsFollow refuses a move that would take a file out from under a guard or a rule that goes by its name.
 func (e Env) checkGuardsFollow(ctx context.Context, p *review.Proposal) error {
+	if e.unreadable(p.From.URI) && !e.unreadable(p.File.URI) {
+		return fmt.Errorf("the user's permissions restrict reading %s, and would not under the new name, so the file is not moved", p.From.Name)
+	}
 	before, err := e.judge(ctx, p.From)
 	if err != nil {
 		return err

@@ -37,6 +37,17 @@ func (e Env) Baseline(ctx context.Context, files []uri.URI) Baseline {
 	return before
 }
 
+// Move has a file's errors follow it to its new name.
+func (b Baseline) Move(from, to uri.URI) {
+	fromPath, toPath := workspace.RealPath(workspace.PathOf(from)), workspace.RealPath(workspace.PathOf(to))
+	for key, count := range b {
+		if key.path == fromPath {
+			key.path = toPath
+			b[key] = count
+		}
+	}
+}
+
 // NewErrors tells the model of the errors that have come since the baseline:
 // those of each file that was written, and apart from them those elsewhere.
 func (e Env) NewErrors(ctx context.Context, before Baseline, written []uri.URI) (own map[uri.URI]string, elsewhere string) {

@@ -29,8 +29,7 @@ func (all quotedFiles) admit(ctx context.Context, u uri.URI) *quotedFile {
 	if known {
 		return file
 	}
-	path := workspace.PathOf(u)
-	if _, err := all.env.Resolve(path); err == nil && (all.env.Unreadable == nil || !all.env.Unreadable(path)) {
+	if _, err := all.env.Resolve(workspace.PathOf(u)); err == nil && !all.env.unreadable(u) {
 		file = all.env.quoted(ctx, u, workspace.ByServer)
 	}
 	all.known[u] = file

@@ -142,7 +142,7 @@ func (e Env) hover(ctx context.Context, file *workspace.File, at workspace.Posit
 	}
 	for _, symbol := range append(defined, workspace.Symbol{URI: file.URI}) {
 		source := e.quoted(ctx, symbol.URI, workspace.ByUser) // It may be a library's.
-		if source == nil || e.Unreadable != nil && e.Unreadable(workspace.PathOf(symbol.URI)) {
+		if source == nil || e.unreadable(symbol.URI) {
 			return "", errors.New("the symbol is defined in a file that can't be shown")
 		}
 		if _, err := e.line(ctx, source.File, symbol.Range.Start.Line); err != nil {
@@ -150,6 +150,7 @@ func (e Env) hover(ctx context.Context, file *workspace.File, at workspace.Posit
 		}
 		text = source.Quote(text)
 	}
+	text = e.Workspace.HiddenSoFar(ctx, e.Gen).Quote(text)
 	return cmp.Or(shorten(strings.TrimSpace(text), maxHoverBytes), NoneReported), nil
 }
 

@@ -64,6 +64,9 @@ func (f *File) Load(ctx context.Context, g *host.Generation, purpose string, spa
 		return nil, err
 	}
 	f.noteSource(ctx)
+	if e.wide != e.wideShown && f.masked != nil {
+		f.masked.add(f.URI)
+	}
 	// Guards at later points see only the excerpt.
 	e.Shown = redact.CutKeys(shown, w.before, w.text, w.after)
 	return e, nil

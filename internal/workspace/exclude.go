@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
+	"github.com/reasonix-ls/reasonix-ls/internal/git"
 )
 
 // builtInExclusion reports whether a lower-case path with forward slashes is of
@@ -103,7 +103,7 @@ var repositories sync.Map
 func repositoryAbove(dir string) (top, below string) {
 	cached, ok := repositories.Load(dir)
 	if !ok {
-		cached = repositoryOf(dir)
+		cached = git.Top(dir)
 		repositories.Store(dir, cached)
 	}
 	if top, _ = cached.(string); top == "" || top == dir {
@@ -111,15 +111,6 @@ func repositoryAbove(dir string) (top, below string) {
 	}
 	below, _ = under(top, dir)
 	return top, below
-}
-
-func repositoryOf(dir string) string {
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-	}
-	return ""
 }
 
 // placed is a path, in lower case, as a workspace folder and a name inside it.

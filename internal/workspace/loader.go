@@ -45,7 +45,8 @@ type File struct {
 	Root  string // its workspace folder, or ""
 	Masks *Masks // those of the context that it was admitted in
 
-	target uri.URI // where it leads, if it was reached through a link; or a cell's notebook
+	target uri.URI      // where it leads, if it was reached through a link; or a cell's notebook
+	masked *maskedFiles // the workspace's; nil for a file that is yet to be made
 }
 
 // Check reports why the file at u may not be read or written for a model,
@@ -137,7 +138,7 @@ func (w *Workspace) Admit(ctx context.Context, u uri.URI, origin Origin) (*File,
 }
 
 func (w *Workspace) file(ctx context.Context, u uri.URI, at place, doc *Document) *File {
-	f := &File{Document: doc, Masks: w.MasksFor(ctx)}
+	f := &File{Document: doc, Masks: w.MasksFor(ctx), masked: &w.masked}
 	if f.Root, f.Name = w.RootOf(u); doc == nil {
 		return f
 	}

@@ -37,6 +37,7 @@ type Workspace struct {
 	host     *host.Host
 	config   *config.Store
 	private  func() []place
+	masked   maskedFiles
 
 	mu      sync.Mutex
 	roots   []place
