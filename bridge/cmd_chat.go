@@ -35,8 +35,12 @@ func (c *commands) ask(args wire.AskArgs) (job[wire.Asked], error) {
 }
 
 func (c *commands) retry(args wire.RetryArgs) (job[wire.Asked], error) {
+	find, err := c.app.Retry(app.RetryRequest{ConversationID: args.ConversationID, TurnID: args.TurnID, Prompt: args.Prompt, Model: args.Model})
+	if err != nil {
+		return nil, err
+	}
 	return func(ctx context.Context) (wire.Asked, error) {
-		op, err := c.app.Retry(app.RetryRequest{ConversationID: args.ConversationID, TurnID: args.TurnID, Prompt: args.Prompt, Model: args.Model})
+		op, err := find()
 		if err != nil {
 			return wire.Asked{}, err
 		}

@@ -156,3 +156,14 @@ func TestAChangeTooLargeToKeepSaysSo(t *testing.T) {
 	pending.Wait().OK()
 	has(t, w.undoes(nil).Kept[0].Why, "too large")
 }
+
+func TestAPlainClientUndoesFromAChangedFile(t *testing.T) {
+	w := newWorld(t)
+	w.config(writesAllowed)
+	a := w.start().open("a", "old\n")
+	w.carriesOut(chatRead("a"), chatEdit("a", "old", "new"))
+	a.Pick("Show the latest changes")
+	w.WaitShown("-old", "+new")
+	a.Pick("Undo the latest changes")
+	a.WaitText("old")
+}

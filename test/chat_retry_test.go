@@ -121,3 +121,54 @@ func TestSteeringOutlivesATurnThatFails(t *testing.T) {
 	steering.Wait().OK()
 	equal(t, w.promptsStored(first), []string{"alpha", "gamma"})
 }
+
+func TestAStopRightBehindARetryStopsIt(t *testing.T) {
+	w := newWorld(t)
+	w.start().ask("alpha")
+	defer w.stalls("never", " ends")()
+	retry := w.Begin("retry", obj{"wait": true})
+	w.Begin("stop", nil)
+	retry.Wait().Fails(editor.Cancelled)
+}
+
+func TestARetryRightBehindAPromptTakesItsPlace(t *testing.T) {
+	w := newWorld(t)
+	first := w.start().ask("alpha")
+	w.begin("beta", following(first))
+	w.retry(obj{"prompt": "gamma"})
+	equal(t, w.promptsStored(first), []string{"alpha", "gamma"})
+}
+
+func TestARetryTellsOfAnUndoThatTheDroppedTurnWasTold(t *testing.T) {
+	w := newWorld(t)
+	w.config(writesAllowed)
+	w.plans(chatWrite("made.txt", "A\n"))
+	first := w.startWithFiles().ask("alpha")
+	w.undoes(nil)
+	w.ask("beta", following(first))
+	for range 2 {
+		w.retry(obj{})
+		has(t, w.lastPrompt(), "undone", "made.txt")
+	}
+	w.ask("gamma", following(first))
+	lacks(t, w.lastPrompt(), "undone")
+}
+
+func TestSteeringThatBecameATurnCanBeSteered(t *testing.T) {
+	w := newWorld(t)
+	first := w.start().ask("alpha")
+	hold := make(chan struct{})
+	w.model.Script(mockmodel.Reply{Status: 401, Hold: hold})
+	release := w.stalls("one", " moment")
+	w.begin("beta", following(first))
+	w.model.Wait(t, 2)
+	w.begin("gamma", following(first), obj{"steer": true})
+	w.Status()
+	close(hold)
+	w.model.Wait(t, 3)
+	last := w.begin("delta", following(first), obj{"steer": true})
+	w.Status()
+	release()
+	last.Wait().OK()
+	equal(t, w.promptsStored(first), []string{"alpha", "gamma"})
+}

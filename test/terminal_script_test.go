@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,4 +74,19 @@ func TestTerminalReadsStandardInputOnlyWhenAsked(t *testing.T) {
 	has(t, run.ok(t), "piped text")
 	has(t, run.stderr, "standard input is not read")
 	equal(t, w.lastPrompt(), "hi")
+}
+
+func TestTerminalOffersBashOnlyWhereItCanRun(t *testing.T) {
+	type setup struct {
+		permission string
+		offered    bool
+	}
+	each(t, map[string]setup{"default": {}, "key": {`bash = "allow"`, true}, "rule": {`allow = ["Bash(go test:*)"]`, true}}, func(t *testing.T, w *world, c setup) {
+		w.config("[permissions]\n" + c.permission)
+		w.plans(chatBash("true"))
+		run := w.cli("ask", "--write", "go on")
+		offered := toolsOffered(w.lastRequest())
+		equal(t, []bool{slices.Contains(offered, "bash"), slices.Contains(offered, "edit_file")}, []bool{c.offered, true})
+		equal(t, strings.Contains(run.stderr, "needs approval"), c.permission != `bash = "allow"`)
+	})
 }

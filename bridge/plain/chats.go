@@ -173,9 +173,10 @@ func (p *Presenter) chatActions(in uri.URI) (actions []client.Action) {
 		if p.App.Models.Unusable() != nil {
 			actions = append(actions, connect)
 		}
-		return append(actions, client.Run("Open chat", wire.CmdChat, wire.ChatArgs{}))
+		actions = append(actions, client.Run("Open chat", wire.CmdChat, wire.ChatArgs{}))
+		return append(actions, p.undoActions(p.App.Conversations.Current())...)
 	}
-	actions = append(actions, p.undoActions(inside)...)
+	actions = append(actions, p.undoActions(inside.id)...)
 	if inside.hasTurns() {
 		actions = append(actions, client.Run("Retry the last prompt", wire.CmdRetry, wire.RetryArgs{ConversationID: inside.id}))
 	}

@@ -142,11 +142,11 @@ func fileActions(p ui.Proposal) []client.Action {
 	}
 }
 
-// undoActions lists those of a chat in which a turn has changed files.
-func (p *Presenter) undoActions(chat *chatFile) []client.Action {
-	if len(p.App.Reviews.Journal.List(chat.id)) == 0 {
+// undoActions lists those of a conversation in which a turn has changed files.
+func (p *Presenter) undoActions(conversationID string) []client.Action {
+	if conversationID == "" || len(p.App.Reviews.Journal.List(conversationID)) == 0 {
 		return nil
 	}
-	args := wire.ChangesArgs{ConversationID: chat.id}
+	args := wire.ChangesArgs{ConversationID: conversationID}
 	return []client.Action{client.Run("Show the latest changes", wire.CmdChanges, args), client.Run("Undo the latest changes", wire.CmdUndo, args)}
 }

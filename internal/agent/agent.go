@@ -44,6 +44,20 @@ type Agent struct {
 	journals      sync.Map // the id of each running turn, to its journal
 }
 
+// Writing is how the changes of a model's tools reach the files.
+type Writing int
+
+// The values of [Writing].
+const (
+	NoWrites   Writing = iota // nobody reviews, and no tool writes
+	OneByOne                  // the user reviews one call at a time
+	InSets                    // the user reviews a message's writes together
+	Unattended                // nobody reviews, so a change that is always reviewed is refused
+)
+
+// canAsk reports whether there is a user to approve a call.
+func (w Writing) canAsk() bool { return w == OneByOne || w == InSets }
+
 // Attachment is a file, or some of it, that the user sends with a prompt.
 type Attachment struct {
 	URI      uri.URI

@@ -51,7 +51,8 @@ func (d *dialogue) newBatch() *batch {
 func (b *batch) add(ctx context.Context, c *call, t tool.Tool) {
 	w := &write{call: c}
 	var proposal *review.Proposal
-	if w.err = c.makePlan(ctx, t, b.draft); w.err == nil {
+	w.err = c.makePlan(ctx, t, b.draft)
+	if w.err == nil {
 		proposal, w.err = b.draft.Add(c.plan.Change)
 	}
 	if errors.Is(w.err, review.ErrNextSet) {

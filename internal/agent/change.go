@@ -182,7 +182,8 @@ func (b *batch) rule(ctx context.Context, w *write) {
 	if err == nil || errors.Is(err, errDeclined) {
 		return
 	}
-	if w.err = err; f != nil && f.err == nil {
+	w.err = err
+	if f != nil && f.err == nil {
 		f.err = err
 		b.Reviews.End(f.Proposal, ui.Withdrawn)
 	}

@@ -73,12 +73,13 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if len(result.Calls) == 0 && d.steer(ctx, true) {
+		if len(result.Calls) == 0 {
+			steered := d.steer(ctx, true)
+			if !steered {
+				return result.Text, nil
+			}
 			d.worked = true // The answer so far is kept, whatever comes of the next.
 			continue
-		}
-		if len(result.Calls) == 0 {
-			return result.Text, nil
 		}
 		d.emit(ctx, "turn_phase", "checking")
 		d.worked = true

@@ -14,17 +14,6 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
-// Writing is how the changes of a model's tools reach the files.
-type Writing int
-
-// The values of [Writing].
-const (
-	NoWrites   Writing = iota
-	OneByOne           // the user reviews one call at a time
-	InSets             // the user reviews a message's writes together
-	Unattended         // nobody reviews, so a change that is always reviewed is refused
-)
-
 // beginJournal starts to keep the turn's changes for undo, until end is called.
 func (t *turn) beginJournal() (end func()) {
 	t.journal = t.Reviews.Journal.Begin(t.conv.id, t.prompt.TurnID, t.root)
@@ -45,7 +34,7 @@ func (a *Agent) SaveFor(ctx context.Context, turnID string, files []uri.URI) map
 
 // undoNote tells the model of undos since its last turn. Call told once the turn is stored.
 func (t *turn) undoNote() (note string, told func()) {
-	undos, told := t.Reviews.Journal.Undone(t.conv.id)
+	undos, toldIn := t.Reviews.Journal.Untold(t.conv.id, t.dropped)
 	var text strings.Builder
 	for _, undo := range undos {
 		fmt.Fprintf(&text, "%schanges of yours were undone by the user, in: %s.", attachmentLead, display.Line(strings.Join(undo.Restored, ", "), 8<<10))
@@ -53,7 +42,7 @@ func (t *turn) undoNote() (note string, told func()) {
 			fmt.Fprintf(&text, " The undo left these as they were: %s.", display.Line(strings.Join(undo.Kept, ", "), 8<<10))
 		}
 	}
-	return text.String(), told
+	return text.String(), func() { toldIn(t.prompt.TurnID) }
 }
 
 // ChangedFiles lists what stands of a turn's changes, without diffs.

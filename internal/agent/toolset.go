@@ -60,31 +60,43 @@ func (t *turn) toolsFor(agent *plugin.Template) []tool.Tool {
 			tools = append(tools, tool.Sidecar(status.Plugin.Name, declared))
 		}
 	}
-	tools = t.unofferDenied(slices.DeleteFunc(tools, func(offered tool.Tool) bool {
+	tools = t.unofferRefused(slices.DeleteFunc(tools, func(offered tool.Tool) bool {
 		spec := offered.Spec()
 		return spec.Effect == tool.Writes && t.Writing == NoWrites || agent != nil && !mayUse(agent, spec)
 	}))
 	if bash := slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Spec().Effect == tool.Runs }); bash >= 0 {
-		tools = slices.Insert(tools, bash+1, offeredIf(isOffered(tools[bash]), t.unofferDenied(tool.OfJobs())...)...)
+		tools = slices.Insert(tools, bash+1, offeredIf(isOffered(tools[bash]), t.unofferRefused(tool.OfJobs())...)...)
 	}
 	return tools
 }
 
-// unofferDenied marks the tools whose every call the user's permissions deny, with no plugin to overrule them.
-func (t *turn) unofferDenied(tools []tool.Tool) []tool.Tool {
+// unofferRefused marks the tools whose every call the user's permissions refuse, with no plugin to overrule them.
+func (t *turn) unofferRefused(tools []tool.Tool) []tool.Tool {
 	if host.PermissionDecision.Heard(t.gen) {
 		return tools
 	}
 	cfg, _ := t.Config.Current()
-	deny, others := permission.ParseAll(cfg.Permissions.Deny...), permission.ParseAll(slices.Concat(cfg.Permissions.Allow, cfg.Permissions.Ask)...)
 	for i, one := range tools {
-		spec := one.Spec()
-		name := spec.Schema.Name
-		if deny.Restrict(callOf(name, spec.Effect)) || tool.Policy(cfg.Permissions, spec.Effect) == config.Deny && len(others.About(callOf(name, spec.Effect))) == 0 {
+		if t.refusesAll(cfg.Permissions, one.Spec()) {
 			tools[i] = unoffered{one}
 		}
 	}
 	return tools
+}
+
+// refusesAll reports whether each call of a tool is denied, or needs an approval that nobody can give.
+func (t *turn) refusesAll(lists config.Permissions, spec tool.Spec) bool {
+	call, level := callOf(spec.Schema.Name, spec.Effect), tool.Policy(lists, spec.Effect)
+	named := func(rules permission.Rules) bool { return len(rules.About(call)) > 0 }
+	switch {
+	case permission.ParseAll(lists.Deny...).Restrict(call):
+		return true
+	case level == config.Allow || named(permission.ParseAll(lists.Allow...)):
+		return false
+	case t.Writing.canAsk():
+		return level == config.Deny && !named(permission.ParseAll(lists.Ask...))
+	}
+	return level == config.Deny || spec.Effect != tool.Writes && !named(t.remembered())
 }
 
 func mayUse(agent *plugin.Template, spec tool.Spec) bool {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
@@ -117,16 +116,4 @@ func listNames(names []string) string {
 		list += fmt.Sprintf(" and %d more", len(names)-most)
 	}
 	return list
-}
-
-// AskReason asks in the background why the user rejects a change. If they
-// dismiss the question, the change stays pending.
-func (a *App) AskReason(reject func(ctx context.Context, reason string) error) {
-	a.inBackground(func(ctx context.Context) error {
-		field := extension.FormField{Kind: extension.FieldInput, Label: "What should the model do instead?"}
-		if answers := a.askUser(ctx, ui.Simple("Reject", "", field)); answers != nil {
-			return reject(ctx, answers.Text())
-		}
-		return nil
-	})
 }

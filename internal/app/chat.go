@@ -61,7 +61,11 @@ func (a *App) Ask(p Prompt) (*Operation[Answer], error) {
 	if p.Near == "" && !slices.ContainsFunc(p.Attachments, func(at Attachment) bool { return at.URI != "" }) {
 		prompt.Near = a.Workspace.Nearby()
 	}
-	return a.newTurn(prompt, p)
+	op, err := a.newOperation(p.ConversationID)
+	if err != nil {
+		return nil, err
+	}
+	return a.turnOf(op, prompt, p), nil
 }
 
 func (a *App) snapshot(at Attachment) agent.Attachment {
@@ -72,12 +76,8 @@ func (a *App) snapshot(at Attachment) agent.Attachment {
 	return agent.Attachment{URI: u, Pasted: true, Snapshot: &workspace.Document{URI: u, LanguageID: "plaintext", Text: workspace.NewText(at.Text)}}
 }
 
-// newTurn returns the turn for a prompt. Of how, it reads what the agent need not know.
-func (a *App) newTurn(prompt agent.Prompt, how Prompt) (*Operation[Answer], error) {
-	op, err := a.newOperation(prompt.ConversationID)
-	if err != nil {
-		return nil, err
-	}
+// turnOf makes op the turn for a prompt. Of how, it reads what the agent need not know.
+func (a *App) turnOf(op *operation, prompt agent.Prompt, how Prompt) *Operation[Answer] {
 	prompt.TurnID, prompt.Attached, prompt.AwaitEarlier, prompt.Inbox = op.ID, a.describe(prompt.Attachments), op.awaitEarlier, &op.chat.inbox
 	turn := &Operation[Answer]{op, func(ctx context.Context) (_ Answer, err error) {
 		defer op.showProgress("reasonix-ls", "Answering")()
@@ -98,7 +98,7 @@ func (a *App) newTurn(prompt agent.Prompt, how Prompt) (*Operation[Answer], erro
 	if how.Steer {
 		a.steer(turn, prompt, how.View)
 	}
-	return turn, nil
+	return turn
 }
 
 func (a *App) describe(attachments []agent.Attachment) (named []ui.Attachment) {

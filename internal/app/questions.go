@@ -33,3 +33,15 @@ func (a *App) Pick(title string, options []string, chosen func(ctx context.Conte
 		return nil
 	})
 }
+
+// AskReason asks in the background why the user rejects a change. If they
+// dismiss the question, the change stays pending.
+func (a *App) AskReason(reject func(ctx context.Context, reason string) error) {
+	a.inBackground(func(ctx context.Context) error {
+		field := extension.FormField{Kind: extension.FieldInput, Label: "What should the model do instead?"}
+		if answers := a.askUser(ctx, ui.Simple("Reject", "", field)); answers != nil {
+			return reject(ctx, answers.Text())
+		}
+		return nil
+	})
+}

@@ -45,15 +45,20 @@ func (all *recentPrompts) add(p agent.Prompt) {
 	all.list = append(slices.Delete(all.list, 0, max(0, len(all.list)-maxRecent+1)), recentPrompt{p, time.Now()})
 }
 
-// in lists a conversation's prompts. With no id, that is the conversation of the turn.
-func (all *recentPrompts) in(conversationID, turnID string) []recentPrompt {
+// conversationOf returns the conversation of a recent turn, or "".
+func (all *recentPrompts) conversationOf(turnID string) string {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	for _, p := range all.list {
-		if conversationID == "" && p.TurnID == turnID {
-			conversationID = p.ConversationID
-		}
+	if i := slices.IndexFunc(all.list, func(p recentPrompt) bool { return p.TurnID == turnID }); i >= 0 {
+		return all.list[i].ConversationID
 	}
+	return ""
+}
+
+// in lists a conversation's prompts.
+func (all *recentPrompts) in(conversationID string) []recentPrompt {
+	all.mu.Lock()
+	defer all.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(all.list), func(p recentPrompt) bool { return p.ConversationID != conversationID })
 }
 
@@ -64,26 +69,32 @@ type RetryRequest struct {
 	Prompt, Model  string
 }
 
-// Retry returns a chat turn that takes the place of an earlier one, and of all
-// that followed that. It reads the history, so it does not run on the reader.
-func (a *App) Retry(r RetryRequest) (*Operation[Answer], error) {
-	if found := a.recent.in("", r.TurnID); r.ConversationID == "" && len(found) > 0 {
-		r.ConversationID = found[0].ConversationID
-	}
-	id := cmp.Or(r.ConversationID, a.Conversations.Current())
+// Retry begins a chat turn that takes the place of an earlier one, and of all that
+// followed that. The turn can be stopped at once. find must follow, off the
+// editor's reader, since it reads the history.
+func (a *App) Retry(r RetryRequest) (find func() (*Operation[Answer], error), err error) {
+	id := cmp.Or(r.ConversationID, a.recent.conversationOf(r.TurnID), a.Conversations.Current())
 	if id == "" {
 		return nil, errNothingToRetry
 	}
-	prompt, err := a.findPrompt(id, r.TurnID)
+	op, err := a.newOperation(id)
 	if err != nil {
 		return nil, err
 	}
-	if strings.TrimSpace(r.Prompt) != "" {
-		prompt.Text = r.Prompt
-	}
-	prompt.Model = cmp.Or(r.Model, prompt.Model)
-	a.Operations.stop(func(o *operation) bool { return slices.Contains(prompt.Replaces, o.ID) })
-	return a.newTurn(prompt, Prompt{})
+	return func() (*Operation[Answer], error) {
+		op.awaitEarlierShown() // Only then are their prompts among the recent ones.
+		prompt, err := a.findPrompt(id, r.TurnID)
+		if err != nil {
+			a.Operations.remove(op)
+			return nil, err
+		}
+		if strings.TrimSpace(r.Prompt) != "" {
+			prompt.Text = r.Prompt
+		}
+		prompt.Model = cmp.Or(r.Model, prompt.Model)
+		a.Operations.stop(func(o *operation) bool { return slices.Contains(prompt.Replaces, o.ID) })
+		return a.turnOf(op, prompt, Prompt{}), nil
+	}, nil
 }
 
 var errNothingToRetry = errors.New("there is no turn to ask again")
@@ -94,7 +105,7 @@ func (a *App) findPrompt(conversationID, turnID string) (prompt agent.Prompt, er
 	if err != nil {
 		return prompt, err
 	}
-	all := a.recent.in(conversationID, "")
+	all := a.recent.in(conversationID)
 	for _, t := range stored {
 		if !slices.ContainsFunc(all, func(p recentPrompt) bool { return p.TurnID == t.ID }) {
 			all = append(all, recentPrompt{agent.Prompt{Text: t.Prompt, ConversationID: conversationID, TurnID: t.ID}, t.Time})

@@ -38,12 +38,14 @@ func (all *Operations) runningTurn(conversationID string) (oldest *operation) {
 func (a *App) steer(turn *Operation[Answer], prompt agent.Prompt, view ui.TurnView) {
 	running, steering := a.Operations.runningTurn(turn.ConversationID), &agent.Steering{Prompt: prompt}
 	isCommand := strings.HasPrefix(strings.TrimSpace(prompt.Text), "/")
-	if running == nil || running == turn.operation || isCommand || !running.chat.inbox.Add(steering) {
+	if running == nil || running == turn.operation || isCommand {
 		return
 	}
-	a.Operations.mu.Lock()
-	turn.JoinedID = running.ID
-	a.Operations.mu.Unlock()
+	joined := running.chat.inbox.Add(steering)
+	if !joined {
+		return
+	}
+	turn.setJoined(running.ID)
 	turn.markShown()
 	alone := turn.work
 	turn.work = func(ctx context.Context) (Answer, error) {
@@ -53,6 +55,7 @@ func (a *App) steer(turn *Operation[Answer], prompt agent.Prompt, view ui.TurnVi
 			if errors.Is(running.chat.err, context.Canceled) {
 				turn.stop()
 			}
+			turn.setJoined("")
 			return alone(ctx)
 		}
 		if view != nil {
@@ -63,4 +66,10 @@ func (a *App) steer(turn *Operation[Answer], prompt agent.Prompt, view ui.TurnVi
 		}
 		return running.chat.answer, errors.Join(steering.Err, running.chat.err)
 	}
+}
+
+func (o *operation) setJoined(turnID string) {
+	o.app.Operations.mu.Lock()
+	defer o.app.Operations.mu.Unlock()
+	o.JoinedID = turnID
 }

@@ -27,7 +27,8 @@ func (s *Service) Apply(ctx context.Context, p *Proposal) (Applied, error) {
 		p.untake()
 		return p.applied, err
 	}
-	if p.applied.Landed = true; p.whole || p.Empty() {
+	p.applied.Landed = true
+	if p.whole || p.Empty() {
 		s.End(p, ui.Accepted)
 	}
 	return p.applied, nil

@@ -106,7 +106,10 @@ func missingFolder(u uri.URI) (missing string) {
 // removeNewFolders removes the folders that were made for a step's file, if they are empty.
 func removeNewFolders(step *journal.Step) {
 	for dir := filepath.Dir(workspace.PathOf(step.URI)); step.NewFolder != "" && len(dir) >= len(step.NewFolder); dir = filepath.Dir(dir) {
-		if realpath.IsLink(dir) || os.Remove(dir) != nil {
+		if realpath.IsLink(dir) {
+			return
+		}
+		if err := os.Remove(dir); err != nil {
 			return
 		}
 	}

@@ -65,7 +65,7 @@ func (s *Service) Save(ctx context.Context, turn *journal.Turn, files []uri.URI)
 		if doc := before[last.URI]; ok && doc != nil && last.Change != ui.Deleted && !doc.SameLines(text) {
 			step := &journal.Step{Change: ui.Changed, URI: last.URI, Name: last.Name}
 			step.SetTexts(doc.String(), text.String())
-			if turn.Add(step) == nil { // Otherwise an undo takes it for the user's.
+			if err := turn.Add(step); err == nil { // Otherwise an undo takes it for the user's.
 				turn.Mark(journal.Made, step)
 			}
 		}

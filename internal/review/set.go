@@ -43,7 +43,8 @@ func (s *Set) KeepIn(turn *journal.Turn) {
 	room := turn.Room()
 	for _, p := range s.Proposals {
 		size := p.bytesToKeep()
-		if p.tooLarge = size > min(room, journal.MaxFileBytes); !p.tooLarge {
+		p.tooLarge = size > min(room, journal.MaxFileBytes)
+		if !p.tooLarge {
 			room -= size
 		}
 	}

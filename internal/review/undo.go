@@ -45,8 +45,9 @@ func (s *Service) Undo(ctx context.Context, turn *journal.Turn, save bool) ui.Un
 	var edited []*Proposal
 	for _, f := range files {
 		if f.kept == nil && !f.created() && len(f.edits()) > 0 {
-			p, err := s.undoText(ctx, f)
-			if f.kept = err; err == nil {
+			var p *Proposal
+			p, f.kept = s.undoText(ctx, f)
+			if f.kept == nil {
 				edited = append(edited, p)
 				turn.Mark(journal.Void, f.edits()...)
 			}

@@ -85,14 +85,14 @@ func (s Store) Delete(conversationID string) error {
 	return nil
 }
 
-// prune removes the oldest turns that are past the bounds.
+// prune removes the oldest turns that are past the bounds, to make room for one more.
 func (s Store) prune() {
 	size := int64(0)
 	for i, entry := range s.List("") {
 		if info, err := os.Stat(entry.path); err == nil {
 			size += info.Size()
 		}
-		if i < maxTurns && size <= maxStoreBytes {
+		if i < maxTurns-1 && size <= maxStoreBytes {
 			continue
 		}
 		if turn, err := entry.lock(); err == nil { // One that is in use stays.

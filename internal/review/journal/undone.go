@@ -3,6 +3,7 @@ package journal
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
@@ -10,23 +11,29 @@ import (
 
 const undoneSuffix = ".undone"
 
-// Undone names the files of an undo that the conversation's model has yet to hear of.
+// Undone names the files of an undo, for the conversation's model.
 type Undone struct {
 	Restored []string `json:"restored"`
 	Kept     []string `json:"kept,omitempty"`
+	ToldIn   string   `json:"toldIn,omitempty"` // the id of the turn that told the model
 }
 
-// AddUndone stores an undo until the model is told of it.
+// AddUndone stores an undo, for the model to be told of it.
 func (s Store) AddUndone(conversationID string, undone Undone) error {
-	data, err := jsonx.Marshal(undone)
+	return undone.write(filepath.Join(s.folder(conversationID), newName("files"+undoneSuffix)))
+}
+
+func (u Undone) write(path string) error {
+	data, err := jsonx.Marshal(u)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(s.folder(conversationID), newName("files"+undoneSuffix)), data, 0o600)
+	return os.WriteFile(path, data, 0o600)
 }
 
-// Undone lists a conversation's undos, the oldest first. told forgets them.
-func (s Store) Undone(conversationID string) (list []Undone, told func()) {
+// Untold lists, oldest first, a conversation's undos that no turn has told the
+// model of, or only a dropped one. toldIn records the turn that does.
+func (s Store) Untold(conversationID string, dropped []string) (list []Undone, toldIn func(turnID string)) {
 	var paths []string
 	for _, name := range namesIn(s.folder(conversationID)) {
 		if !strings.HasSuffix(name, undoneSuffix) {
@@ -34,13 +41,18 @@ func (s Store) Undone(conversationID string) (list []Undone, told func()) {
 		}
 		path := filepath.Join(s.folder(conversationID), name)
 		var undone Undone
-		if data, err := os.ReadFile(path); err == nil && jsonx.Unmarshal(data, &undone) == nil {
+		data, err := os.ReadFile(path)
+		if err == nil {
+			err = jsonx.Unmarshal(data, &undone)
+		}
+		if err == nil && (undone.ToldIn == "" || slices.Contains(dropped, undone.ToldIn)) {
 			list, paths = append(list, undone), append(paths, path)
 		}
 	}
-	return list, func() {
-		for _, path := range paths {
-			_ = os.Remove(path) // At worst the model is told twice.
+	return list, func(turnID string) {
+		for i, undone := range list {
+			undone.ToldIn = turnID
+			_ = undone.write(paths[i]) // At worst the model is told twice.
 		}
 	}
 }
