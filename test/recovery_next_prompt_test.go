@@ -79,3 +79,14 @@ func TestAModelThatReadsAFilteredFileAgainStillAnswers(t *testing.T) {
 	w.plans(chatRead("a.txt"))
 	equal(t, w.ask("try again", next).Text, "ok")
 }
+
+func TestAConversationThatAnOlderReleaseLeftStuckGoesOnAtOnce(t *testing.T) {
+	w := newWorld(t)
+	stuck := turn{ConversationID: "stuck"}
+	w.write(w.historyFile(stuck), `{"format":"reasonix-ls/history","version":1,"title":"read it"}`+"\n"+
+		`{"prompt":"read it","outcome":"failed","messages":[{"role":"user","content":"read it"},`+
+		`{"role":"assistant","tool_calls":[{"id":"a","name":"read_file","arguments":"{}"}]},{"role":"tool","tool_call_id":"a","content":"POISON"}]}`+"\n")
+	w.refusesAllWith("POISON", filterRefusal)
+	equal(t, w.startRich().ask("go on", following(stuck)).Text, "ok")
+	has(t, w.sent(), "read it", "dropped")
+}

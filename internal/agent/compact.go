@@ -13,31 +13,18 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
-const (
-	compactAt     = 0.8 // of the model's window
-	bytesPerToken = 4   // a rule of thumb, for text that the model has not counted
-)
+const compactAt = 0.8 // of the model's window
 
 const summaryPrompt = `Summarise this conversation between a user and a coding assistant, so that the assistant can go on from the summary alone.
 Keep the user's goals and wishes, the decisions made, the files and names that matter, what was changed, and what is left to do.`
 
-func sizeOf(messages ...extension.Message) (size int) {
-	for i := range messages {
-		size += len(messages[i].Content) + len(messages[i].ReasoningContent)
-		for _, call := range messages[i].ToolCalls {
-			size += len(call.Name) + len(call.Arguments)
-		}
-	}
-	return size
-}
-
 // estimate is the size of the next request, in tokens.
 func (d *dialogue) estimate() int {
-	size := len(d.system) + sizeOf(d.messages...)
+	size := len(d.system) + inference.SizeOf(d.messages...)
 	for _, schema := range schemasOf(d.tools) {
 		size += len(schema.Description) + len(schema.Parameters)
 	}
-	return max(size/bytesPerToken, d.tokens+d.unsent/bytesPerToken)
+	return max(size/inference.BytesPerToken, d.tokens+d.unsent/inference.BytesPerToken)
 }
 
 // foldable returns the messages that a summary would replace, or nil if none should be made.
@@ -80,7 +67,7 @@ func (d *dialogue) summarise(ctx context.Context, folded []extension.Message, wi
 		return d.Models.Run(ctx, d.gen, inference.Call{Purpose: extension.PurposeSummary, Model: d.model, URI: string(d.subject()), OnRetry: d.showRetry,
 			Request: extension.Request{Messages: []extension.Message{
 				{Role: extension.RoleSystem, Content: strings.TrimSpace(summaryPrompt + "\n" + prepared.Guidance)},
-				userMessage(transcript(prepared.Messages, window*bytesPerToken*2/3)),
+				userMessage(transcript(prepared.Messages, window*inference.BytesPerToken*2/3)),
 			}}})
 	}
 	result, err := ask()

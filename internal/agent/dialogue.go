@@ -45,7 +45,7 @@ type dialogue struct {
 
 func (d *dialogue) add(m extension.Message) {
 	d.messages, d.added = append(d.messages, m), append(d.added, m)
-	d.unsent += sizeOf(m)
+	d.unsent += inference.SizeOf(m)
 	d.seen.Added(m)
 	d.shown.added(d, m)
 }

@@ -46,7 +46,7 @@ func (d *dialogue) stepWithinWindow(ctx context.Context) (*inference.Result, err
 // nearlyFull reports whether a summary is due for a model, and can be made.
 func (d *dialogue) nearlyFull(ctx context.Context, model *inference.Model) bool {
 	window := model.Window()
-	if window == 0 && sizeOf(d.messages...) >= askWindowAt {
+	if window == 0 && inference.SizeOf(d.messages...) >= askWindowAt {
 		window = model.FindWindow(ctx)
 	}
 	return window > 0 && float64(d.estimate()) >= compactAt*float64(window) && d.foldable() != nil

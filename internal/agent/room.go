@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
@@ -30,7 +31,7 @@ func (c *call) room(ctx context.Context, wanted int) int {
 	if window == 0 {
 		return wanted
 	}
-	free := int(resultsUpTo*float64(window)) - c.estimate() + sizeOf(c.foldable()...)/bytesPerToken
+	free := int(resultsUpTo*float64(window)) - c.estimate() + inference.SizeOf(c.foldable()...)/inference.BytesPerToken
 	free = min(max(free, window/16), window/2) * denseBytesPerToken
 	sharing := 0
 	for _, other := range c.together {

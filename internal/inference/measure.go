@@ -8,8 +8,8 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
-// bytesPerToken is a rule of thumb for English and code.
-const bytesPerToken = 4
+// BytesPerToken is a rule of thumb for English and code.
+const BytesPerToken = 4
 
 // cacheWriteFactor is what Anthropic and OpenAI charge for a cache write, in prices of input.
 const cacheWriteFactor = 1.25
@@ -32,15 +32,21 @@ func measure(request extension.Request, answer *assembly, whole bool) Totals {
 	return used
 }
 
-func tokensIn(bytes int) int { return (bytes + bytesPerToken - 1) / bytesPerToken }
+func tokensIn(bytes int) int { return (bytes + BytesPerToken - 1) / BytesPerToken }
 
-func requestSize(request extension.Request) (size int) {
-	for _, m := range request.Messages {
-		size += len(m.Content) + len(m.ReasoningContent)
-		for _, call := range m.ToolCalls {
+// SizeOf returns the bytes of text in messages.
+func SizeOf(messages ...extension.Message) (size int) {
+	for i := range messages {
+		size += len(messages[i].Content) + len(messages[i].ReasoningContent)
+		for _, call := range messages[i].ToolCalls {
 			size += len(call.Name) + len(call.Arguments)
 		}
 	}
+	return size
+}
+
+func requestSize(request extension.Request) int {
+	size := SizeOf(request.Messages...)
 	for _, tool := range request.Tools {
 		size += len(tool.Name) + len(tool.Description) + len(tool.Parameters)
 	}

@@ -114,3 +114,14 @@ func TestABadCallByTheModelDoesNotCostItsTools(t *testing.T) {
 		t.Errorf("learned %b", call.Memory.Changes())
 	}
 }
+
+func TestUnsealedDetailsHoldNoTextThatAGuardTookOut(t *testing.T) {
+	for reasoning, sent := range map[string]bool{"the key is 42": true, "the key is ***": false} {
+		var to message
+		messages{dialect: openRouter}.replay(&to, &extension.Message{ReasoningContent: reasoning,
+			ReasoningSignature: `[{"type":"reasoning.text","text":"the key "},{"type":"reasoning.text","text":"is 42","signature":"s"}]`})
+		if strings.Contains(string(to.ReasoningDetails), "the key is 42") != sent {
+			t.Errorf("%s: sent %s", reasoning, to.ReasoningDetails)
+		}
+	}
+}
