@@ -20,7 +20,7 @@ const (
 )
 
 // ledger is the usage of all the user's windows, in one file for each local day;
-// docs/usage.md gives the format. Each call is one appending write, which needs
+// docs/storage.md gives the format. Each call is one appending write, which needs
 // no lock between processes.
 type ledger struct {
 	dir string
