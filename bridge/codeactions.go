@@ -76,9 +76,9 @@ func (c codeActions) completionActions(doc *workspace.Document, at workspace.Ran
 
 // pluginActions lists the cards' buttons, then the declared actions that have no button.
 func (c codeActions) pluginActions(doc *workspace.Document, at workspace.Range, buttonsOnly bool) (actions []client.Action) {
-	var place map[string]string
+	var args map[string]string
 	if !c.app.Workspace.IsPrivate(doc.URI) {
-		place = map[string]string{
+		args = map[string]string{
 			"uri": string(doc.URI), "startLine": strconv.Itoa(int(at.Start.Line)), "endLine": strconv.Itoa(int(at.End.Line)),
 		}
 	}
@@ -111,7 +111,7 @@ func (c codeActions) pluginActions(doc *workspace.Document, at workspace.Range, 
 		}
 		for _, id := range order {
 			actions = append(actions, client.Run(name+": "+strings.Join(labels[id], " / "), wire.CmdAction,
-				wire.ActionArgs{Plugin: name, ActionID: id, Args: place}))
+				wire.ActionArgs{Plugin: name, ActionID: id, Args: args}))
 		}
 		if !buttonsOnly {
 			actions = append(actions, panels...)

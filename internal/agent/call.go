@@ -34,7 +34,7 @@ type call struct {
 	effect tool.Effect
 	plan   tool.Plan
 	policy policy
-	told   string // the result, for the model
+	result string // as the model gets it
 
 	written  string  // its arguments before any plugin
 	together []*call // all calls of its message; nil for one that has not begun
@@ -48,7 +48,7 @@ func validArguments(arguments string) bool { return jsonx.IsObject([]byte(argume
 func (d *dialogue) callTools(ctx context.Context, asked []extension.ToolCall) []*call {
 	calls, writes := make([]*call, len(asked)), d.newBatch()
 	for i, one := range asked {
-		c := &call{dialogue: d, ToolCall: one, told: stoppedResult, written: one.Arguments, together: calls}
+		c := &call{dialogue: d, ToolCall: one, result: stoppedResult, written: one.Arguments, together: calls}
 		c.Arguments, calls[i] = cmp.Or(strings.TrimSpace(c.Arguments), "{}"), c
 		if !c.joinsBatch() {
 			writes.carryOut(ctx)
@@ -143,9 +143,9 @@ func (c *call) runAlone(ctx context.Context, t tool.Tool) (string, error) {
 // finish sets what the model is told, and shows it.
 func (c *call) finish(ctx context.Context, output string, err error) {
 	result, failed := c.guardResult(ctx, output, err)
-	c.told, c.finished = c.fitted(ctx, result), true
+	c.result, c.finished = c.fitted(ctx, result), true
 	c.emit(ctx, "tool_result", "")
-	c.user.Show(ui.Event{Kind: ui.EventToolResult, CallID: c.ID, Name: c.Name, Text: display.Clip(c.told, maxShownBytes), IsError: failed})
+	c.user.Show(ui.Event{Kind: ui.EventToolResult, CallID: c.ID, Name: c.Name, Text: display.Clip(c.result, maxShownBytes), IsError: failed})
 	if todos, ok := tool.TodosEvent(c.ID, c.Name, c.Arguments); ok && !failed {
 		c.user.Show(todos)
 	}

@@ -141,7 +141,7 @@ func (b *batch) advance(ctx context.Context) (failures error) {
 	inOrder := host.PermissionDecision.Heard(b.gen) // Otherwise no file need wait for an earlier one.
 	for _, w := range b.calls {
 		if !w.ruled {
-			b.rule(ctx, w)
+			b.authorizeWrite(ctx, w)
 		}
 		if !w.ruled && inOrder {
 			break
@@ -164,8 +164,8 @@ func (b *batch) advance(ctx context.Context) (failures error) {
 	return cmp.Or(failures, ctx.Err())
 }
 
-// rule passes a call through permission.decision, once the server's own ruling is known.
-func (b *batch) rule(ctx context.Context, w *write) {
+// authorizeWrite passes a call through permission.decision, once the server's own ruling is known.
+func (b *batch) authorizeWrite(ctx context.Context, w *write) {
 	f, own := w.file, denied
 	switch {
 	case w.policy.level == config.Deny:

@@ -24,7 +24,7 @@ const (
 // conversation is a stored history and what it amounts to for the model.
 type conversation struct {
 	id    string
-	users int           // guarded by conversations.mu
+	users int           // needs conversations.mu
 	lock  chan struct{} // full while a turn runs; guards the rest
 
 	log            *history.Log
@@ -102,7 +102,7 @@ func (a *Agent) Turns(id string) ([]history.Turn, error) {
 	if unstored && errors.Is(err, history.ErrNotFound) {
 		return nil, nil
 	}
-	return history.Standing(turns), err
+	return history.Unreplaced(turns), err
 }
 
 // take returns a conversation, up to date and locked against every window.

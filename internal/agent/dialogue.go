@@ -47,7 +47,7 @@ func (d *dialogue) add(m extension.Message) {
 	d.messages, d.added = append(d.messages, m), append(d.added, m)
 	d.unsent += inference.SizeOf(m)
 	d.seen.Added(m)
-	d.shown.added(d, m)
+	d.events.added(d, m)
 }
 
 // answer calls the model, and its tools, until it has answered the prompt.
@@ -85,7 +85,7 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 		d.worked = true
 		stored := d.messages[len(d.messages)-1].ToolCalls
 		for i, call := range d.callTools(ctx, result.Calls) { // Each gets a result, even after a stop.
-			d.add(extension.Message{Role: extension.RoleTool, ToolCallID: call.ID, Name: stored[i].Name, Content: call.told})
+			d.add(extension.Message{Role: extension.RoleTool, ToolCallID: call.ID, Name: stored[i].Name, Content: call.result})
 		}
 		if ctx.Err() != nil {
 			return "", ctx.Err()

@@ -15,7 +15,7 @@ var usualMasks = []string{"[REDACTED]", redact.Hidden}
 // out of files: what guards put into the latest messages, and the usual ones in
 // files and results that an earlier release may have stored.
 func (d *dialogue) learnMasks(sent []extension.Message) {
-	if !workspace.Guarded(d.gen) {
+	if !workspace.HasGuards(d.gen) {
 		return
 	}
 	for i, j := len(d.messages)-1, len(sent)-1; min(i, j) >= 0 && d.messages[i].Role == sent[j].Role && sent[j].Role != extension.RoleAssistant; i, j = i-1, j-1 {

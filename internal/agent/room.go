@@ -36,7 +36,7 @@ func (c *call) room(ctx context.Context, wanted int) int {
 	sharing := 0
 	for _, other := range c.together {
 		if other != nil && other.finished {
-			free -= len(other.told)
+			free -= len(other.result)
 		} else {
 			sharing++
 		}

@@ -26,8 +26,8 @@ type turn struct {
 	prompt Prompt
 	seen   *seen.Record // the conversation's, as this turn leaves it
 	user   User
-	shown  *shown // user, as it keeps what the messages lack
-	root   string // the one workspace folder that it works in
+	events *eventLog // the same value as user
+	root   string    // the one workspace folder that it works in
 
 	journal    *journal.Turn
 	acceptRest bool // the user has accepted the turn's later writes
@@ -39,7 +39,7 @@ type turn struct {
 	// Whether the latest request failed in a way that its messages may have caused.
 	failedBefore, failed bool // before this turn, and by now
 
-	keeps   *int     // how many stored turns a retry leaves standing
+	keeps   *int     // how many stored turns a retry keeps
 	dropped []string // the ids of the others
 
 	sources sources
@@ -70,11 +70,11 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User
 		return nil, err
 	}
 	defer release()
-	t := &turn{Agent: a, gen: g, conv: conv, prompt: p, shown: &shown{User: user}}
+	t := &turn{Agent: a, gen: g, conv: conv, prompt: p, events: &eventLog{User: user}}
 	if err := t.rewind(); err != nil {
 		return nil, err
 	}
-	t.user, t.seen = t.shown, conv.seen.Clone()
+	t.user, t.seen = t.events, conv.seen.Clone()
 	t.masks = a.Workspace.Masks.Within(conv.masks, p.Text)
 	ctx = workspace.WithMasks(ctx, t.masks)
 	t.root, t.acceptRest = t.chooseRoot(), a.Writing == Unattended
@@ -124,7 +124,7 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	}
 	d := &dialogue{turn: t, system: withEnvironment(system, environment), model: t.prompt.Model, tools: t.toolsFor(nil),
 		messages: t.conv.messages, tokens: t.conv.tokens}
-	t.shown.own = d
+	t.events.own = d
 	d.rules = t.loadRules(ctx, t.root)
 	if d.rules != t.conv.rules {
 		record.Rules = &d.rules
@@ -163,13 +163,13 @@ func (t *turn) receive(ctx context.Context, p Prompt, text, notes string) (messa
 		return "", "", err
 	}
 	input := extension.InputPayload{Text: t.quote(text) + attached + notes + t.userChanges(t.sources.from(ctx, history.ViaAttachment, ""))}
-	unguarded := input.Text
+	original := input.Text
 	received, err := host.InputReceive.Fire(ctx, t.gen, &input)
 	if err != nil {
 		return "", "", err
 	}
 	if received.Replaced { // What a guard took out is not stored either.
-		t.masks.LearnMarked(unguarded, input.Text)
+		t.masks.LearnMarked(original, input.Text)
 		return input.Text, withoutAttachments(input.Text), nil
 	}
 	return input.Text, t.quote(p.Text), nil
@@ -179,7 +179,7 @@ func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) erro
 	record.Model, record.Usage, record.Messages, record.Tokens = t.model, t.usage, d.added, d.tokens
 	record.Sources = t.sources.list()
 	record.Masks = slices.DeleteFunc(t.masks.Known(), func(mask string) bool { return slices.Contains(t.conv.masks, mask) })
-	record.Seen, record.ToolErrors, record.Notices = t.seen.Changed(), t.shown.toolErrors, t.shown.notices
+	record.Seen, record.ToolErrors, record.Notices = t.seen.Changed(), t.events.toolErrors, t.events.notices
 	for i, at := range t.prompt.Attached {
 		record.Attached = append(record.Attached, history.Attachment{Name: at.Name, First: at.First, Last: at.Last})
 		if !t.prompt.Attachments[i].Pasted {

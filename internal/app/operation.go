@@ -35,7 +35,7 @@ type operation struct {
 	awaited bool // the caller shows the progress and the outcome itself
 	number  int  // in order of making
 	chat    chatTurn
-	place
+	order
 }
 
 // Wait does the work on the caller's goroutine. The end of ctx stops it.
@@ -104,7 +104,7 @@ func (a *App) newOperation(conversationID string) (*operation, error) {
 	all.count++
 	o := &operation{ID: "t" + strconv.Itoa(all.count) + "-" + strings.ToLower(rand.Text()[:10]), ConversationID: conversationID, app: a, number: all.count}
 	o.ctx, o.stop = context.WithCancel(a.ctx)
-	o.place = all.nextPlace(conversationID)
+	o.order = all.nextOrder(conversationID)
 	all.running[o.ID] = o
 	return o, nil
 }

@@ -5,9 +5,9 @@ import (
 	"sync"
 )
 
-// place is a chat turn's place among those sent before it. It is taken on the
+// order makes a chat turn wait for those sent before it. It is made on the
 // editor's reader, since the turns' goroutines start in any order.
-type place struct {
+type order struct {
 	shown, ended         chan struct{}
 	markShown, markEnded func()
 
@@ -15,9 +15,9 @@ type place struct {
 	earlierEnded []chan struct{} // of those in the same conversation
 }
 
-// nextPlace needs all.mu.
-func (all *Operations) nextPlace(conversationID string) place {
-	p := place{shown: make(chan struct{}), ended: make(chan struct{})}
+// nextOrder needs all.mu.
+func (all *Operations) nextOrder(conversationID string) order {
+	p := order{shown: make(chan struct{}), ended: make(chan struct{})}
 	p.markShown, p.markEnded = sync.OnceFunc(func() { close(p.shown) }), sync.OnceFunc(func() { close(p.ended) })
 	for _, o := range all.running {
 		if o.ConversationID == "" {
@@ -32,14 +32,14 @@ func (all *Operations) nextPlace(conversationID string) place {
 }
 
 // awaitEarlierShown waits until the user has been shown the earlier prompts, which takes no time.
-func (p *place) awaitEarlierShown() {
+func (p *order) awaitEarlierShown() {
 	for _, shown := range p.earlierShown {
 		<-shown
 	}
 }
 
 // awaitEarlier waits until the conversation's earlier turns have ended.
-func (p *place) awaitEarlier(ctx context.Context) error {
+func (p *order) awaitEarlier(ctx context.Context) error {
 	for _, ended := range p.earlierEnded {
 		select {
 		case <-ended:

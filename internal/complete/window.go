@@ -45,7 +45,7 @@ func loadWindow(ctx context.Context, g *host.Generation, file *workspace.File, c
 	start := file.LineStart(span.First)
 	at, ok := shownOffset(excerpt, start, cursor)
 	// Later guards get the two sides of the cursor apart, and may know neither half of a key.
-	if !ok || workspace.Guarded(g) && redact.InKey(excerpt.Shown, at) {
+	if !ok || workspace.HasGuards(g) && redact.InKey(excerpt.Shown, at) {
 		return nil, errRewritten
 	}
 	// Only a long line, or a guard that adds text, leaves anything to cut.

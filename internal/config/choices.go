@@ -65,9 +65,9 @@ func (s *Store) choose(set func(*choices), take func(to *settings, from settings
 	s.state.Store(&next)
 	// Another window may undo the choice before the next Refresh, which must then
 	// not take the file for unchanged.
-	last := *s.sources.Load()
+	last := *s.readings.Load()
 	last.choices = &reading{}
-	s.sources.Store(&last)
+	s.readings.Store(&last)
 	return nil
 }
 

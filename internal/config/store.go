@@ -12,9 +12,9 @@ import (
 // Store holds the settings in force, and follows the user's files and the editor.
 // Its methods are safe for concurrent use.
 type Store struct {
-	paths   Paths
-	state   atomic.Pointer[state]
-	sources atomic.Pointer[sources] // those that state reflects
+	paths    Paths
+	state    atomic.Pointer[state]
+	readings atomic.Pointer[readings] // those that state reflects
 
 	mu         sync.Mutex    // orders changes; held during a Review
 	file       *Config       // the last good file; nil before there is one
@@ -40,7 +40,7 @@ type state struct {
 func Open(paths Paths) *Store {
 	s := &Store{paths: paths, warned: map[string]bool{}}
 	s.state.Store(&state{config: Default()})
-	s.load(readSources(paths, sources{}), nil)
+	s.load(readAll(paths, readings{}), nil)
 	return s
 }
 
@@ -73,16 +73,16 @@ func (s *Store) Problem() string {
 // It waits for a Review
 // only if a file has changed.
 func (s *Store) Refresh(review Review) (changed bool) {
-	last := s.sources.Load()
-	if now := readSources(s.paths, *last); now.sameContent(last) {
-		s.sources.CompareAndSwap(last, now)
+	last := s.readings.Load()
+	if now := readAll(s.paths, *last); now.sameContent(last) {
+		s.readings.CompareAndSwap(last, now)
 		return false
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// Read again: another caller may have taken up this change, or a newer one.
-	now := readSources(s.paths, sources{})
-	if now.sameContent(s.sources.Load()) {
+	now := readAll(s.paths, readings{})
+	if now.sameContent(s.readings.Load()) {
 		return false
 	}
 	before := s.state.Load()
@@ -107,7 +107,7 @@ func (s *Store) SetEditor(raw []byte, review Review) (warning string) {
 	return warning
 }
 
-func (s *Store) load(from *sources, review Review) {
+func (s *Store) load(from *readings, review Review) {
 	next := *s.state.Load()
 	next.otherProblems = []string{s.loadReasonix(from.reasonix), s.loadChoices(from.choices), rememberCredentials(from.credentials)}
 	next.keyFiles = [2]string{from.dotenv.text, from.credentials.text}
@@ -130,7 +130,7 @@ func (s *Store) load(from *sources, review Review) {
 	}
 	next.config.rememberKeys(from.dotenv)
 	s.state.Store(&next)
-	s.sources.Store(from)
+	s.readings.Store(from)
 }
 
 func (s *Store) loadReasonix(r *reading) (problem string) {

@@ -62,10 +62,10 @@ func repeatsOneSide(lines []string, selected, wide stretch, answer string) bool 
 	if len(own) == 0 || len(written) <= len(above)+len(below) || slices.Equal(written, whole) || openBrackets(written) != openBrackets(whole) {
 		return false
 	}
-	telling := func(line string) bool { return len(wordsIn(line)) > 0 && !slices.Contains(own, line) }
+	distinctive := func(line string) bool { return len(wordsIn(line)) > 0 && !slices.Contains(own, line) }
 	repeated := slices.Concat(above, below)
 	if len(repeated) == 1 && indentOf(repeated[0]) == indentOf(own[0]) { // One statement may well come twice.
 		return false
 	}
-	return slices.Equal(above, written[:len(above)]) && slices.Equal(below, written[len(written)-len(below):]) && slices.ContainsFunc(repeated, telling)
+	return slices.Equal(above, written[:len(above)]) && slices.Equal(below, written[len(written)-len(below):]) && slices.ContainsFunc(repeated, distinctive)
 }

@@ -53,7 +53,7 @@ func (s *Service) carryOut(ctx context.Context, p *Proposal) error {
 // send returns once the editor is seen to have made the taken hunks.
 func (s *Service) send(ctx context.Context, p *Proposal) error {
 	hunks := p.takenHunks()
-	doc, changes, err := s.place(ctx, p, changesOf(hunks))
+	doc, changes, err := s.fitToEditor(ctx, p, changesOf(hunks))
 	if err != nil {
 		return err
 	}

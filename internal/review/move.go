@@ -26,7 +26,7 @@ func unsavedText(name string) error {
 func (s *Service) move(ctx context.Context, p *Proposal) error {
 	from := s.load(ctx, p.From.URI)
 	if len(p.hunks) > 0 { // The file stays where it is, if its hunks no longer fit.
-		if _, _, err := s.place(ctx, Change(p.Title, p.From, nil), changesOf(p.hunks)); err != nil {
+		if _, _, err := s.fitToEditor(ctx, Change(p.Title, p.From, nil), changesOf(p.hunks)); err != nil {
 			return err
 		}
 	}

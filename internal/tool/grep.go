@@ -126,7 +126,7 @@ func (g *matcher) file(ctx context.Context, at entry) error {
 		return ctx.Err()
 	}
 	shown := excerpt.Shown
-	if workspace.Guarded(g.Gen) { // Later guards see a matching row without its key's markers.
+	if workspace.HasGuards(g.Gen) { // Later guards see a matching row without its key's markers.
 		shown = redact.Keys(shown)
 	}
 	earlier := len(g.lines)

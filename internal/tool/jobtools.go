@@ -66,7 +66,7 @@ func (e Env) planJobOutput(_ context.Context, arguments []byte) (Plan, error) {
 			case <-time.After(timeLimit(args.Millis, time.Millisecond, usualJobWait, maxCommandTime)):
 			}
 		}
-		return j.report(workspace.Guarded(e.Gen), filter), nil
+		return j.report(workspace.HasGuards(e.Gen), filter), nil
 	}}, nil
 }
 
@@ -83,24 +83,24 @@ func (e Env) planJobKill(_ context.Context, arguments []byte) (Plan, error) {
 	}
 	return Plan{Detail: string(arguments), FollowsCommand: true, Run: func(context.Context, review.Applied) (string, error) {
 		j.stop(errKilled)
-		return j.report(workspace.Guarded(e.Gen), nil), nil
+		return j.report(workspace.HasGuards(e.Gen), nil), nil
 	}}, nil
 }
 
 // report tells the job's state, and its output since the last report.
-func (j *job) report(guarded bool, filter *regexp.Regexp) string {
+func (j *job) report(hasGuards bool, filter *regexp.Regexp) string {
 	var text string
 	state := "is running"
 	if j.running() {
-		text = j.read(j.output.take, guarded)
+		text = j.read(j.output.take, hasGuards)
 	} else {
-		state, text = "has ended: exit status 0", j.read(j.output.takeAll, guarded)
+		state, text = "has ended: exit status 0", j.read(j.output.takeAll, hasGuards)
 		if j.err != nil {
 			state = "has ended: " + j.err.Error()
 		}
 	}
 	if filter != nil && filter.String() != "" {
-		if guarded { // Guards would see a key's lines without its markers.
+		if hasGuards { // Guards would see a key's lines without its markers.
 			text = redact.Keys(text)
 		}
 		text = strings.Join(slices.DeleteFunc(bareLines(text), func(line string) bool { return !filter.MatchString(line) }), "\n")
@@ -110,13 +110,13 @@ func (j *job) report(guarded bool, filter *regexp.Regexp) string {
 
 // read returns new output. Guards see each reading by itself, so under guards it
 // holds no unfinished line, and no part of a private key whose rest is in another.
-func (j *job) read(take func() string, guarded bool) string {
+func (j *job) read(take func() string, hasGuards bool) string {
 	j.reading.Lock()
 	defer j.reading.Unlock()
 	text, before := take(), j.told
 	j.told = before + text
 	j.told = strings.Clone(j.told[max(0, len(j.told)-redact.MaxSecretBytes):])
-	if guarded {
+	if hasGuards {
 		return redact.Continued(before, text)
 	}
 	return text + j.output.unfinished()

@@ -33,7 +33,7 @@ func align(before, after []string) (parts []part) {
 	return parts
 }
 
-// match is the place of an item that was kept, on each side.
+// match is the index of an item that was kept, on each side.
 type match struct{ before, after int }
 
 func plain(items []string) []string {
@@ -69,7 +69,7 @@ func common(before, after []string) []match {
 
 // anchors returns the most items that each side has once, and in the same order.
 func anchors(before, after []string) []match {
-	inBefore, inAfter := onlyPlaces(before), onlyPlaces(after)
+	inBefore, inAfter := uniqueIndexes(before), uniqueIndexes(after)
 	type link struct {
 		match
 		previous *link
@@ -96,16 +96,16 @@ func anchors(before, after []string) []match {
 	return chain
 }
 
-// onlyPlaces maps each item to its place, or to -1 if it has several.
-func onlyPlaces(items []string) map[string]int {
-	places := make(map[string]int, len(items))
+// uniqueIndexes maps each item to its index, or to -1 if it has several.
+func uniqueIndexes(items []string) map[string]int {
+	indexes := make(map[string]int, len(items))
 	for i, item := range items {
-		if _, again := places[item]; again {
+		if _, again := indexes[item]; again {
 			i = -1
 		}
-		places[item] = i
+		indexes[item] = i
 	}
-	return places
+	return indexes
 }
 
 func commonInGap(before, after []string) (matches []match) {
@@ -134,13 +134,13 @@ func commonInGap(before, after []string) (matches []match) {
 	return matches
 }
 
-// among returns the items that are also in others, and their places.
-func among(items, others []string) (shared []string, places []int) {
-	known := onlyPlaces(others)
+// among returns the items that are also in others, and their indexes.
+func among(items, others []string) (shared []string, indexes []int) {
+	known := uniqueIndexes(others)
 	for i, item := range items {
 		if _, ok := known[item]; ok {
-			shared, places = append(shared, item), append(places, i)
+			shared, indexes = append(shared, item), append(indexes, i)
 		}
 	}
-	return shared, places
+	return shared, indexes
 }

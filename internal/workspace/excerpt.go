@@ -47,18 +47,18 @@ func (f *File) Load(ctx context.Context, g *host.Generation, purpose string, spa
 	if purpose != extension.PurposeCompletion {
 		defer func() { f.Masks.Learn(e.Original, e.Shown) }()
 	}
-	if !Guarded(g) {
+	if !HasGuards(g) {
 		f.noteSource(ctx)
 		return e, nil
 	}
 	from, to := f.margins(start, end)
 	w := window{sendable(f.Slice(from, start)), e.Shown, sendable(f.Slice(end, to))}
 	shown, err := w.pass(func(text string) (string, error) {
-		guarded, err := f.guard(ctx, g, purpose, text)
+		masked, err := f.guard(ctx, g, purpose, text)
 		if len(text) > len(e.wide) {
-			e.wide, e.wideShown = text, guarded
+			e.wide, e.wideShown = text, masked
 		}
-		return guarded, err
+		return masked, err
 	})
 	if err != nil {
 		return nil, err
@@ -72,8 +72,8 @@ func (f *File) Load(ctx context.Context, g *host.Generation, purpose string, spa
 	return e, nil
 }
 
-// Guarded reports whether any plugin can rewrite a file's text on its way to a model.
-func Guarded(g *host.Generation) bool {
+// HasGuards reports whether any plugin can rewrite a file's text on its way to a model.
+func HasGuards(g *host.Generation) bool {
 	return host.ResourceLoad.Heard(g) || host.ProviderRequest.Heard(g) || host.InferenceRequest.Heard(g) ||
 		host.ContextPrepare.Heard(g) || host.ToolAfter.Heard(g) || host.InputReceive.Heard(g)
 }

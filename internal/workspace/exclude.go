@@ -57,10 +57,10 @@ func (w *Workspace) listed(file, as string) bool {
 	if len(cfg.Privacy.Exclude) == 0 {
 		return false
 	}
-	places := w.placesOf(file, path.Base(whole))
+	names := w.rootedNames(file, path.Base(whole))
 	for _, entry := range cfg.Privacy.Exclude {
 		for _, glob := range config.Globs(entry) {
-			if slices.ContainsFunc(places, func(at placed) bool { return at.matches(glob) }) {
+			if slices.ContainsFunc(names, func(at rootedName) bool { return at.matches(glob) }) {
 				return true
 			}
 		}
@@ -68,14 +68,14 @@ func (w *Workspace) listed(file, as string) bool {
 	return false
 }
 
-// placesOf lists the ways to see a file of this name, beside file, from the top
+// rootedNames lists the ways to see a file of this name, beside file, from the top
 // of a workspace folder or of the repository that holds one.
-func (w *Workspace) placesOf(file, name string) (places []placed) {
+func (w *Workspace) rootedNames(file, name string) (names []rootedName) {
 	add := func(top, inside string) {
 		if inside != "." {
 			inside = path.Join(path.Dir(inside), name)
 		}
-		places = append(places, placed{strings.ToLower(filepath.ToSlash(top)), strings.ToLower(inside)})
+		names = append(names, rootedName{strings.ToLower(filepath.ToSlash(top)), strings.ToLower(inside)})
 	}
 	for _, root := range w.folders() {
 		inside, ok := root.holds(file)
@@ -89,10 +89,10 @@ func (w *Workspace) placesOf(file, name string) (places []placed) {
 			}
 		}
 	}
-	if places == nil {
+	if names == nil {
 		add("", strings.TrimPrefix(filepath.ToSlash(file), "/"))
 	}
-	return places
+	return names
 }
 
 // repositories caches [repositoryAbove], by workspace folder.
@@ -113,15 +113,15 @@ func repositoryAbove(dir string) (top, below string) {
 	return top, below
 }
 
-// placed is a path, in lower case, as a workspace folder and a name inside it.
-type placed struct{ root, name string }
+// rootedName is a path, in lower case, as a workspace folder and a name inside it.
+type rootedName struct{ root, name string }
 
 // matches tries a glob at every depth of the workspace folder, or only at its top
 // if it starts with a slash. A glob that matches a folder covers all that is in it.
 //
 // It may also start at the workspace folder's own name and, if it starts with
 // two names, above that. A single name may not: "tmp" would exclude all of /tmp/project.
-func (at placed) matches(glob string) bool {
+func (at rootedName) matches(glob string) bool {
 	const andBelow = "{,/**}"
 	whole := strings.TrimPrefix(path.Join(at.root, at.name), "/")
 	if relative, anchored := strings.CutPrefix(glob, "/"); anchored || filepath.VolumeName(glob) != "" {

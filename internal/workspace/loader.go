@@ -56,7 +56,7 @@ func (w *Workspace) Check(ctx context.Context, u uri.URI, origin Origin) error {
 	return err
 }
 
-func (w *Workspace) check(ctx context.Context, u uri.URI, at place, origin Origin) (*Document, error) {
+func (w *Workspace) check(ctx context.Context, u uri.URI, at location, origin Origin) (*Document, error) {
 	if notebook := notebookOf(u); notebook != "" {
 		if err := w.Check(ctx, notebook, origin); err != nil {
 			return nil, err
@@ -75,8 +75,8 @@ func (w *Workspace) check(ctx context.Context, u uri.URI, at place, origin Origi
 	return nil, &Withheld{name, err}
 }
 
-func (w *Workspace) checkPath(u uri.URI, at place, origin Origin) error {
-	inside := slices.ContainsFunc(w.folders(), func(root place) bool {
+func (w *Workspace) checkPath(u uri.URI, at location, origin Origin) error {
+	inside := slices.ContainsFunc(w.folders(), func(root location) bool {
 		_, ok := under(root.real, at.real)
 		return ok
 	})
@@ -95,7 +95,7 @@ func (w *Workspace) checkPath(u uri.URI, at place, origin Origin) error {
 
 // aliases lists the URIs under which sidecars may know the file at u, and
 // returns its buffer if it is open under any of them.
-func (w *Workspace) aliases(u uri.URI, at place) (*Document, []uri.URI) {
+func (w *Workspace) aliases(u uri.URI, at location) (*Document, []uri.URI) {
 	doc, aliases := w.Document(u), []uri.URI{u}
 	if at.path == "" {
 		return doc, aliases
@@ -137,7 +137,7 @@ func (w *Workspace) Admit(ctx context.Context, u uri.URI, origin Origin) (*File,
 	return w.file(ctx, u, at, doc), nil
 }
 
-func (w *Workspace) file(ctx context.Context, u uri.URI, at place, doc *Document) *File {
+func (w *Workspace) file(ctx context.Context, u uri.URI, at location, doc *Document) *File {
 	f := &File{Document: doc, Masks: w.MasksFor(ctx), masked: &w.masked}
 	if f.Root, f.Name = w.RootOf(u); doc == nil {
 		return f

@@ -16,7 +16,7 @@ type Outline struct {
 	Lines []string // with their endings
 
 	keys    []LineKey
-	places  map[LineKey]int // -1 for a line that occurs more than once
+	lineOf  map[LineKey]int // -1 for a line that occurs more than once
 	parents []int           // -1 for a line that nothing encloses
 }
 
@@ -25,7 +25,7 @@ type LineKey uint64
 
 // NewOutline reads lines.
 func NewOutline(lines []string) *Outline {
-	o := &Outline{Lines: lines, keys: make([]LineKey, len(lines)), places: map[LineKey]int{}, parents: make([]int, len(lines))}
+	o := &Outline{Lines: lines, keys: make([]LineKey, len(lines)), lineOf: map[LineKey]int{}, parents: make([]int, len(lines))}
 	var open []int // the lines that may enclose the next, outermost first
 	for i, line := range lines {
 		o.parents[i] = -1
@@ -35,10 +35,10 @@ func NewOutline(lines []string) *Outline {
 		}
 		key := LineKey(maphash.String(keySeed, bare) | 1)
 		o.keys[i] = key
-		if _, again := o.places[key]; again {
-			o.places[key] = -1
+		if _, again := o.lineOf[key]; again {
+			o.lineOf[key] = -1
 		} else {
-			o.places[key] = i
+			o.lineOf[key] = i
 		}
 		depth, enclosing := depthOf(line), len(open)
 		for enclosing > 0 && depthOf(lines[open[enclosing-1]]) >= depth {
@@ -83,7 +83,7 @@ func (o *Outline) Key(line int) LineKey { return o.keys[line] }
 
 // Only returns the line with a key, or -1 unless there is exactly one.
 func (o *Outline) Only(key LineKey) int {
-	if line, found := o.places[key]; found {
+	if line, found := o.lineOf[key]; found {
 		return line
 	}
 	return -1

@@ -14,16 +14,16 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 )
 
-// place is a path as it was given, and with its links resolved.
-type place struct{ path, real string }
+// location is a path as it was given, and with its links resolved.
+type location struct{ path, real string }
 
 func cleanPath(path string) string { return filepath.Clean(filepath.FromSlash(path)) }
 
-func locate(path string) place {
+func locate(path string) location {
 	if path == "" {
-		return place{}
+		return location{}
 	}
-	return place{path, realpath.Of(path)}
+	return location{path, realpath.Of(path)}
 }
 
 // RealPath is an absolute path with its links resolved. The file need not exist.
@@ -66,7 +66,7 @@ func under(dir, path string) (string, bool) {
 }
 
 // holds is [under] for either spelling of the folder.
-func (p place) holds(path string) (string, bool) {
+func (p location) holds(path string) (string, bool) {
 	if name, ok := under(p.path, path); ok {
 		return name, true
 	}
@@ -87,10 +87,10 @@ func (w *Workspace) AddRoot(path string) {
 func (w *Workspace) RemoveRoot(path string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.roots = slices.DeleteFunc(slices.Clone(w.roots), func(root place) bool { return root.path == path })
+	w.roots = slices.DeleteFunc(slices.Clone(w.roots), func(root location) bool { return root.path == path })
 }
 
-func (w *Workspace) folders() []place {
+func (w *Workspace) folders() []location {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.roots
@@ -142,7 +142,7 @@ func (w *Workspace) Nearby() uri.URI {
 func (w *Workspace) IsPrivate(u uri.URI) bool { return w.isPrivate(PathOf(u)) }
 
 func (w *Workspace) isPrivate(path string) bool {
-	return path != "" && slices.ContainsFunc(w.private(), func(dir place) bool {
+	return path != "" && slices.ContainsFunc(w.private(), func(dir location) bool {
 		_, inside := dir.holds(path)
 		return inside
 	})

@@ -89,13 +89,13 @@ func (q *Quoter) Quote(text string) string {
 // markRuns marks each run that text shares with a hidden text, unless the file
 // shows that run elsewhere and it is only a part of what was hidden.
 func (q *Quoter) markRuns(text string, masked []bool) {
-	places := map[string][]int{}
+	offsets := map[string][]int{}
 	for at := 0; at+shortestRun <= len(text); at++ {
-		places[text[at:at+shortestRun]] = append(places[text[at:at+shortestRun]], at)
+		offsets[text[at:at+shortestRun]] = append(offsets[text[at:at+shortestRun]], at)
 	}
 	for _, hidden := range q.hidden {
 		for from := 0; from+shortestRun <= len(hidden); from++ {
-			for _, at := range places[hidden[from:from+shortestRun]] {
+			for _, at := range offsets[hidden[from:from+shortestRun]] {
 				if from > 0 && at > 0 && hidden[from-1] == text[at-1] {
 					continue // The run began earlier.
 				}

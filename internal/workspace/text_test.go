@@ -56,7 +56,7 @@ func TestExclusionGlobs(t *testing.T) {
 		"*.sql": true, "db": true, "db/": true, "./src/db/**": true, "**/dump.sql": true, "/src": true, "/home/*/app/src": true,
 		"/db": false, "*.go": false, "home": false, "dump": false, "me/app/src": true, "me/**/*.sql": false,
 	} {
-		if got := (placed{"/home/me/app", "src/db/dump.sql"}).matches(config.Globs(glob)[0]); got != want {
+		if got := (rootedName{"/home/me/app", "src/db/dump.sql"}).matches(config.Globs(glob)[0]); got != want {
 			t.Errorf("glob %q: matched = %t", glob, got)
 		}
 	}

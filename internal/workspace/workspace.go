@@ -36,11 +36,11 @@ type Workspace struct {
 	Features Features
 	host     *host.Host
 	config   *config.Store
-	private  func() []place
+	private  func() []location
 	masked   maskedFiles
 
 	mu      sync.Mutex
-	roots   []place
+	roots   []location
 	open    map[uri.URI]*buffer
 	clock   uint64
 	changed chan struct{} // closed at the next change; nil while nobody waits
@@ -59,11 +59,11 @@ type buffer struct {
 // New returns a workspace with no folders.
 func New(opts Options) *Workspace {
 	w := &Workspace{Encoding: opts.Encoding, Features: opts.Features, host: opts.Host, config: opts.Config, open: map[uri.URI]*buffer{}}
-	w.private = sync.OnceValue(func() (places []place) {
+	w.private = sync.OnceValue(func() (dirs []location) {
 		for _, dir := range opts.Private {
-			places = append(places, locate(dir))
+			dirs = append(dirs, locate(dir))
 		}
-		return places
+		return dirs
 	})
 	return w
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
 )
 
-type turn struct {
+type message struct {
 	Role    string  `json:"role"`
 	Content []block `json:"content"` // never empty
 }
@@ -37,29 +37,29 @@ func (b block) isThinking() bool { return b.Type == "thinking" || b.Type == "red
 // conversation splits off the opening system messages, and merges the rest into
 // turns that alternate. A later system message stays in place as user text, so
 // that the cached prefix and the signatures before it hold.
-func (p *provider) conversation(call providers.Call) (system []block, turns []turn) {
+func (p *provider) conversation(call providers.Call) (system []block, messages []message) {
 	history := call.Request.Messages
 	for len(history) > 1 && history[0].Role == extension.RoleSystem {
 		system, history = append(system, text(history[0].Content)...), history[1:]
 	}
 	for i := range history {
 		m := &history[i]
-		next := turn{Role: extension.RoleUser}
+		next := message{Role: extension.RoleUser}
 		switch m.Role {
 		case extension.RoleAssistant:
-			next = turn{m.Role, p.assistant(m, call.Model)}
+			next = message{m.Role, p.assistant(m, call.Model)}
 		case extension.RoleTool:
 			next.Content = []block{{Type: "tool_result", ToolUseID: callID(m.ToolCallID), Content: m.Content}}
 		default:
 			next.Content = append(images(m.Images), text(m.Content)...)
 		}
-		if last := len(turns) - 1; last >= 0 && turns[last].Role == next.Role {
-			turns[last].Content = append(turns[last].Content, next.Content...)
+		if last := len(messages) - 1; last >= 0 && messages[last].Role == next.Role {
+			messages[last].Content = append(messages[last].Content, next.Content...)
 		} else if len(next.Content) > 0 {
-			turns = append(turns, next)
+			messages = append(messages, next)
 		}
 	}
-	return system, turns
+	return system, messages
 }
 
 // assistant turns an earlier answer back into the blocks that the model sent.

@@ -23,11 +23,11 @@ type object = map[string]any
 
 // encode builds the request's body. No temperature is sent: current models refuse it.
 func (p *provider) encode(call providers.Call, changes adapt.Changes) object {
-	system, turns := p.conversation(call)
+	system, messages := p.conversation(call)
 	if !changes.Has(adapt.NoCacheMarks) {
 		markEnd(system)
-		if call.Purpose == extension.PurposeChat && len(turns) > 0 {
-			markEnd(turns[len(turns)-1].Content) // writing costs extra, and only a chat reads it back
+		if call.Purpose == extension.PurposeChat && len(messages) > 0 {
+			markEnd(messages[len(messages)-1].Content) // writing costs extra, and only a chat reads it back
 		}
 	}
 	limit := cmp.Or(shape.Limit(p.Spec, call, changes), defaultLimit)
@@ -40,10 +40,10 @@ func (p *provider) encode(call providers.Call, changes adapt.Changes) object {
 	case !shape.Reasons(p.Spec, call):
 		askNoThinking(body, changes)
 	case (p.Spec.Thinking != "" || p.Spec.Effort != "") && !changes.Has(adapt.NoThinking): // Otherwise the model's default holds.
-		p.askThinking(body, call.Model, changes, limit, turns)
+		p.askThinking(body, call.Model, changes, limit, messages)
 	}
 	maps.Copy(body, p.Spec.ExtraBody)
-	body["model"], body["messages"], body["stream"] = call.Model, turns, true
+	body["model"], body["messages"], body["stream"] = call.Model, messages, true
 	if len(system) > 0 {
 		body["system"] = system
 	}
@@ -67,14 +67,14 @@ func askNoThinking(body object, changes adapt.Changes) {
 }
 
 // askThinking starts from adaptive thinking for Claude, and from a budget for other models.
-func (p *provider) askThinking(body object, model string, changes adapt.Changes, limit int, turns []turn) {
+func (p *provider) askThinking(body object, model string, changes adapt.Changes, limit int, messages []message) {
 	adaptive := (strings.Contains(model, "claude-") || p.Spec.Thinking == "adaptive") != changes.Has(adapt.OtherThinkingType)
 	switch {
 	case p.deepSeek:
 		body["thinking"] = object{"type": "enabled"}
 	case adaptive:
 		body["thinking"] = object{"type": "adaptive", "display": "summarized"}
-	case limit <= minBudget || resumesWithoutThinking(turns):
+	case limit <= minBudget || resumesWithoutThinking(messages):
 		body["thinking"] = object{"type": "disabled"}
 	default:
 		body["thinking"] = object{"type": "enabled", "budget_tokens": max(limit/2, minBudget)}
@@ -86,12 +86,12 @@ func (p *provider) askThinking(body object, model string, changes adapt.Changes,
 
 // resumesWithoutThinking reports a tool loop that didn't open with thinking.
 // Models with a budget can't start to think in the middle of one.
-func resumesWithoutThinking(turns []turn) bool {
-	opener := len(turns)
-	for opener >= 2 && turns[opener-1].Content[0].Type == "tool_result" {
+func resumesWithoutThinking(messages []message) bool {
+	opener := len(messages)
+	for opener >= 2 && messages[opener-1].Content[0].Type == "tool_result" {
 		opener -= 2
 	}
-	return opener < len(turns) && !slices.ContainsFunc(turns[opener].Content, block.isThinking)
+	return opener < len(messages) && !slices.ContainsFunc(messages[opener].Content, block.isThinking)
 }
 
 // markEnd ends a cached prefix at the last of blocks. Thinking takes no marker.

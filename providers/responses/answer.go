@@ -22,7 +22,7 @@ type decoder struct {
 	signer seal.Signer
 
 	parts     []seal.Part
-	open      place           // where the last part is, while more of it may come
+	open      partID          // where the last part is, while more of it may come
 	streamed  map[string]bool // the types of item of which a delta has come since the last one ended
 	ended     int             // items
 	reasoning strings.Builder
@@ -30,7 +30,7 @@ type decoder struct {
 	reason    string // why the response is incomplete
 }
 
-type place struct {
+type partID struct {
 	kind           string
 	output, inItem int
 }
@@ -49,11 +49,11 @@ func (d *decoder) Take(name, data string) (last bool, err error) {
 	}
 	switch kind {
 	case "response.output_text.delta", "response.refusal.delta":
-		return false, d.write(place{seal.Text, e.OutputIndex, 0}, e.Delta)
+		return false, d.write(partID{seal.Text, e.OutputIndex, 0}, e.Delta)
 	case "response.reasoning_summary_text.delta":
-		return false, d.write(place{partSummary, e.OutputIndex, e.SummaryIndex}, e.Delta)
+		return false, d.write(partID{partSummary, e.OutputIndex, e.SummaryIndex}, e.Delta)
 	case "response.reasoning_text.delta":
-		return false, d.write(place{partContent, e.OutputIndex, 0}, e.Delta)
+		return false, d.write(partID{partContent, e.OutputIndex, 0}, e.Delta)
 	case "response.function_call_arguments.delta":
 		return false, d.Grow(len(e.Delta), 0)
 	case "response.output_item.done":
@@ -67,8 +67,8 @@ func (d *decoder) Take(name, data string) (last bool, err error) {
 	return false, nil
 }
 
-// write adds text to the part at a place.
-func (d *decoder) write(at place, text string) error {
+// write adds text to a part.
+func (d *decoder) write(at partID, text string) error {
 	if text == "" {
 		return nil
 	}
@@ -101,7 +101,7 @@ func (d *decoder) endItem(it item) error {
 	var err error
 	writeAll := func(kind string, texts []text) {
 		for i, t := range texts {
-			err = cmp.Or(err, d.write(place{kind, -1, i}, t.Text+t.Refusal))
+			err = cmp.Or(err, d.write(partID{kind, -1, i}, t.Text+t.Refusal))
 		}
 	}
 	switch unseen := !d.streamed[it.Type]; it.Type {
@@ -122,7 +122,7 @@ func (d *decoder) endItem(it item) error {
 		d.parts = append(d.parts, seal.Part{Type: seal.ToolUse})
 		d.calls = append(d.calls, extension.ToolCall{ID: it.CallID, Name: it.Name, Arguments: it.Arguments})
 	}
-	d.open, d.streamed[it.Type] = place{}, false
+	d.open, d.streamed[it.Type] = partID{}, false
 	d.ended++
 	return cmp.Or(err, d.Grow(partOverhead+len(it.ID)+len(it.Phase)+len(it.Encrypted)+len(it.CallID)+len(it.Name)+len(it.Arguments), len(d.calls)))
 }

@@ -21,8 +21,8 @@ func Final(err error) bool {
 	return conflict || refused
 }
 
-// place returns the text that the editor will apply some of a proposal's changes to, and those changes to that text.
-func (s *Service) place(ctx context.Context, p *Proposal, changes []workspace.Change) (*workspace.Document, []workspace.Change, error) {
+// fitToEditor returns the text that the editor will apply some of a proposal's changes to, and those changes to that text.
+func (s *Service) fitToEditor(ctx context.Context, p *Proposal, changes []workspace.Change) (*workspace.Document, []workspace.Change, error) {
 	doc, err := s.target(ctx, p)
 	if err != nil {
 		return nil, nil, err

@@ -1,12 +1,10 @@
 package history
 
-import (
-	"strconv"
-)
+import "strconv"
 
-// Standing returns the turns that no retry has replaced. A turn that was stored
+// Unreplaced returns the turns that no retry has replaced. A turn that was stored
 // without an id is given one, from its place in the file.
-func Standing(stored []Turn) (turns []Turn) {
+func Unreplaced(stored []Turn) (turns []Turn) {
 	for i, t := range stored {
 		if t.ID == "" {
 			t.ID = "stored-" + strconv.Itoa(i+1)

@@ -6,9 +6,9 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
-// shown passes a turn's events to the user, and keeps for the history what the
-// turn's messages don't tell of them.
-type shown struct {
+// eventLog passes a turn's events to the user, and keeps for the history what no
+// message holds: the notices, and which calls failed.
+type eventLog struct {
 	User
 	own *dialogue // the turn's own, and not a sub-agent's
 
@@ -17,7 +17,7 @@ type shown struct {
 	notices    []history.Notice
 }
 
-func (s *shown) Show(e ui.Event) {
+func (s *eventLog) Show(e ui.Event) {
 	switch e.Kind {
 	case ui.EventToolResult:
 		if s.succeeded == nil {
@@ -35,7 +35,7 @@ func (s *shown) Show(e ui.Event) {
 }
 
 // added notes how a call ended. One that was never shown to end was stopped before it ran.
-func (s *shown) added(d *dialogue, m extension.Message) {
+func (s *eventLog) added(d *dialogue, m extension.Message) {
 	if m.Role != extension.RoleTool {
 		return
 	}
