@@ -158,8 +158,7 @@ func holdsHome(dir string) bool {
 	home, _ := os.UserHomeDir()
 	home, _ = realpath.Existing(home)
 	dir, _ = realpath.Existing(dir)
-	below, err := filepath.Rel(dir, home)
-	return err == nil && filepath.IsLocal(below)
+	return realpath.Inside(dir, home)
 }
 
 func (s *server) capabilities(triggers []string) map[string]any {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 	"github.com/reasonix-ls/reasonix-ls/internal/proc"
 	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -72,9 +72,9 @@ func (v *views) removeAll() {
 	}
 }
 
-var modeline = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\s)(vi|[vV]im[<=>]?\d*|ex):`) })
+var modeline = lazy.Regexp(`(^|\s)(vi|[vV]im[<=>]?\d*|ex):`)
 
-var localVariables = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(local variables):`) })
+var localVariables = lazy.Regexp(`(?i)(local variables):`)
 
 // withoutModelines puts a word joiner in what an editor would read as options:
 // Vim in the first and the last five lines, and Emacs in a "Local Variables:" block.

@@ -17,6 +17,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent"
 	"github.com/reasonix-ls/reasonix-ls/internal/app"
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -138,7 +139,7 @@ func (f askFlags) readInput(ctx context.Context, prompt string) (string, error) 
 	case slices.Contains(data, 0):
 		return "", errors.New("standard input is binary, or is not UTF-8")
 	}
-	return strings.TrimPrefix(string(data), "\uFEFF"), nil
+	return bom.Trim(string(data)), nil
 }
 
 func isMode(file *os.File, mode os.FileMode) bool {

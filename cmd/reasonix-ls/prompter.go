@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
@@ -108,7 +109,7 @@ func (p prompter) read(ctx context.Context, prompt string, secret bool) (string,
 	}()
 	select {
 	case line, ok := <-lines:
-		return strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")), ok
+		return strings.TrimSpace(bom.Trim(line)), ok
 	case <-ctx.Done():
 		return "", false
 	}

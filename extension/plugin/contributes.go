@@ -75,7 +75,7 @@ func checkPath(n node, root, rel string) {
 		n.warn("%q: %v", rel, withoutPath(err))
 		return
 	}
-	if inside, err := filepath.Rel(realRoot, target); err != nil || !filepath.IsLocal(inside) {
+	if !realpath.Inside(realRoot, target) {
 		n.fail("%q is a link to outside the plugin's folder", rel)
 	}
 }

@@ -3,12 +3,12 @@ package plugin
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
 // frontMatter maps lower-case leaf keys to their values as text.
@@ -98,7 +98,7 @@ func (f frontMatter) configure(t *Template) {
 
 // toolWord keeps a restriction such as "Bash(git log:*)" in one piece. That
 // names no tool of ours, so it never grants the unrestricted one.
-var toolWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\s,(]+(\([^)]*\))?`) })
+var toolWord = lazy.Regexp(`[^\s,(]+(\([^)]*\))?`)
 
 func (f frontMatter) tools() []string {
 	list, given := f["allowed-tools"]

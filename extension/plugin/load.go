@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 )
 
 // ManifestName is the file that makes a folder a plugin.
@@ -78,7 +80,7 @@ func readManifest(root string) ([]byte, error) {
 	if len(data) > maxManifestBytes {
 		return nil, fmt.Errorf("larger than the limit of %d MiB", maxManifestBytes>>20)
 	}
-	return bytes.TrimPrefix(data, []byte("\uFEFF")), nil
+	return bom.Trim(data), nil
 }
 
 func withoutPath(err error) error {

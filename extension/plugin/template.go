@@ -1,10 +1,10 @@
 package plugin
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
 // Kind is the list under contributes that a template came from.
@@ -64,7 +64,7 @@ func (t Template) skillMessage(args string) string {
 	return message
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\$|ARGUMENTS|[0-9]+)`) })
+var placeholder = lazy.Regexp(`\$(\$|ARGUMENTS|[0-9]+)`)
 
 // substitute makes one pass, so a dollar sign in an argument stays as typed.
 func substitute(body string, args []string) string {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 )
 
@@ -60,11 +61,11 @@ func (t *tree) find(path string) (entry, bool) {
 	if err == nil {
 		info, err = os.Stat(target)
 	}
-	switch inside, _ := filepath.Rel(t.realRoot, target); {
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		t.warn(path, "skipped: %v", withoutPath(err))
-	case !filepath.IsLocal(inside):
+	case !realpath.Inside(t.realRoot, target):
 		t.warn(path, "skipped: a link to outside the plugin's folder")
 	case !info.IsDir() && !info.Mode().IsRegular():
 		t.warn(path, "skipped: not a regular file")
@@ -128,7 +129,7 @@ func (t *tree) read(file entry) (string, bool) {
 	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
 		t.warn(file.path, "skipped: not UTF-8; save it in that encoding")
 	default:
-		return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\uFEFF")), true
+		return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(bom.Trim(text)), true
 	}
 	return "", false
 }

@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"go.lsp.dev/uri"
 
@@ -26,18 +25,10 @@ func (c *call) runOnDisk(ctx context.Context) (string, error) {
 	behind := c.Workspace.CatchUp(context.WithoutCancel(ctx), c.Workspace.FindBehind()...)
 	behind = slices.DeleteFunc(behind, func(u uri.URI) bool { return slices.Contains(before, u) })
 	if len(behind) > 0 && !c.Reviews.CanSave() {
-		c.show(ctx, ui.EventNotice, "Changed on disk: "+c.namesOf(behind)+". Reload before you save, or the change is lost.")
+		c.show(ctx, ui.EventNotice, c.Workspace.BehindNotice(behind))
 	}
 	if len(unsaved) > 0 {
-		output += "\n[The user ran this without saving the edits to " + c.namesOf(unsaved) + ", so it saw the old text.]"
+		output += "\n[The user ran this without saving the edits to " + c.Workspace.NamesOf(unsaved) + ", so it saw the old text.]"
 	}
 	return output, err
-}
-
-func (t *turn) namesOf(files []uri.URI) string {
-	names := make([]string, len(files))
-	for i, u := range files {
-		_, names[i] = t.Workspace.RootOf(u)
-	}
-	return strings.Join(names, ", ")
 }

@@ -7,15 +7,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -29,14 +28,10 @@ const (
 )
 
 var (
-	mentionPattern = pattern("(?:^|[\\s(\"'`])@(?:\"([^\"\\n]+)\"(:\\d+(?:-\\d+)?)?|(\\S+))")
-	linesPattern   = pattern(`^(.+):(\d{1,9})(?:-(\d{1,9}))?$`)
-	codePattern    = pattern("(?s)```.*?```|`[^`\n]*`")
+	mentionPattern = lazy.Regexp("(?:^|[\\s(\"'`])@(?:\"([^\"\\n]+)\"(:\\d+(?:-\\d+)?)?|(\\S+))")
+	linesPattern   = lazy.Regexp(`^(.+):(\d{1,9})(?:-(\d{1,9}))?$`)
+	codePattern    = lazy.Regexp("(?s)```.*?```|`[^`\n]*`")
 )
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // mentionsIn lists what follows each @ that starts a word. A name with spaces is in quotes.
 func mentionsIn(text string) (names []string) {

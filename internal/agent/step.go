@@ -2,14 +2,13 @@ package agent
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/providers"
@@ -122,7 +121,7 @@ func noticeOf(result *inference.Result) string {
 	return ""
 }
 
-var toolName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]{1,64}$`) })
+var toolName = lazy.Regexp(`^[\w-]{1,64}$`)
 
 // storable replaces malformed names and arguments, which would make some
 // providers refuse every later request.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"go.lsp.dev/uri"
@@ -50,12 +49,7 @@ func (u user) approvalQuestion(approval ui.Approval) ui.Question {
 	title := "Run " + display.Line(approval.Tool, display.MaxTitle)
 	approval.Choices = slices.Concat([]ui.Choice{allow}, u.alwaysAllow(approval.Rules), []ui.Choice{deny})
 	if len(approval.Unsaved) > 0 {
-		var names []string
-		for _, file := range approval.Unsaved {
-			_, name := u.app.Workspace.RootOf(file)
-			names = append(names, name)
-		}
-		title += " without the unsaved edits to " + display.Line(strings.Join(names, ", "), display.MaxMessage/2)
+		title += " without the unsaved edits to " + display.Line(u.app.Workspace.NamesOf(approval.Unsaved), display.MaxMessage/2)
 		approval.Choices = []ui.Choice{saveFirst, runAnyway, deny} // The first is the default answer.
 		if u.app.session.SavesOnAnswer {
 			approval.Choices = []ui.Choice{saveAndRun, runAnyway, deny}

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
@@ -31,13 +30,9 @@ func (a *App) OfferToStop(jobs []ui.Job) {
 func (a *App) jobEnded() {
 	a.presenter.StatusChanged()
 	a.inBackground(func(ctx context.Context) error {
-		var names []string
-		for _, u := range a.Workspace.CatchUp(ctx, a.Workspace.FindBehind()...) {
-			_, name := a.Workspace.RootOf(u)
-			names = append(names, name)
-		}
-		if len(names) > 0 && ctx.Err() == nil {
-			a.presenter.Notify(ui.Warning("Changed on disk: " + strings.Join(names, ", ") + ". Reload before you save, or the change is lost."))
+		behind := a.Workspace.CatchUp(ctx, a.Workspace.FindBehind()...)
+		if len(behind) > 0 && ctx.Err() == nil {
+			a.presenter.Notify(ui.Warning(a.Workspace.BehindNotice(behind)))
 		}
 		return nil
 	})

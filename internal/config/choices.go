@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 )
 
 // fileValues holds the keys that a choice can override, as config.toml has them.
@@ -16,7 +18,7 @@ type fileValues struct {
 
 // readFileValues reads the text of a good file.
 func readFileValues(text string) (w fileValues) {
-	_, _ = toml.Decode(strings.TrimPrefix(text, "\ufeff"), &w)
+	_, _ = toml.Decode(bom.Trim(text), &w)
 	return w
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
@@ -37,7 +38,7 @@ func (c credential) isFor(spec providers.Spec) bool {
 func (p Paths) Credentials() string { return within(p.DataDir, "credentials.json") }
 
 func parseCredentials(r *reading) (f credentialFile, err error) {
-	text := strings.TrimSpace(strings.TrimPrefix(r.text, "\ufeff"))
+	text := strings.TrimSpace(bom.Trim(r.text))
 	switch {
 	case r.failure != "":
 		return f, errors.New(r.failure)

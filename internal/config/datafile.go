@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
-	"os"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/filelock"
 )
 
 const lockWait = 5 * time.Second
@@ -38,14 +37,5 @@ func updateDataFile[T any](paths Paths, name string, parse func(*reading) (T, er
 
 // lockDataFile takes NAME.lock in the data folder.
 func lockDataFile(paths Paths, name string) (unlock func(), err error) {
-	if err := os.MkdirAll(paths.DataDir, 0o700); err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
-	defer cancel()
-	lock := flock.New(within(paths.DataDir, name+".lock"))
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return nil, fmt.Errorf("can't lock %s: %w", lock.Path(), err)
-	}
-	return func() { _ = lock.Close() }, nil
+	return filelock.Acquire(context.Background(), within(paths.DataDir, name+".lock"), lockWait)
 }

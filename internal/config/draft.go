@@ -8,6 +8,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
@@ -19,7 +20,7 @@ type draft struct {
 }
 
 func newDraft(file string) *draft {
-	d := &draft{text: strings.TrimPrefix(file, "\ufeff"), eol: "\n"}
+	d := &draft{text: bom.Trim(file), eol: "\n"}
 	d.bom = file[:len(file)-len(d.text)]
 	if first, _, _ := strings.Cut(d.text, "\n"); strings.HasSuffix(first, "\r") {
 		d.eol = "\r\n"

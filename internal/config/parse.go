@@ -11,6 +11,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
@@ -32,7 +33,7 @@ func (f finding) String() string {
 
 // parse reads the text of the named file. The warning and the error are one line each.
 func parse(file, text string, reasonix reasonixSetup) (c *Config, warning string, err error) {
-	text = strings.TrimPrefix(text, "\ufeff")
+	text = bom.Trim(text)
 	var tree map[string]any
 	if _, err := toml.Decode(text, &tree); err != nil {
 		return nil, "", syntaxError(file, err)

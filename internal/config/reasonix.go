@@ -12,6 +12,7 @@ import (
 	"github.com/BurntSushi/toml"
 	"github.com/joho/godotenv"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
@@ -52,7 +53,7 @@ func parseReasonix(r *reading) (setup reasonixSetup, warning string, err error) 
 		return setup, "", errors.New(r.failure)
 	}
 	var all reasonixSetup
-	text := strings.TrimPrefix(r.text, "\ufeff")
+	text := bom.Trim(r.text)
 	if _, err := toml.Decode(text, &all); err != nil {
 		return setup, "", syntaxError(r.file, err)
 	}
@@ -114,7 +115,7 @@ func savedKeys(r *reading) (map[string]string, error) {
 	if r.failure != "" {
 		return nil, errors.New(r.failure)
 	}
-	saved, err := godotenv.Unmarshal(strings.TrimPrefix(r.text, "\ufeff"))
+	saved, err := godotenv.Unmarshal(bom.Trim(r.text))
 	if err != nil {
 		// The library's message quotes the file, keys included.
 		return nil, fmt.Errorf("%s has a line that is not NAME=value, or a quote that is not closed", r.file)

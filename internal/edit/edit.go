@@ -14,6 +14,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
@@ -29,8 +30,6 @@ const (
 	contextLines = 80
 	contextBytes = 16 << 10
 )
-
-const byteOrderMark = "\ufeff"
 
 const systemPrompt = `You edit text in the user's editor. You are shown part of a file, and a selection in it.
 Answer with only the text that replaces the selection, in one code fence, with no explanation.
@@ -126,8 +125,8 @@ func (s *Service) load(ctx context.Context, g *host.Generation, r Request) (*sel
 	if r.Range != nil {
 		start, end = file.Offsets(*r.Range, s.Workspace.Encoding)
 	}
-	if n := len(byteOrderMark); start == 0 && file.Len() >= n && file.Slice(0, n) == byteOrderMark {
-		start, end = n, max(n, end)
+	if start == 0 && file.HasBOM() {
+		start, end = len(bom.Mark), max(len(bom.Mark), end)
 	}
 	if end-start > maxSelection {
 		return nil, fmt.Errorf("the selection is larger than %d KiB; select less", maxSelection>>10)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -14,12 +15,12 @@ const fewLines = 3
 
 var (
 	// The groups of each comment hold its words.
-	lineComment   = pattern(`^(?://+|#+(?:\s|$)|#+\.\.|--\s|/\*+|\{/\*|<!--|;+\s|%\s|\(\*|\*(?:\s|/|$))\s*(.*)`)
-	proseComment  = pattern(`^(?:<!--(.*)|[*_]*[\[(（]([^\[\]()]*)[\])）][*_]*$)`)
-	innerComment  = pattern(`/\*(.*?)\*/|<!--(.*?)-->|\s(?://|#)(.*)`)
-	leadingDots   = pattern(`^[\[(]?\s*(\.{3,}($|[\s\])*/-])|…)`)
-	dotsInComment = pattern(`^\s*(\.\.|…)`)
-	leftForLater  = pattern(`\b(TODO|FIXME)\b`)
+	lineComment   = lazy.Regexp(`^(?://+|#+(?:\s|$)|#+\.\.|--\s|/\*+|\{/\*|<!--|;+\s|%\s|\(\*|\*(?:\s|/|$))\s*(.*)`)
+	proseComment  = lazy.Regexp(`^(?:<!--(.*)|[*_]*[\[(（]([^\[\]()]*)[\])）][*_]*$)`)
+	innerComment  = lazy.Regexp(`/\*(.*?)\*/|<!--(.*?)-->|\s(?://|#)(.*)`)
+	leadingDots   = lazy.Regexp(`^[\[(]?\s*(\.{3,}($|[\s\])*/-])|…)`)
+	dotsInComment = lazy.Regexp(`^\s*(\.\.|…)`)
+	leftForLater  = lazy.Regexp(`\b(TODO|FIXME)\b`)
 )
 
 // note is a line of an answer that may stand in for code.

@@ -3,6 +3,8 @@ package edit
 import (
 	"slices"
 	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
 const backticks = "```"
@@ -31,7 +33,7 @@ func (f fence) closes(open fence) bool {
 }
 
 // fenceInfo matches the rest of a line that opens a block.
-var fenceInfo = pattern(`^[\w+#-]*[ \t]*\n`)
+var fenceInfo = lazy.Regexp(`^[\w+#-]*[ \t]*\n`)
 
 // withFencesApart gives each fence of an answer's only block a line of its own.
 // Models glue them to the talk, or to the code.

@@ -1,19 +1,12 @@
 package edit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
-
-// pattern compiles an expression at its first use.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 

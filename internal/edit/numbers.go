@@ -1,9 +1,13 @@
 package edit
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
+)
 
 // lineNumber matches what read_file puts in front of a line.
-var lineNumber = pattern(`(?m)^[ \t]*\d+→`)
+var lineNumber = lazy.Regexp(`(?m)^[ \t]*\d+→`)
 
 // withoutNumbers removes line numbers that a model copied into text for a file.
 // They are the file's own if it has such lines, unless one precedes a line of it.

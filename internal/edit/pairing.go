@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -126,7 +127,7 @@ func (s side) copiesOf(block []string) (starts []int) {
 }
 
 // callee matches a header up to its parameters, which may change.
-var callee = pattern(`^.*?[\pL\d]\(`)
+var callee = lazy.Regexp(`^.*?[\pL\d]\(`)
 
 // places names each copy by what encloses it and by the landmark above it. Copies
 // in the same scope are also named by every line since that landmark.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/seen"
@@ -100,8 +101,8 @@ func (sel *selection) draft(result *inference.Result, fix bool) (d draft, err er
 	if words := len(wordsIn(sel.text)); !fenced && words > 3 && sharedWords(answer, sel.text)*4 < words && isSentence(strings.TrimSpace(answer)) {
 		d.warnings = append(d.warnings, "The answer has no code block and little of the selection. Check that it is not the model talking.")
 	}
-	wide, answer := sel.coveredBy(d.withoutNumbers(strings.TrimPrefix(answer, byteOrderMark)), fix)
-	answer = fit(answer, strings.TrimPrefix(wide.head, byteOrderMark), wide.text, wide.tail)
+	wide, answer := sel.coveredBy(d.withoutNumbers(bom.Trim(answer)), fix)
+	answer = fit(answer, bom.Trim(wide.head), wide.text, wide.tail)
 	d.changes, err = changesFor(sel.Excerpt, workspace.SplitLines(wide.above), wide.segments, wide.head+answer+wide.tail)
 	d.returned = wide.segments
 	outside := false
@@ -125,7 +126,7 @@ func (sel *selection) coveredBy(answer string, fix bool) (*selection, string) {
 	var lines []string
 	segments, selected := sel.Segments(), stretch{-1, 0}
 	for i, seg := range segments {
-		lines = append(lines, workspace.TrimEnding(strings.TrimPrefix(workspace.LF(seg.Shown), byteOrderMark)))
+		lines = append(lines, workspace.TrimEnding(bom.Trim(workspace.LF(seg.Shown))))
 		if seg == sel.segments[0] {
 			selected = stretch{i, i + len(sel.segments)}
 		}
@@ -141,8 +142,8 @@ func (sel *selection) coveredBy(answer string, fix bool) (*selection, string) {
 		return sel, bare
 	}
 	start, last := segments[wide.first].Start, segments[wide.end-1]
-	if start == 0 && strings.HasPrefix(sel.Original, byteOrderMark) {
-		start = len(byteOrderMark)
+	if start == 0 && bom.Has(sel.Original) {
+		start = len(bom.Mark)
 	}
 	return newSelection(sel.Excerpt, start, last.Start+len(last.Original)), text
 }

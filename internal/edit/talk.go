@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -16,10 +17,10 @@ var (
 	proseLanguages = []string{"markdown", "md", "mdx", "plaintext", "text", "txt", "rst", "restructuredtext", "asciidoc", "adoc", "quarto", "rmd"}
 
 	// A sentence in any script: it starts with no small letter, and has no sign of code.
-	sentence   = pattern(`^[*_¡¿]*(\p{Lu}[^={};]* [^={};]*|\p{Lu}\p{Ll}+|\p{Lo}[^={};]*)[.:!?。：！？؟।][*_]*$`)
-	inlineCode = pattern("`[^`\n]+`")
+	sentence   = lazy.Regexp(`^[*_¡¿]*(\p{Lu}[^={};]* [^={};]*|\p{Lu}\p{Ll}+|\p{Lo}[^={};]*)[.:!?。：！？؟।][*_]*$`)
+	inlineCode = lazy.Regexp("`[^`\n]+`")
 	// The end of a line that opens a block of text in YAML, Lua or a shell.
-	blockOpener = pattern(`([:-] +[|>][-+]?|\[=*\[|<<[-~]?['"]?[A-Z_]+['"]?)\s*$`)
+	blockOpener = lazy.Regexp(`([:-] +[|>][-+]?|\[=*\[|<<[-~]?['"]?[A-Z_]+['"]?)\s*$`)
 )
 
 // isProse reports whether a file is written in words. Editors call a file of a

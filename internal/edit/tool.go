@@ -14,6 +14,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/seen"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -104,8 +105,8 @@ func Write(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, 
 	if workspace.EndsLine(excerpt.Original) && !workspace.EndsLine(text) {
 		text += "\n"
 	}
-	if strings.HasPrefix(excerpt.Shown, byteOrderMark) && !strings.HasPrefix(text, byteOrderMark) {
-		text = byteOrderMark + text
+	if bom.Has(excerpt.Shown) && !bom.Has(text) {
+		text = bom.Mark + text
 	}
 	segments := excerpt.Segments()
 	if len(segments) == 0 {

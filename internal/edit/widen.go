@@ -3,6 +3,8 @@ package edit
 import (
 	"slices"
 	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
 // maxCells bounds the work of lining an answer up with its surroundings.
@@ -92,7 +94,7 @@ func likeness(line, answer string, words, answerWords []string, selected bool) i
 }
 
 // declaration matches a line such as `const n = 1`. The group is all but its first word.
-var declaration = pattern(`^\pL+ (\pL.*=.*)`)
+var declaration = lazy.Regexp(`^\pL+ (\pL.*=.*)`)
 
 func afterKeyword(line string) string {
 	if match := declaration().FindStringSubmatch(line); match != nil {

@@ -2,15 +2,14 @@ package inference
 
 import (
 	"crypto/rand"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
 // Small models often write a tool call as their answer's text, bare or in one of these.
@@ -52,9 +51,7 @@ func isOffered(name string, offered []extension.ToolSchema) bool {
 	return slices.ContainsFunc(offered, func(tool extension.ToolSchema) bool { return tool.Name == name })
 }
 
-var callLike = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`["']name["']\s*:\s*["']([\w-]+)["'](\s*,\s*["']arguments["'])?|<function=([\w-]+)|(<tool_call>|\[TOOL_CALLS\])`)
-})
+var callLike = lazy.Regexp(`["']name["']\s*:\s*["']([\w-]+)["'](\s*,\s*["']arguments["'])?|<function=([\w-]+)|(<tool_call>|\[TOOL_CALLS\])`)
 
 // resemblesCall reports whether text holds something that the model may have meant as a call.
 func resemblesCall(text string, offered []extension.ToolSchema) bool {

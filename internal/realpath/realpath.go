@@ -28,6 +28,13 @@ func Existing(path string) (string, error) {
 	return target, err
 }
 
+// Inside reports whether path is dir or lies below it. It follows no link, so
+// both should come from [Of] or [Existing].
+func Inside(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
 // IsLink reports whether path is a symbolic link or a junction.
 func IsLink(path string) bool {
 	_, err := os.Readlink(path)

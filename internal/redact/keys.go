@@ -1,9 +1,9 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
 const (
@@ -17,11 +17,9 @@ const (
 const keyLabel = "PRIVATE KEY"
 
 var (
-	keyMarker = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`-----(BEGIN|END) [A-Z0-9 ]*` + keyLabel + `[A-Z ]*-----`)
-	})
+	keyMarker = lazy.Regexp(`-----(BEGIN|END) [A-Z0-9 ]*` + keyLabel + `[A-Z ]*-----`)
 	// The last row of a key, and its checksum, may be short.
-	keyRow = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[nr]|([A-Za-z0-9+/=]{4,})`) })
+	keyRow = lazy.Regexp(`\\[nr]|([A-Za-z0-9+/=]{4,})`)
 )
 
 // fullRow is the shortest run of base64 that shows a block to be a real key, and

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
 const mask = "****"
@@ -20,7 +22,7 @@ type rule struct {
 }
 
 func newRule(hints, pattern, replacement string) rule {
-	compile := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	compile := lazy.Regexp(pattern)
 	return rule{strings.Fields(hints), compile, replacement}
 }
 

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -12,12 +11,11 @@ import (
 	"github.com/natefinch/atomic"
 	"go.lsp.dev/uri"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
-
-const byteOrderMark = "\uFEFF"
 
 // writeDisk makes the last edit without an editor: in the terminal, and for a
 // new file whose name still has the buffer of one that is gone.
@@ -79,11 +77,11 @@ func replaceFile(u uri.URI, text string) error {
 	if err != nil {
 		return err
 	}
-	start := make([]byte, len(byteOrderMark))
+	start := make([]byte, len(bom.Mark))
 	_, _ = file.Read(start) // A shorter file has no mark.
 	_ = file.Close()
-	if bytes.Equal(start, []byte(byteOrderMark)) {
-		text = byteOrderMark + text
+	if bom.Has(start) {
+		text = bom.Mark + text
 	}
 	return atomic.WriteFile(path, strings.NewReader(text))
 }

@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 )
 
 const invalidJSON = "The file was valid JSON, and this change makes it invalid at line "
@@ -16,10 +18,10 @@ const invalidJSON = "The file was valid JSON, and this change makes it invalid a
 func (p *Proposal) CheckJSON() {
 	p.Warnings = slices.DeleteFunc(p.Warnings, func(warning string) bool { return strings.HasPrefix(warning, invalidJSON) })
 	named := slices.Contains([]string{".json", ".ipynb"}, strings.ToLower(path.Ext(p.File.Name)))
-	if !named && p.File.LanguageID != "json" || p.Delete || !json.Valid([]byte(strings.TrimPrefix(p.File.String(), "\ufeff"))) {
+	if !named && p.File.LanguageID != "json" || p.Delete || !json.Valid([]byte(bom.Trim(p.File.String()))) {
 		return
 	}
-	text := strings.TrimPrefix(p.Proposed(), "\ufeff")
+	text := bom.Trim(p.Proposed())
 	if syntax, invalid := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); invalid {
 		line := strings.Count(text[:min(len(text), max(0, int(syntax.Offset)-1))], "\n") + 1
 		p.Warnings = append(p.Warnings, fmt.Sprintf("%s%d.", invalidJSON, line))

@@ -2,10 +2,10 @@ package review
 
 import (
 	"slices"
-	"strings"
 
 	"go.lsp.dev/uri"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -77,7 +77,7 @@ func (f *fileSteps) net() texts {
 	case last.Change == ui.Deleted:
 		file, after = ui.FileChange{URI: origin, Name: originName, Change: ui.Deleted}, ""
 		if len(edits) == 0 && !slices.Contains(last.Before, 0) {
-			before = strings.TrimPrefix(string(last.Before), byteOrderMark)
+			before = bom.Trim(string(last.Before))
 		}
 	case f.created():
 		file.Change, before = ui.Created, ""

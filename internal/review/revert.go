@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -96,9 +97,9 @@ func inStyleOf(text, before, after string) (string, string) {
 				s += ending
 			}
 		}
-		if marked := strings.HasPrefix(text, byteOrderMark); marked != strings.HasPrefix(after, byteOrderMark) {
-			if s = strings.TrimPrefix(s, byteOrderMark); marked {
-				s = byteOrderMark + s
+		if marked := bom.Has(text); marked != bom.Has(after) {
+			if s = bom.Trim(s); marked {
+				s = bom.Mark + s
 			}
 		}
 		return s

@@ -3,8 +3,6 @@ package review
 import (
 	"slices"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -27,16 +25,7 @@ func (t texts) Diff() string {
 	case ui.Deleted:
 		to = "/dev/null"
 	}
-	before := workspace.LF(t.Original())
-	var edits []udiff.Edit
-	for _, c := range workspace.LineChanges(0, before, workspace.LF(t.Proposed())) {
-		edits = append(edits, udiff.Edit{Start: c.Start, End: c.Start + len(c.Old), New: c.New})
-	}
-	diff, _ := udiff.ToUnifiedDiff(from, to, before, edits, udiff.DefaultContextLines) // The edits are in order.
-	for _, h := range diff.Hunks {
-		h.FromLine, h.ToLine = h.FromLine+t.firstLine, h.ToLine+t.firstLine
-	}
-	return lead + diff.String()
+	return lead + workspace.UnifiedDiff(from, to, t.Original(), t.Proposed(), t.firstLine)
 }
 
 func countLines(file *ui.FileChange, changes []workspace.Change) {

@@ -9,15 +9,14 @@ import (
 	"path/filepath"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
-const byteOrderMark = "\ufeff"
-
 // versionOf names a text of a file, the same on disk as in any editor's buffer.
 func versionOf(file *workspace.File, text workspace.Text) version {
-	if n := len(byteOrderMark); text.Len() >= n && text.Slice(0, n) == byteOrderMark {
-		text = text.Replace(0, n, "")
+	if text.HasBOM() {
+		text = text.Replace(0, len(bom.Mark), "")
 	}
 	h := sha256.New()
 	text.WriteLines(h)

@@ -1,12 +1,12 @@
 package seen
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -14,12 +14,12 @@ import (
 const maxPrefixBytes = 1024
 
 // lineNumber matches the end of what read_file and grep put in front of a line.
-var lineNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ *\d+→|:\d+:|-\d+-`) })
+var lineNumber = lazy.Regexp(`^ *\d+→|:\d+:|-\d+-`)
 
 // lines is a set of lines, without their endings.
 type lines map[string]bool
 
-func bare(line string) string { return strings.TrimPrefix(workspace.TrimEnding(line), byteOrderMark) }
+func bare(line string) string { return bom.Trim(workspace.TrimEnding(line)) }
 
 func blank(text string) bool { return strings.TrimSpace(bare(text)) == "" }
 

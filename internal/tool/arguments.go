@@ -5,14 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
 var (
@@ -25,7 +24,7 @@ var (
 	// rules read, such as path and command, must have none.
 	aliases = map[string]string{"-i": "ignore_case", "-C": "context", "include": "glob"}
 
-	wholeNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?(0|[1-9]\d*)(\.0+)?$`) })
+	wholeNumber = lazy.Regexp(`^-?(0|[1-9]\d*)(\.0+)?$`)
 )
 
 // fitted is a call's arguments, as the schema of a built-in tool has them.

@@ -7,8 +7,9 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 )
 
 const (
@@ -108,5 +109,5 @@ func (s *scanner) mayHaveMatch(path string) bool {
 		return true
 	}
 	return s.mayMatch(data) && bytes.IndexByte(data, 0) < 0 &&
-		slices.ContainsFunc(bareLines(strings.TrimPrefix(string(data), "\uFEFF")), s.matches)
+		slices.ContainsFunc(bareLines(bom.Trim(string(data))), s.matches)
 }

@@ -8,10 +8,10 @@ import (
 	"os"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/git"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -73,7 +73,7 @@ func (e Env) diffOf(ctx context.Context, f git.File) (string, error) {
 		return "", errNotCompared
 	}
 	old := *now
-	old.Document = &workspace.Document{URI: u, LanguageID: now.LanguageID, Text: workspace.NewText(strings.TrimPrefix(committed, "\uFEFF"))}
+	old.Document = &workspace.Document{URI: u, LanguageID: now.LanguageID, Text: workspace.NewText(bom.Trim(committed))}
 	if old.SameLines(now.Text) {
 		return "", nil
 	}
@@ -91,5 +91,5 @@ func (e Env) diffOf(ctx context.Context, f git.File) (string, error) {
 	} else if deleted {
 		to = "/dev/null"
 	}
-	return udiff.Unified(from, to, workspace.LF(before.Shown), workspace.LF(after.Shown)), nil
+	return workspace.UnifiedDiff(from, to, before.Shown, after.Shown, 0), nil
 }

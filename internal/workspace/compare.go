@@ -1,10 +1,17 @@
 package workspace
 
-import "io"
+import (
+	"io"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
+)
 
 // SameLines reports whether two texts differ at most in their kind of line
 // endings and in a final one, which an editor may change as it opens a file.
 func (t Text) SameLines(other Text) bool { return sameText(t.trimmed(), other.trimmed()) }
+
+// HasBOM reports whether the text starts with a byte order mark.
+func (t Text) HasBOM() bool { return bom.Has(t.Slice(0, min(t.Len(), len(bom.Mark)))) }
 
 // WriteLines writes what [Text.SameLines] compares.
 func (t Text) WriteLines(w io.Writer) {

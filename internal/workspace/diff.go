@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
@@ -48,6 +49,21 @@ func LineChanges(offset int, before, after string) (changes []Change) {
 		changes = append(changes, Change{offset, strings.Join(old[hunk.Start:hunk.End], ""), strings.Join(next[hunk.ReplStart:hunk.ReplEnd], "")})
 	}
 	return changes
+}
+
+// UnifiedDiff compares the texts of the files called from and to, with all line
+// endings taken as alike. The texts start at the 0-based line firstLine of their files.
+func UnifiedDiff(from, to, before, after string, firstLine int) string {
+	before = LF(before)
+	var edits []udiff.Edit
+	for _, c := range LineChanges(0, before, LF(after)) {
+		edits = append(edits, udiff.Edit{Start: c.Start, End: c.Start + len(c.Old), New: c.New})
+	}
+	diff, _ := udiff.ToUnifiedDiff(from, to, before, edits, udiff.DefaultContextLines) // The edits are in order.
+	for _, h := range diff.Hunks {
+		h.FromLine, h.ToLine = h.FromLine+firstLine, h.ToLine+firstLine
+	}
+	return diff.String()
 }
 
 // Trim drops what Old and New share, up to head bytes at their start and tail

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 )
 
 // DiskState is how a buffer stands to its file.
@@ -113,12 +115,12 @@ func (t Text) SameAsFile(file Text) bool {
 	if t.SameLines(file) {
 		return true
 	}
-	const mark, symbol = "\uFEFF", "\u240D"
-	if t.Slice(0, min(t.Len(), len(mark))) != mark && !t.Contains(symbol) {
+	const symbol = "\u240D"
+	if !t.HasBOM() && !t.Contains(symbol) {
 		return false
 	}
 	plain := func(t Text) Text {
-		return NewText(strings.ReplaceAll(strings.TrimPrefix(t.String(), mark), symbol, "\r"))
+		return NewText(strings.ReplaceAll(bom.Trim(t.String()), symbol, "\r"))
 	}
 	return plain(t).SameLines(plain(file))
 }

@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 )
 
 const maxFileBytes = 16 << 20 // of a file that is read from disk
@@ -192,5 +193,5 @@ func ReadDisk(u uri.URI) (*Document, error) {
 	if slices.Contains(data, 0) {
 		return nil, errors.New("it is binary, or is not saved as UTF-8")
 	}
-	return &Document{Text: NewText(strings.TrimPrefix(string(data), "\uFEFF")), URI: u, LanguageID: languageOf(path)}, nil
+	return &Document{Text: NewText(bom.Trim(string(data))), URI: u, LanguageID: languageOf(path)}, nil
 }

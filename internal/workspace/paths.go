@@ -128,6 +128,20 @@ func (w *Workspace) RootOf(u uri.URI) (root, name string) {
 	return root, name
 }
 
+// NamesOf joins with commas what prompts call the files.
+func (w *Workspace) NamesOf(files []uri.URI) string {
+	names := make([]string, len(files))
+	for i, u := range files {
+		_, names[i] = w.RootOf(u)
+	}
+	return strings.Join(names, ", ")
+}
+
+// BehindNotice warns the user of buffers that did not catch up with their files.
+func (w *Workspace) BehindNotice(files []uri.URI) string {
+	return "Changed on disk: " + w.NamesOf(files) + ". Reload before you save, or the change is lost."
+}
+
 // Nearby is the user's file that was last opened or changed, if any.
 func (w *Workspace) Nearby() uri.URI {
 	for _, doc := range w.Recent() {

@@ -3,6 +3,8 @@ package adapt
 import (
 	"regexp"
 	"sync"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
 // A rule answers the refusals that have certain words with one change.
@@ -79,7 +81,7 @@ var rules = sync.OnceValue(func() []rule {
 	}
 })
 
-var saysRefused = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(refused) })
+var saysRefused = lazy.Regexp(refused)
 
 // answers reports whether the rule is for a refusal, whose words are in lower case.
 func (r rule) answers(refusal Refusal) bool {

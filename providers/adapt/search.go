@@ -1,12 +1,11 @@
 package adapt
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
 // MaxSteps is how often one call may be changed and sent again.
@@ -41,7 +40,7 @@ func (m *Memory) Begin(reasons bool) *Search {
 }
 
 // requestID matches what makes two copies of one refusal differ.
-var requestID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w-]*\d[\w-]{15,}`) })
+var requestID = lazy.Regexp(`[\w-]*\d[\w-]{15,}`)
 
 // Next picks the changes that answer a refusal, and reports whether there are any.
 // isNew reports whether a set of changes gives a request that has not been sent yet.

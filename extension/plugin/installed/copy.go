@@ -80,12 +80,7 @@ func inspect(root, path string, d fs.DirEntry) (it item, skipped string, err err
 func resolveInside(root, path string) (string, bool) {
 	root, rootErr := realpath.Existing(root)
 	path, err := realpath.Existing(path)
-	return path, rootErr == nil && err == nil && within(root, path)
-}
-
-func within(root, path string) bool {
-	rel, err := filepath.Rel(root, path)
-	return err == nil && filepath.IsLocal(rel)
+	return path, rootErr == nil && err == nil && realpath.Inside(root, path)
 }
 
 // copyItems works through [os.Root], so that a link swapped in after the

@@ -144,7 +144,7 @@ func (s Store) installCopy(ctx context.Context, dir string, r record, o Options)
 // package: it moved with the copy, yet is not in it.
 func escapes(original, copied *plugin.Plugin) bool {
 	command := copied.Runtime.Command
-	return command != original.Runtime.Command && !within(copied.Root, command)
+	return command != original.Runtime.Command && !realpath.Inside(copied.Root, command)
 }
 
 // copyPackage returns the new folder, even one that it could not fill.

@@ -14,8 +14,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
+	"github.com/reasonix-ls/reasonix-ls/internal/filelock"
 )
 
 const (
@@ -65,7 +67,7 @@ func readList(path string) (list, error) {
 	if err != nil {
 		return list{}, err
 	}
-	l, err := parseList(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	l, err := parseList(bom.Trim(data))
 	if err != nil {
 		return list{}, fmt.Errorf("%s: %w", path, err)
 	}
@@ -95,16 +97,11 @@ func parseList(data []byte) (list, error) {
 // update changes our list while holding a lock that other processes respect.
 // Readers take no lock: the file is replaced in one step.
 func (s Store) update(ctx context.Context, change func(*list) error) error {
-	if err := os.MkdirAll(s.DataDir, 0o700); err != nil {
+	unlock, err := filelock.Acquire(ctx, filepath.Join(s.DataDir, "plugins.lock"), lockWait)
+	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, lockWait)
-	defer cancel()
-	lock := flock.New(filepath.Join(s.DataDir, "plugins.lock"))
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return fmt.Errorf("can't lock %s; another plugin command may be running: %w", lock.Path(), err)
-	}
-	defer lock.Close()
+	defer unlock()
 
 	l, err := readList(s.listFile())
 	if err != nil {

@@ -2,11 +2,11 @@ package history
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 )
 
@@ -44,7 +44,7 @@ func (s *scanner) header() (header, error) {
 		return header{}, err
 	}
 	var h header
-	line = bytes.TrimPrefix(line, []byte("\ufeff"))
+	line = bom.Trim(line)
 	err = jsonx.Unmarshal(line, &h)
 	switch {
 	case len(line) == 0 || err != nil && s.midLine:

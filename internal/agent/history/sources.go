@@ -3,14 +3,13 @@ package history
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
 // Source is a file whose text a message of a turn holds. Via and CallID say
@@ -63,10 +62,8 @@ func (t Turn) Files() []Source {
 
 // These are the wordings of the release that stored no sources.
 var (
-	attachedName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("\n\nFile (.+?)(?:(?:, lines \\d+-\\d+)?:\n```|, which the user has changed since your last edit, now has:\n)")
-	})
-	matchedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(.+?):\d+:`) })
+	attachedName = lazy.Regexp("\n\nFile (.+?)(?:(?:, lines \\d+-\\d+)?:\n```|, which the user has changed since your last edit, now has:\n)")
+	matchedName  = lazy.Regexp(`(?m)^(.+?):\d+:`)
 )
 
 // HasAttachment reports whether a message that was stored without sources holds a file.
