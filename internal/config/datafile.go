@@ -37,5 +37,5 @@ func updateDataFile[T any](paths Paths, name string, parse func(*reading) (T, er
 
 // lockDataFile takes NAME.lock in the data folder.
 func lockDataFile(paths Paths, name string) (unlock func(), err error) {
-	return filelock.Acquire(context.Background(), within(paths.DataDir, name+".lock"), lockWait)
+	return filelock.Acquire(context.Background(), within(paths.DataDir, "."), name+".lock", lockWait)
 }

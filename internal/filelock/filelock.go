@@ -15,17 +15,17 @@ import (
 
 const retry = 10 * time.Millisecond
 
-// Acquire waits for the lock whose file is at path, and makes that file and its
-// folder if need be. It gives up after limit, or when ctx ends.
-func Acquire(ctx context.Context, path string, limit time.Duration) (unlock func(), err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+// Acquire waits for the lock whose file is name in dir, and makes both if need
+// be. It gives up after limit, or when ctx ends.
+func Acquire(ctx context.Context, dir, name string, limit time.Duration) (unlock func(), err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	lock := flock.New(path)
+	lock := flock.New(filepath.Join(dir, name))
 	if _, err := lock.TryLockContext(ctx, retry); err != nil {
-		return nil, fmt.Errorf("can't lock %s; another window or command may be using it: %w", path, err)
+		return nil, fmt.Errorf("can't lock %s; another window or command may be using it: %w", lock.Path(), err)
 	}
 	return func() { _ = lock.Close() }, nil
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -97,7 +96,7 @@ func parseList(data []byte) (list, error) {
 // update changes our list while holding a lock that other processes respect.
 // Readers take no lock: the file is replaced in one step.
 func (s Store) update(ctx context.Context, change func(*list) error) error {
-	unlock, err := filelock.Acquire(ctx, filepath.Join(s.DataDir, "plugins.lock"), lockWait)
+	unlock, err := filelock.Acquire(ctx, s.DataDir, "plugins.lock", lockWait)
 	if err != nil {
 		return err
 	}
