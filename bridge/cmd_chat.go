@@ -27,7 +27,7 @@ func (c *commands) ask(args wire.AskArgs) (job[wire.Asked], error) {
 	for _, at := range args.Attach {
 		prompt.Attachments = append(prompt.Attachments, app.Attachment{URI: at.URI, Range: at.Range.Value(), Name: at.Name, Text: at.Text})
 	}
-	op, err := c.app.Ask(prompt)
+	op, err := c.app.Chat.Ask(prompt)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +35,7 @@ func (c *commands) ask(args wire.AskArgs) (job[wire.Asked], error) {
 }
 
 func (c *commands) retry(args wire.RetryArgs) (job[wire.Asked], error) {
-	find, err := c.app.Retry(app.RetryRequest{ConversationID: args.ConversationID, TurnID: args.TurnID, Prompt: args.Prompt, Model: args.Model})
+	find, err := c.app.Chat.Retry(app.RetryRequest{ConversationID: args.ConversationID, TurnID: args.TurnID, Prompt: args.Prompt, Model: args.Model})
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func (c *commands) send(args wire.SendArgs) (job[wire.Asked], error) {
 		return nil, err
 	}
 	prompt.Steer = args.Steer
-	op, err := c.app.Ask(prompt)
+	op, err := c.app.Chat.Ask(prompt)
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func (c *commands) deciding(selection review.Selection, d review.Decision) func(
 
 func (c *commands) changes(args wire.ChangesArgs) (job[wire.ChangesResult], error) {
 	return func(ctx context.Context) (wire.ChangesResult, error) {
-		turnID, files, err := c.app.Changes(args.ConversationID, args.TurnID)
+		turnID, files, err := c.app.Changes.Of(args.ConversationID, args.TurnID)
 		if err == nil {
 			err = c.presenter.ShowChanges(ctx, files)
 		}
@@ -78,7 +78,7 @@ func (c *commands) changes(args wire.ChangesArgs) (job[wire.ChangesResult], erro
 
 func (c *commands) undo(args wire.ChangesArgs) (job[wire.UndoResult], error) {
 	return func(ctx context.Context) (wire.UndoResult, error) {
-		undone, err := c.app.Undo(ctx, args.ConversationID, args.TurnID)
+		undone, err := c.app.Changes.Undo(ctx, args.ConversationID, args.TurnID)
 		return wire.UndoResultOf(undone), err
 	}, nil
 }

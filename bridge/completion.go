@@ -164,7 +164,7 @@ func (c *completions) promptPopup(doc *workspace.Document, cursor int, word stri
 	span := workspace.Range{Start: doc.Position(cursor-len(word), c.client.Encoding), End: doc.Position(cursor, c.client.Encoding)}
 	return func(ctx context.Context) (popupList, error) {
 		list := popupList{IsIncomplete: true}
-		for _, item := range c.app.Suggest(ctx, word, "") {
+		for _, item := range c.app.Chat.Suggest(ctx, word, "") {
 			list.Items = append(list.Items, popupItem{Label: item.Label, Detail: item.Detail, FilterText: item.Label,
 				TextEdit: client.TextEdit{Range: span, NewText: item.InsertText}})
 		}
@@ -174,6 +174,6 @@ func (c *completions) promptPopup(doc *workspace.Document, cursor int, word stri
 
 func (c *completions) suggest(p wire.SuggestParams) (job[wire.SuggestResult], error) {
 	return func(ctx context.Context) (wire.SuggestResult, error) {
-		return wire.SuggestResultOf(c.app.Suggest(ctx, p.Text, p.URI)), nil
+		return wire.SuggestResultOf(c.app.Chat.Suggest(ctx, p.Text, p.URI)), nil
 	}, nil
 }

@@ -85,7 +85,7 @@ func (f askFlags) ask(ctx context.Context, setup app.Setup, text string) error {
 			return err
 		}
 	}
-	op, err := a.Ask(prompt)
+	op, err := a.Chat.Ask(prompt)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func newUndo(f *flags) *cobra.Command {
 				return err
 			}
 			defer a.Close()
-			undone, err := a.Undo(cmd.Context(), "", "")
+			undone, err := a.Changes.Undo(cmd.Context(), "", "")
 			if err == nil && len(undone.Kept) > 0 {
 				return errors.New("some files were not restored")
 			}

@@ -79,6 +79,8 @@ type App struct {
 	Reviews       *review.Service
 	Completions   *complete.Engine
 	Agent         *agent.Agent
+	Chat          Chat
+	Changes       Changes
 	Conversations Conversations
 	Operations    Operations
 	Plugins       Plugins
@@ -92,14 +94,13 @@ type App struct {
 	ctx       context.Context // ends when the app closes
 	cancel    context.CancelFunc
 	tasks     background.Group
-	recent    recentPrompts
 }
 
 // Start launches the sidecars and returns without waiting for them.
 func Start(setup Setup, session Session) *App {
 	a := &App{Setup: setup, Config: config.Open(setup.Paths), keys: config.NewKeys(setup.Paths), session: session, presenter: session.Presenter}
 	a.ctx, a.cancel = context.WithCancel(context.Background())
-	a.Conversations.app, a.Plugins.app, a.Settings.app = a, a, a
+	a.Chat.app, a.Changes.app, a.Conversations.app, a.Plugins.app, a.Settings.app = a, a, a, a, a
 	a.tasks.Log, a.Operations.running = setup.Log, map[string]*operation{}
 	root, _ := os.Getwd()
 	if len(session.Roots) > 0 {

@@ -15,20 +15,23 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
-// Changes returns a turn's net effect, with diffs. The default is the latest turn that has any.
-func (a *App) Changes(conversationID, turnID string) (found string, files []ui.FileChange, err error) {
-	turn, err := a.findChanges(conversationID, turnID)
+// Changes shows and takes back what the tools of a turn changed.
+type Changes struct{ app *App }
+
+// Of returns a turn's net effect, with diffs. The default is the latest turn that has any.
+func (all Changes) Of(conversationID, turnID string) (found string, files []ui.FileChange, err error) {
+	turn, err := all.find(conversationID, turnID)
 	if turn == nil {
 		return "", nil, err
 	}
 	return turn.TurnID, review.Changes(turn, true), nil
 }
 
-// findChanges returns a turn's journal, or nil if the turn changed nothing.
-func (a *App) findChanges(conversationID, turnID string) (*journal.Turn, error) {
-	entries := a.Reviews.Journal.List(conversationID)
+// find returns a turn's journal, or nil if the turn changed nothing.
+func (all Changes) find(conversationID, turnID string) (*journal.Turn, error) {
+	entries := all.app.Reviews.Journal.List(conversationID)
 	for _, entry := range entries {
-		if turnID != "" && entry.TurnID != turnID || turnID+conversationID == "" && !a.isRoot(entry.ReadRoot()) {
+		if turnID != "" && entry.TurnID != turnID || turnID+conversationID == "" && !all.app.isRoot(entry.ReadRoot()) {
 			continue
 		}
 		turn, err := entry.Read()
@@ -39,7 +42,7 @@ func (a *App) findChanges(conversationID, turnID string) (*journal.Turn, error) 
 	if conversationID == "" || len(entries) > 0 && turnID == "" {
 		return nil, nil //nolint:nilnil // Most turns have no journal.
 	}
-	turns, err := a.Agent.Turns(conversationID)
+	turns, err := all.app.Agent.Turns(conversationID)
 	if err == nil && turnID != "" && !slices.ContainsFunc(turns, func(t history.Turn) bool { return t.ID == turnID }) {
 		err = fmt.Errorf("the conversation has no stored turn %.80q", turnID)
 	}
@@ -52,8 +55,8 @@ func (a *App) isRoot(path string) bool {
 }
 
 // Undo takes a turn's changes back, and tells the user how that went.
-func (a *App) Undo(ctx context.Context, conversationID, turnID string) (ui.Undone, error) {
-	found, err := a.findChanges(conversationID, turnID)
+func (all Changes) Undo(ctx context.Context, conversationID, turnID string) (ui.Undone, error) {
+	found, err := all.find(conversationID, turnID)
 	if err != nil {
 		return ui.Undone{}, err
 	}
@@ -65,8 +68,8 @@ func (a *App) Undo(ctx context.Context, conversationID, turnID string) (ui.Undon
 		return ui.Undone{}, err
 	}
 	defer turn.Close()
-	cfg, _ := a.Config.Current()
-	undone := a.Reviews.Undo(ctx, turn, cfg.Edit.Save)
+	cfg, _ := all.app.Config.Current()
+	undone := all.app.Reviews.Undo(ctx, turn, cfg.Edit.Save)
 	var names journal.Undone
 	for _, file := range undone.Restored {
 		names.Restored = append(names.Restored, file.Name)
@@ -75,15 +78,15 @@ func (a *App) Undo(ctx context.Context, conversationID, turnID string) (ui.Undon
 		names.Kept = append(names.Kept, file.Name)
 	}
 	if len(names.Restored) > 0 {
-		if err := a.Reviews.Journal.AddUndone(turn.ConversationID, names); err != nil {
-			a.presenter.Notify(ui.Warning("The model will not be told of this undo: " + err.Error()))
+		if err := all.app.Reviews.Journal.AddUndone(turn.ConversationID, names); err != nil {
+			all.app.presenter.Notify(ui.Warning("The model will not be told of this undo: " + err.Error()))
 		}
 	}
 	undone.Message = undoMessage(undone, names.Restored)
 	if len(undone.Kept) > 0 {
-		a.presenter.Notify(ui.Warning(undone.Message))
+		all.app.presenter.Notify(ui.Warning(undone.Message))
 	} else {
-		a.presenter.Notify(ui.Info(undone.Message))
+		all.app.presenter.Notify(ui.Info(undone.Message))
 	}
 	return undone, nil
 }

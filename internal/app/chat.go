@@ -17,6 +17,12 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
+// Chat asks, retries and steers turns, and completes the words of a prompt.
+type Chat struct {
+	app    *App
+	recent recentPrompts
+}
+
 // Prompt is what the user asks in a chat.
 type Prompt struct {
 	Text           string
@@ -47,64 +53,64 @@ type Answer struct {
 }
 
 // Ask returns a chat turn.
-func (a *App) Ask(p Prompt) (*Operation[Answer], error) {
-	if err := a.Operations.CheckRoom(); err != nil {
+func (ch *Chat) Ask(p Prompt) (*Operation[Answer], error) {
+	if err := ch.app.Operations.CheckRoom(); err != nil {
 		return nil, err
 	}
 	if p.ConversationID == "" {
-		p.ConversationID = a.Conversations.start()
+		p.ConversationID = ch.app.Conversations.start()
 	}
 	prompt := agent.Prompt{Text: p.Text, Model: p.Model, ConversationID: p.ConversationID, Near: p.Near}
 	for _, at := range p.Attachments {
-		prompt.Attachments = append(prompt.Attachments, a.snapshot(at))
+		prompt.Attachments = append(prompt.Attachments, ch.snapshot(at))
 	}
 	if p.Near == "" && !slices.ContainsFunc(p.Attachments, func(at Attachment) bool { return at.URI != "" }) {
-		prompt.Near = a.Workspace.Nearby()
+		prompt.Near = ch.app.Workspace.Nearby()
 	}
-	op, err := a.newOperation(p.ConversationID)
+	op, err := ch.app.newOperation(p.ConversationID)
 	if err != nil {
 		return nil, err
 	}
-	return a.turnOf(op, prompt, p), nil
+	return ch.turnOf(op, prompt, p), nil
 }
 
-func (a *App) snapshot(at Attachment) agent.Attachment {
+func (ch *Chat) snapshot(at Attachment) agent.Attachment {
 	if at.URI != "" {
-		return agent.Attachment{URI: at.URI, Snapshot: a.Workspace.Document(at.URI), Range: at.Range}
+		return agent.Attachment{URI: at.URI, Snapshot: ch.app.Workspace.Document(at.URI), Range: at.Range}
 	}
 	u := uri.URI("untitled:/" + url.PathEscape(cmp.Or(at.Name, "text")))
 	return agent.Attachment{URI: u, Pasted: true, Snapshot: &workspace.Document{URI: u, LanguageID: "plaintext", Text: workspace.NewText(at.Text)}}
 }
 
 // turnOf makes op the turn for a prompt. Of how, it reads what the agent need not know.
-func (a *App) turnOf(op *operation, prompt agent.Prompt, how Prompt) *Operation[Answer] {
-	prompt.TurnID, prompt.Attached, prompt.AwaitEarlier, prompt.Inbox = op.ID, a.describe(prompt.Attachments), op.awaitEarlier, &op.chat.inbox
+func (ch *Chat) turnOf(op *operation, prompt agent.Prompt, how Prompt) *Operation[Answer] {
+	prompt.TurnID, prompt.Attached, prompt.AwaitEarlier, prompt.Inbox = op.ID, ch.describe(prompt.Attachments), op.awaitEarlier, &op.chat.inbox
 	turn := &Operation[Answer]{op, func(ctx context.Context) (_ Answer, err error) {
 		defer op.showProgress("reasonix-ls", "Answering")()
 		op.awaitEarlierShown()
-		a.recent.add(prompt)
+		ch.recent.add(prompt)
 		view := how.View
 		if view == nil {
 			shown := ui.Turn{ID: op.ID, ConversationID: prompt.ConversationID, Prompt: prompt.Text, Attached: prompt.Attached, Awaited: op.awaited}
-			if view, err = a.presenter.BeginTurn(shown); err != nil {
+			if view, err = ch.app.presenter.BeginTurn(shown); err != nil {
 				return Answer{}, err
 			}
 		}
 		view.Show(ui.Event{Kind: ui.EventStart, Text: prompt.Text, Attached: prompt.Attached, Replaces: prompt.Replaces})
 		op.markShown()
-		op.chat.answer, op.chat.err = a.converse(ctx, prompt, view, how.AppendOnly)
+		op.chat.answer, op.chat.err = ch.converse(ctx, prompt, view, how.AppendOnly)
 		return op.chat.answer, op.chat.err
 	}}
 	if how.Steer {
-		a.steer(turn, prompt, how.View)
+		ch.steer(turn, prompt, how.View)
 	}
 	return turn
 }
 
-func (a *App) describe(attachments []agent.Attachment) (named []ui.Attachment) {
+func (ch *Chat) describe(attachments []agent.Attachment) (named []ui.Attachment) {
 	for _, at := range attachments {
 		var shown ui.Attachment
-		_, shown.Name = a.Workspace.RootOf(at.URI)
+		_, shown.Name = ch.app.Workspace.RootOf(at.URI)
 		if at.Range != nil && !at.Range.Empty() {
 			shown.First, shown.Last = int(at.Range.Start.Line)+1, int(at.Range.LastLine())+1
 		}
@@ -113,13 +119,13 @@ func (a *App) describe(attachments []agent.Attachment) (named []ui.Attachment) {
 	return named
 }
 
-func (a *App) converse(ctx context.Context, prompt agent.Prompt, view ui.TurnView, appendOnly bool) (Answer, error) {
+func (ch *Chat) converse(ctx context.Context, prompt agent.Prompt, view ui.TurnView, appendOnly bool) (Answer, error) {
 	var answer Answer
 	var outcome ui.Outcome
-	err := a.whenReady(ctx, func(g *host.Generation) error {
+	err := ch.app.whenReady(ctx, func(g *host.Generation) error {
 		// Text that can't be taken back waits for any sidecar that may replace it.
-		user := user{app: a, view: view, holdText: appendOnly && host.ProviderResponse.Heard(g)}
-		result, err := a.Agent.Ask(ctx, g, prompt, user)
+		user := user{app: ch.app, view: view, holdText: appendOnly && host.ProviderResponse.Heard(g)}
+		result, err := ch.app.Agent.Ask(ctx, g, prompt, user)
 		if err != nil {
 			return err
 		}
@@ -130,11 +136,11 @@ func (a *App) converse(ctx context.Context, prompt agent.Prompt, view ui.TurnVie
 		outcome.Context = result.Context
 		return nil
 	})
-	outcome.Files = a.Agent.ChangedFiles(prompt.ConversationID, prompt.TurnID)
+	outcome.Files = ch.app.Agent.ChangedFiles(prompt.ConversationID, prompt.TurnID)
 	if err == nil {
 		outcome.Model, outcome.Usage = answer.Model, &answer.Usage
 	}
-	a.endTurn(view, outcome, err)
+	ch.app.endTurn(view, outcome, err)
 	return answer, err
 }
 

@@ -72,40 +72,40 @@ type RetryRequest struct {
 // Retry begins a chat turn that takes the place of an earlier one, and of all that
 // followed that. The turn can be stopped at once. find must follow, off the
 // editor's reader, since it reads the history.
-func (a *App) Retry(r RetryRequest) (find func() (*Operation[Answer], error), err error) {
-	id := cmp.Or(r.ConversationID, a.recent.conversationOf(r.TurnID), a.Conversations.Current())
+func (ch *Chat) Retry(r RetryRequest) (find func() (*Operation[Answer], error), err error) {
+	id := cmp.Or(r.ConversationID, ch.recent.conversationOf(r.TurnID), ch.app.Conversations.Current())
 	if id == "" {
 		return nil, errNothingToRetry
 	}
-	op, err := a.newOperation(id)
+	op, err := ch.app.newOperation(id)
 	if err != nil {
 		return nil, err
 	}
 	return func() (*Operation[Answer], error) {
 		op.awaitEarlierShown() // Only then are their prompts among the recent ones.
-		prompt, err := a.findPrompt(id, r.TurnID)
+		prompt, err := ch.findPrompt(id, r.TurnID)
 		if err != nil {
-			a.Operations.remove(op)
+			ch.app.Operations.remove(op)
 			return nil, err
 		}
 		if strings.TrimSpace(r.Prompt) != "" {
 			prompt.Text = r.Prompt
 		}
 		prompt.Model = cmp.Or(r.Model, prompt.Model)
-		a.Operations.stop(func(o *operation) bool { return slices.Contains(prompt.Replaces, o.ID) })
-		return a.turnOf(op, prompt, Prompt{}), nil
+		ch.app.Operations.stop(func(o *operation) bool { return slices.Contains(prompt.Replaces, o.ID) })
+		return ch.turnOf(op, prompt, Prompt{}), nil
 	}, nil
 }
 
 var errNothingToRetry = errors.New("there is no turn to ask again")
 
 // findPrompt returns a turn's prompt, with that turn and the later ones as those that it replaces.
-func (a *App) findPrompt(conversationID, turnID string) (prompt agent.Prompt, err error) {
-	stored, err := a.Agent.Turns(conversationID)
+func (ch *Chat) findPrompt(conversationID, turnID string) (prompt agent.Prompt, err error) {
+	stored, err := ch.app.Agent.Turns(conversationID)
 	if err != nil {
 		return prompt, err
 	}
-	all := a.recent.in(conversationID)
+	all := ch.recent.in(conversationID)
 	for _, t := range stored {
 		if !slices.ContainsFunc(all, func(p recentPrompt) bool { return p.TurnID == t.ID }) {
 			all = append(all, recentPrompt{agent.Prompt{Text: t.Prompt, ConversationID: conversationID, TurnID: t.ID}, t.Time})
@@ -121,7 +121,7 @@ func (a *App) findPrompt(conversationID, turnID string) (prompt agent.Prompt, er
 	}
 	prompt = all[i].Prompt
 	if j := slices.IndexFunc(stored, func(t history.Turn) bool { return t.ID == prompt.TurnID }); j >= 0 && prompt.Attachments == nil {
-		prompt.Attachments = a.storedAttachments(stored[j])
+		prompt.Attachments = ch.storedAttachments(stored[j])
 	}
 	prompt.Replaces = append([]string{prompt.TurnID}, prompt.Replaces...)
 	for _, later := range all[i+1:] {
@@ -131,7 +131,7 @@ func (a *App) findPrompt(conversationID, turnID string) (prompt agent.Prompt, er
 }
 
 // storedAttachments names a stored turn's files, to be read as they are now.
-func (a *App) storedAttachments(t history.Turn) (attachments []agent.Attachment) {
+func (ch *Chat) storedAttachments(t history.Turn) (attachments []agent.Attachment) {
 	if t.Sources == nil && t.Subject != "" && slices.ContainsFunc(t.Messages, history.HasAttachment) { // It was stored without their list.
 		return []agent.Attachment{{URI: uri.URI(t.Subject)}}
 	}
@@ -141,7 +141,7 @@ func (a *App) storedAttachments(t history.Turn) (attachments []agent.Attachment)
 			attachment.Range = &workspace.Range{Start: workspace.Position{Line: uint32(at.First - 1)}, End: workspace.Position{Line: uint32(at.Last)}}
 		}
 		if at.URI == "" {
-			a.presenter.Notify(ui.Warning(fmt.Sprintf("The text of %s was not kept, so it is not attached again", at.Name)))
+			ch.app.presenter.Notify(ui.Warning(fmt.Sprintf("The text of %s was not kept, so it is not attached again", at.Name)))
 		} else {
 			attachments = append(attachments, attachment)
 		}

@@ -35,8 +35,8 @@ func (all *Operations) runningTurn(conversationID string) (oldest *operation) {
 
 // steer makes turn join the one that is running, if there is one. Should that
 // end before it calls the model again, the prompt is a turn of its own after all.
-func (a *App) steer(turn *Operation[Answer], prompt agent.Prompt, view ui.TurnView) {
-	running, steering := a.Operations.runningTurn(turn.ConversationID), &agent.Steering{Prompt: prompt}
+func (ch *Chat) steer(turn *Operation[Answer], prompt agent.Prompt, view ui.TurnView) {
+	running, steering := ch.app.Operations.runningTurn(turn.ConversationID), &agent.Steering{Prompt: prompt}
 	isCommand := strings.HasPrefix(strings.TrimSpace(prompt.Text), "/")
 	if running == nil || running == turn.operation || isCommand {
 		return

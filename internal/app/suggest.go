@@ -18,12 +18,12 @@ import (
 const maxSuggestions = 100
 
 // Suggest completes a word of a prompt that starts with / or @. near picks the workspace folder.
-func (a *App) Suggest(ctx context.Context, word string, near uri.URI) (items []ui.Suggestion) {
+func (ch *Chat) Suggest(ctx context.Context, word string, near uri.URI) (items []ui.Suggestion) {
 	if part, ok := strings.CutPrefix(word, "@"); ok {
-		return a.suggestMentions(ctx, part, cmp.Or(near, a.Workspace.Nearby()))
+		return ch.suggestMentions(ctx, part, cmp.Or(near, ch.app.Workspace.Nearby()))
 	}
 	if part, ok := strings.CutPrefix(strings.ToLower(word), "/"); ok {
-		for _, c := range a.Agent.Commands(a.Host.Current()) {
+		for _, c := range ch.app.Agent.Commands(ch.app.Host.Current()) {
 			if strings.Contains(strings.ToLower(c.Name), part) && len(items) < maxSuggestions {
 				detail := display.Line(display.Join(": ", c.ArgumentHint, c.Description), 2*display.MaxTitle)
 				items = append(items, ui.Suggestion{Label: c.Name, InsertText: c.Name + " ", Detail: detail})
@@ -34,18 +34,18 @@ func (a *App) Suggest(ctx context.Context, word string, near uri.URI) (items []u
 }
 
 // suggestMentions lists the files and folders whose path holds part, and the other mentions that start with it.
-func (a *App) suggestMentions(ctx context.Context, part string, near uri.URI) []ui.Suggestion {
+func (ch *Chat) suggestMentions(ctx context.Context, part string, near uri.URI) []ui.Suggestion {
 	var others []ui.Suggestion
 	offer := func(name, detail string) {
 		if strings.HasPrefix(name, strings.ToLower(part)) {
 			others = append(others, ui.Suggestion{Label: "@" + name, InsertText: "@" + name + " ", Detail: detail})
 		}
 	}
-	if !a.session.Untrusted {
+	if !ch.app.session.Untrusted {
 		offer(agent.MentionDiff, "The uncommitted changes")
 	}
 	offer(agent.MentionDiagnostics, "The problems that the editor reports")
-	paths := a.suggestPaths(ctx, part, near, maxSuggestions-len(others))
+	paths := ch.suggestPaths(ctx, part, near, maxSuggestions-len(others))
 	others = slices.DeleteFunc(others, func(other ui.Suggestion) bool { // A file or folder of that name wins.
 		return slices.ContainsFunc(paths, func(path ui.Suggestion) bool { return strings.TrimSuffix(path.Label, "/") == other.Label })
 	})
@@ -55,13 +55,13 @@ func (a *App) suggestMentions(ctx context.Context, part string, near uri.URI) []
 	return append(paths, others...)
 }
 
-func (a *App) suggestPaths(ctx context.Context, part string, near uri.URI, most int) (items []ui.Suggestion) {
-	nearest, _ := a.Workspace.RootOf(near)
-	root := cmp.Or(append([]string{nearest}, a.Workspace.Roots()...)...)
+func (ch *Chat) suggestPaths(ctx context.Context, part string, near uri.URI, most int) (items []ui.Suggestion) {
+	nearest, _ := ch.app.Workspace.RootOf(near)
+	root := cmp.Or(append([]string{nearest}, ch.app.Workspace.Roots()...)...)
 	if root == "" {
 		return nil
 	}
-	env := tool.Env{Workspace: a.Workspace, Root: root}
+	env := tool.Env{Workspace: ch.app.Workspace, Root: root}
 	for _, name := range env.FindPaths(ctx, strings.TrimPrefix(strings.Trim(part, `"`), "./"), most) {
 		mention := "@" + name
 		if strings.ContainsFunc(name, unicode.IsSpace) {
