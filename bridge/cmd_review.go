@@ -72,7 +72,13 @@ func (c *commands) changes(args wire.ChangesArgs) (job[wire.ChangesResult], erro
 		if err == nil {
 			err = c.presenter.ShowChanges(ctx, files)
 		}
-		return wire.ChangesResultOf(turnID, files), err
+		result := wire.ChangesResultOf(turnID, files)
+		if args.Texts {
+			for i, f := range files {
+				result.Files[i].Before, result.Files[i].After = f.Before, f.After
+			}
+		}
+		return result, err
 	}, nil
 }
 

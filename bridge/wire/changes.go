@@ -27,10 +27,13 @@ type FileChange struct {
 	Added    int        `json:"added"` // lines
 	Removed  int        `json:"removed"`
 	Diff     string     `json:"diff,omitzero"` // unified; in a pending proposal, and in the answer to changes
+	// Before and After are the whole texts, in the answer to changes with texts.
+	Before string `json:"before,omitzero"`
+	After  string `json:"after,omitzero"`
 }
 
 func fileChangeOf(f ui.FileChange) FileChange {
-	return FileChange{f.URI, f.Name, ChangeKind(f.Change), f.From, f.FromName, f.Added, f.Removed, f.Diff}
+	return FileChange{URI: f.URI, Name: f.Name, Change: ChangeKind(f.Change), From: f.From, FromName: f.FromName, Added: f.Added, Removed: f.Removed, Diff: f.Diff}
 }
 
 // fileChangesOf is nil for no files, so that the member is left out.
@@ -45,6 +48,7 @@ func fileChangesOf(files []ui.FileChange) []FileChange {
 type ChangesArgs struct {
 	ConversationID string `json:"conversationId,omitzero"`
 	TurnID         string `json:"turnId,omitzero"`
+	Texts          bool   `json:"texts,omitzero"` // changes also answers each file's text before and after
 }
 
 // ChangesResult is the net effect of a turn.

@@ -104,7 +104,7 @@ func Changes(turn *journal.Turn, withDiffs bool) (changes []ui.FileChange) {
 	for _, net := range all {
 		countLines(&net.file, workspace.LineChanges(0, net.Original(), net.Proposed()))
 		if withDiffs {
-			net.file.Diff = net.Diff()
+			net.file.Diff, net.file.Before, net.file.After = net.Diff(), net.Original(), net.Proposed()
 		}
 		changes = append(changes, net.file)
 	}

@@ -37,6 +37,7 @@ type FileChange struct {
 	FromName       string
 	Added, Removed int    // lines
 	Diff           string // unified; set only where it was asked for
+	Before, After  string // the whole texts; set with Diff in a turn's changes
 }
 
 // Summary describes the change in one line.

@@ -18,12 +18,17 @@ export interface FileChange {
   removed: number;
   /** unified; in a pending proposal, and in the answer to changes */
   diff?: string;
+  /** Before and After are the whole texts, in the answer to changes with texts. */
+  before?: string;
+  after?: string;
 }
 
 /** ChangesArgs names a turn, by default the latest that changed a file. */
 export interface ChangesArgs {
   conversationId?: string;
   turnId?: string;
+  /** changes also answers each file's text before and after */
+  texts?: boolean;
 }
 
 /** ChangesResult is the net effect of a turn. */

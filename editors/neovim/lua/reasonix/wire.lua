@@ -14,11 +14,14 @@
 ---@field added integer # lines
 ---@field removed integer
 ---@field diff? string # unified; in a pending proposal, and in the answer to changes
+---@field before? string # Before and After are the whole texts, in the answer to changes with texts.
+---@field after? string
 
 --- ChangesArgs names a turn, by default the latest that changed a file.
 ---@class reasonix.wire.ChangesArgs
 ---@field conversationId? string
 ---@field turnId? string
+---@field texts? boolean # changes also answers each file's text before and after
 
 --- ChangesResult is the net effect of a turn.
 ---@class reasonix.wire.ChangesResult
