@@ -1,33 +1,47 @@
 // The commands in package.json. Their names differ from the server's, which the language client registers.
 
 import * as vscode from "vscode";
+import { Attaching } from "./chat/attach";
 import { showHistory } from "./chat/history";
 import type { Chat } from "./chat/view";
 import type { Connector } from "./connect";
+import { stopJob } from "./jobs";
 import type { Keys } from "./keys/keys";
 import type { Log } from "./log";
+import { askModel } from "./models";
 import type { PluginManager } from "./plugins/manager";
-import type { Review } from "./review/review";
+import type { DiffControls } from "./review/controls";
 import type { SelectionEdits } from "./review/selection";
-import { asking, pick } from "./rules/keyboard";
+import { asking } from "./rules/keyboard";
 import { Presses } from "./rules/presses";
 import type { Server } from "./server";
 import { openConfig, openWalkthrough } from "./setup";
-import { reporting, runOwn, withoutIcons } from "./text";
+import { reporting } from "./text";
 
-interface Parts { server: Server; chat: Chat; review: Review; edits: SelectionEdits; keys: Keys; connector: Connector; plugins: PluginManager; log: Log }
-type Commands = Record<string, (argument?: unknown) => unknown>;
+interface Parts { server: Server; chat: Chat; diffs: DiffControls; edits: SelectionEdits; keys: Keys; connector: Connector; plugins: PluginManager; log: Log }
+type Commands = Record<string, (...args: unknown[]) => unknown>;
 
-export function registerCommands(context: vscode.ExtensionContext, { server, chat, review, edits, keys, connector, plugins, log }: Parts): void {
+export function registerCommands(context: vscode.ExtensionContext, { server, chat, diffs, edits, keys, connector, plugins, log }: Parts): void {
+  const attaching = new Attaching(context, (attachments) => chat.attach(attachments));
   const commands: Commands = {
     openChat: () => chat.focus(),
     newChat: () => chat.startNew(),
     showHistory: () => showHistory(server, chat),
     stopAll: () => server.run("stop", {}),
+    stopJob: () => stopJob(server),
+    attach: (clicked, selected) => attaching.choose(clicked, selected),
+    attachFromExplorer: (clicked, selected) => attaching.choose(clicked, selected),
+    attachTerminalOutput: () => attaching.lastCommand(),
+    attachTerminalSelection: () => attaching.selection(),
     editSelection: () => edits.start(),
-    acceptEdit: (diff) => review.decideDiff("accept", diff),
-    rejectEdit: (diff) => review.decideDiff("reject", diff),
-    reviewEdit: () => review.focus(),
+    acceptEdit: (clicked) => diffs.decideFile("accept", clicked),
+    rejectEdit: (clicked) => diffs.decideFile("reject", clicked),
+    acceptHunk: () => diffs.decideHunk("accept"),
+    rejectHunk: () => diffs.decideHunk("reject"),
+    acceptSet: (clicked) => diffs.decideSet("accept", clicked),
+    rejectSet: (clicked) => diffs.decideSet("reject", clicked),
+    rejectWithReason: (clicked) => diffs.decideSet("rejectWithReason", clicked),
+    reviewEdit: () => diffs.focusSet(),
     toggleGhostText: () => server.run("completion", {}),
     pickModel: () => pickModel(server),
     connectModel: () => connector.connect(),
@@ -50,10 +64,12 @@ export function registerCommands(context: vscode.ExtensionContext, { server, cha
   };
   const presses = new Presses<string>();
   const register = ([name, run]: [string, Commands[string]]): vscode.Disposable =>
-    vscode.commands.registerCommand(`reasonix-ls.${name}`, (argument?: unknown) => presses.take(name) && reporting(() => run(argument)));
+    vscode.commands.registerCommand(`reasonix-ls.${name}`, (...args: unknown[]) => presses.take(name) && reporting(() => run(...args)));
   context.subscriptions.push(
     ...Object.entries(commands).map(register),
-    vscode.commands.registerCommand("reasonix-ls.ignoreKey", () => review.ignoreKey()),
+    // Each press of these counts, however fast.
+    vscode.commands.registerCommand("reasonix-ls.nextChange", () => reporting(() => diffs.next())),
+    vscode.commands.registerCommand("reasonix-ls.ignoreKey", () => diffs.ignoreKey()),
   );
 }
 
@@ -63,9 +79,6 @@ function nameIn(argument: unknown): string | undefined {
 }
 
 async function pickModel(server: Server): Promise<void> {
-  const { models, model } = await server.run("status", {});
-  const items = models.map(({ ref }) => ({ ref, label: withoutIcons(ref), description: ref === model ? "in use" : undefined }));
-  const another = { ref: "", label: "$(add) Connect a model…", description: undefined };
-  const picked = await pick([...items, another], { placeholder: "Choose a model", active: items.find(({ ref }) => ref === model) });
-  if (picked) await (picked.ref ? server.run("model", { ref: picked.ref }) : runOwn("connectModel"));
+  const ref = await askModel(server, "Choose a model");
+  if (ref) await server.run("model", { ref });
 }

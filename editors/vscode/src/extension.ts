@@ -10,6 +10,7 @@ import { Bundled } from "./plugins/bundled";
 import { PluginManager } from "./plugins/manager";
 import { Plugins } from "./plugins/view";
 import { Questions } from "./questions";
+import { DiffControls } from "./review/controls";
 import { Review } from "./review/review";
 import { SelectionEdits } from "./review/selection";
 import { Drafts } from "./rules/drafts";
@@ -34,14 +35,15 @@ export function activate(context: vscode.ExtensionContext): void {
     execute: (command, argument, send) => execute(chat, command, argument, send),
   });
   const review = new Review(context, server, drafts);
-  const chat = new Chat(context, server, review, drafts);
+  const diffs = new DiffControls(context, review);
+  const chat = new Chat(context, server, review, diffs, drafts);
   const steps = new Steps(context);
   const bundled = new Bundled(context);
   const questions = new Questions(chat, new Plugins(context, server, log, bundled, drafts), steps);
   const connector = new Connector(server, steps, keys);
   const plugins = new PluginManager(context, server, steps, bundled);
   addToPath(context);
-  registerCommands(context, { server, chat, review, edits: new SelectionEdits(server, drafts), keys, connector, plugins, log });
+  registerCommands(context, { server, chat, diffs, edits: new SelectionEdits(server, drafts), keys, connector, plugins, log });
 
   context.subscriptions.push(
     log,

@@ -4,6 +4,9 @@ import "./topics/setup.mjs"; // First, while the workspace is not yet trusted.
 import "./topics/chat.mjs";
 import "./topics/editor.mjs";
 import "./topics/changes.mjs";
+import "./topics/review.mjs";
+import "./topics/work.mjs";
+import "./topics/task.mjs";
 import "./topics/keyboard.mjs";
 import "./topics/presses.mjs";
 import "./topics/drafts.mjs";

@@ -1,5 +1,6 @@
 import type { Attachment } from "../src/messages";
 import { h, icon } from "./dom";
+import { iconOf } from "./prompt";
 
 /** The chip that says what goes with the next prompt. A new selection does unless declined; a whole file only when asked for. */
 export class AttachmentChip {
@@ -35,5 +36,28 @@ export class AttachmentChip {
     this.element.ariaPressed = String(on);
     this.element.title = on ? "Goes with the next prompt" : "Attach to the next prompt";
     this.element.replaceChildren(icon(on ? "check" : "add"), h("span", {}, attachment?.label));
+  }
+}
+
+/** The folders, files and terminal text that the user has added to the next prompt. A click takes one off. */
+export class ExtraChips {
+  readonly element = h("div", "extras");
+  private all: Attachment[] = [];
+
+  get attached(): Attachment[] | undefined {
+    return this.all.length > 0 ? this.all : undefined;
+  }
+
+  add(attachments: Attachment[] = []): void {
+    this.set([...new Map([...this.all, ...attachments].map((each) => [JSON.stringify(each), each])).values()]);
+  }
+
+  set(attachments: Attachment[]): void {
+    this.all = attachments;
+    this.element.replaceChildren(...attachments.map((attachment) => {
+      const { label, text = "" } = attachment;
+      const onclick = (): void => this.set(this.all.filter((other) => other !== attachment));
+      return h("button", { className: "chip", ariaLabel: `Remove ${label}`, title: text.slice(0, 500), onclick }, icon(iconOf(label)), h("span", {}, label), icon("close"));
+    }));
   }
 }

@@ -1,23 +1,27 @@
 import { fixFor } from "../src/fixes";
-import type { ChatEvent, ChatHeader, Elsewhere, ProposalRow, ToChat } from "../src/messages";
+import type { ChatEvent, ChatHeader, Elsewhere, SetRow, ToChat } from "../src/messages";
 import type { Question } from "../src/wire";
 import { approvalCard } from "./approval";
+import { changeSet } from "./changeset";
 import { Composer } from "./composer";
 import { arrange, button, h, icon, Keyed } from "./dom";
 import { listen, post } from "./host";
-import { elsewhereRow, proposalRow, setRow, setsOf, type ChangeSet } from "./rows";
+import { steeringRow } from "./prompt";
+import { elsewhereRow } from "./rows";
+import { Todos } from "./todos";
 import { Turn } from "./turn";
 
 const turns = new Map<string, Turn>();
 const transcript = h("div", { role: "log", ariaLabel: "Conversation" });
 const approvals = h("div");
 const elsewhere = h("div", "rows");
-const proposals = h("div", "rows");
-const sets = h("div", "rows");
+const sets = h("div", "sets");
+const steering = h("div");
+const todos = new Todos();
 const problem = h("div", { className: "banner", role: "status", hidden: true });
 const welcome = h("div", "welcome", icon("comment-discussion"), h("h2", {}, "Ask about your code"),
   h("p", {}, "Select code to attach it, or mention a file with @."), button("Get started", () => post({ type: "getStarted" }), "link"));
-const content = h("div", {}, transcript, approvals);
+const content = h("div", {}, transcript, steering, approvals);
 const scroller = h("main", {}, welcome, content);
 
 // The view follows a stream until the user scrolls up.
@@ -40,8 +44,7 @@ const approvalCards = new Keyed<Question>(({ questionId }) => questionId, (quest
   post({ type: "approve", questionId: question.questionId, choice });
   composer.input.focus();
 }));
-const setRows = new Keyed<ChangeSet>(({ setId }) => setId, setRow);
-const proposalRows = new Keyed<ProposalRow>(({ proposalId }) => proposalId, proposalRow);
+const changeSets = new Keyed<SetRow>(({ setId }) => setId, changeSet);
 const elsewhereRows = new Keyed<Elsewhere>(({ conversationId }) => conversationId, elsewhereRow);
 const banners = new Keyed<NonNullable<ChatHeader["problem"]>>(({ text }) => text, ({ text, fix = "", provider }) => {
   const label = fixFor(fix)?.label;
@@ -53,6 +56,8 @@ function isRunning(): boolean {
 }
 
 function add(event: ChatEvent): void {
+  if (event.kind === "todos") return todos.set(event.todos ?? []);
+  if (event.context) composer.usage.setContext(event.context);
   if (event.kind !== "start") return turns.get(event.turnId)?.add(event);
   const turn = new Turn(event, composer);
   turns.set(event.turnId, turn);
@@ -64,6 +69,8 @@ function receive(message: ToChat): void {
     case "reset":
       turns.clear();
       transcript.replaceChildren();
+      todos.set([]);
+      composer.usage.setContext(undefined);
       following = true;
       return message.events.forEach(add);
     case "event":
@@ -75,9 +82,13 @@ function receive(message: ToChat): void {
     case "approvals":
       following ||= message.questions.length > 0;
       return arrange(approvals, approvalCards.elements(message.questions));
-    case "proposals":
-      arrange(proposals, proposalRows.elements(message.proposals));
-      return arrange(sets, setRows.elements(setsOf(message.proposals)));
+    case "sets":
+      return arrange(sets, changeSets.elements(message.sets));
+    case "steering":
+      return steering.replaceChildren(...message.prompts.map(steeringRow));
+    case "attach":
+      if (message.attachments.length > 0) composer.setEditing(undefined);
+      return composer.extras.add(message.attachments);
     case "elsewhere":
       return arrange(elsewhere, elsewhereRows.elements(message.conversations));
     case "suggestions":
@@ -93,7 +104,7 @@ function receive(message: ToChat): void {
   }
 }
 
-document.body.append(problem, scroller, elsewhere, proposals, sets, composer.element);
+document.body.append(problem, scroller, elsewhere, todos.element, sets, composer.element);
 document.addEventListener("keydown", ({ key, defaultPrevented, isComposing }) => {
   if (key === "Escape" && !defaultPrevented && !isComposing && isRunning()) post({ type: "stop" });
 });
@@ -102,5 +113,7 @@ if (document.hasFocus()) composer.input.focus();
 listen<ToChat>((message) => {
   receive(message);
   welcome.hidden = turns.size > 0;
+  [...turns.values()].filter(({ running }) => running).forEach((turn, index) => turn.setQueued(index > 0));
+  composer.keepEditing((turnId) => turns.has(turnId));
   composer.setRunning(isRunning());
 });

@@ -19,8 +19,8 @@ export function button(label: string, onclick: () => void, className = "secondar
   return h("button", { type: "button", className, onclick }, label);
 }
 
-export function iconButton(name: string, label: string, onclick: () => void): HTMLButtonElement {
-  return h("button", { type: "button", className: "icon", title: label, ariaLabel: label, onclick }, icon(name));
+export function iconButton(name: string, label: string, onclick: () => void, className = ""): HTMLButtonElement {
+  return h("button", { type: "button", className: `icon ${className}`, title: label, ariaLabel: label, onclick }, icon(name));
 }
 
 /** Makes `wanted` the children, and moves none that is in order: a move would lose its focus. */

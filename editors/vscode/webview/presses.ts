@@ -6,7 +6,7 @@ import { Presses } from "../src/rules/presses";
 type Control = string | HTMLElement;
 
 /** The buttons that decide something. */
-const deciding = "button.primary, button.secondary";
+const deciding = "button.primary, button.secondary, button.decides";
 const presses = new Presses<Control>((_, held) => held || queueMicrotask(check));
 let places = new Map<Control, string>();
 

@@ -23,7 +23,11 @@ export class Conversation {
   }
 
   add(event: ChatEvent): void {
+    const { replaces } = event;
+    if (replaces) this.events = this.events.filter(({ turnId }) => !replaces.includes(turnId));
     if (event.kind === "start") this.running.add(event.turnId);
+    // A command's result takes the place of its output.
+    if (event.kind === "toolResult") this.events = this.events.filter(({ kind, callId }) => kind !== "toolOutput" || callId !== event.callId);
     if (endsTurn(event)) this.running.delete(event.turnId);
     const last = this.events.at(-1);
     if (last?.turnId === event.turnId && last.kind === event.kind && ["text", "reasoning"].includes(event.kind)) {
@@ -33,9 +37,23 @@ export class Conversation {
     }
   }
 
+  isLocal(turnId: string): boolean {
+    return this.events.some((event) => event.turnId === turnId && event.local);
+  }
+
+  hasFailed(turnId: string): boolean {
+    return this.events.some((event) => event.turnId === turnId && event.kind === "error");
+  }
+
+  /** If a retry was not stored, the turns that it replaced still count, so the history has to be read again. */
+  forgetFailedRetry(): void {
+    const start = this.events.filter(({ kind }) => kind === "start").at(-1);
+    if (start?.replaces && !this.events.some(({ turnId, kind }) => turnId === start.turnId && kind === "done")) this.updated = undefined;
+  }
+
   restore(turns: StoredTurn[]): void {
-    this.events = turns.flatMap(({ prompt, attached, events, outcome, error, model, usage }, index) =>
-      [{ kind: "start" as const, text: prompt, attached }, ...events, { kind: outcome, text: error, model, usage }]
-        .map((event) => ({ ...event, turnId: `stored-${index}` })));
+    this.events = turns.flatMap(({ turnId, prompt, attached, events, outcome, error, model, usage, files }, index) =>
+      [{ kind: "start" as const, text: prompt, attached, local: !turnId }, ...events, { kind: outcome, text: error, model, usage, files }]
+        .map((event) => ({ ...event, turnId: turnId ?? `stored-${index}` })));
   }
 }

@@ -96,7 +96,7 @@ export class Conversations {
     const updated = await this.lastWritten(conversation);
     if (!updated || updated === conversation.updated) return;
     const stored = await this.server.run("history", { do: "read", conversationId: conversation.id });
-    if (events.length !== length) return; // A turn has started meanwhile.
+    if (events !== conversation.events || events.length !== length) return; // A turn has started meanwhile.
     conversation.restore(stored?.turns ?? []);
     conversation.updated = updated;
     if (conversation === this.current) this.resets.fire();

@@ -1,64 +1,79 @@
-import { randomUUID } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
 import * as vscode from "vscode";
 import { Queue } from "../queue";
-import { focusDiff, showDiff, type Diff } from "../rules/keyboard";
+import { focusDiff, focusDiffs, showDiff, type Diff } from "../rules/keyboard";
 import type { Proposal } from "../wire";
 import { setLanguage } from "./languages";
+import { proposalScheme, type Sides } from "./sides";
+import { allTabs, isDiffsTab } from "./tabs";
 
-const scheme = "reasonix-ls-proposal";
+const setTitle = "Proposed changes";
 
-/** Keeps the diff editors in step with the pending proposals. */
-export class Diffs implements vscode.TextDocumentContentProvider {
-  /** A proposal's id may come again from another server process, and VS Code would reuse the old text. */
-  private readonly keys = new WeakMap<Proposal, string>();
-  private readonly shown = new WeakSet<Proposal>();
+/** Keeps the diff editors in step with the pending proposals: one for a file, and one for a whole set. */
+export class Diffs {
+  /** The proposed sides that have been shown. */
+  private readonly shown = new Set<string>();
+  /** The files in the tab for a set. */
+  private inSet: vscode.Uri[] = [];
   /** An editor that is opened while another is still opening cancels it. */
   private readonly queue = new Queue();
 
-  constructor(context: vscode.ExtensionContext, private readonly pending: () => Proposal[], private readonly appearing: () => void) {
-    context.subscriptions.push(vscode.workspace.registerTextDocumentContentProvider(scheme, this));
-  }
+  constructor(private readonly sides: Sides, private readonly pending: () => Proposal[], private readonly appearing: () => void) {}
 
-  provideTextDocumentContent(uri: vscode.Uri): string {
-    const proposal = this.proposalAt(uri);
-    return (uri.authority === "original" ? proposal?.original : proposal?.proposed) ?? "";
-  }
-
-  proposalAt(uri: vscode.Uri | undefined): Proposal | undefined {
-    return uri && this.pending().find((proposal) => this.keys.get(proposal) === uri.query);
-  }
-
-  /** The diff in the active group, or else one in front in another. It may be decided already. */
+  /** The side that has the cursor, or else the diff in front in some group. It may be decided already. */
   inFront(): vscode.Uri | undefined {
     const { activeTabGroup, all } = vscode.window.tabGroups;
-    return [activeTabGroup, ...all].map(({ activeTab }) => diffOf(activeTab)).find(Boolean);
+    const active = vscode.window.activeTextEditor?.document.uri;
+    return active?.scheme === proposalScheme ? active : [activeTabGroup, ...all].map(({ activeTab }) => sideIn(activeTab)).find(Boolean);
   }
 
-  /** Brings a diff to the front with the keyboard. */
+  /** The tab for a set, if it is in front in its group. */
+  setInFront(): vscode.Tab | undefined {
+    return allTabs().find((tab) => tab.isActive && isSetTab(tab));
+  }
+
+  /** The pending proposals in the tab for a set. */
+  listInSet(): Proposal[] {
+    return this.inSet.flatMap((uri) => this.sides.proposalAt(uri) ?? []);
+  }
+
+  /** Brings a file's diff to the front with the keyboard. */
   focus(proposal: Proposal): Promise<void> {
     return this.queue.run(async () => {
-      const tabs = diffTabs();
-      const tab = tabs.find((each) => this.proposalAt(diffOf(each)) === proposal) ?? tabs[0];
-      if (!tab?.isActive || this.proposalAt(diffOf(tab)) !== proposal) this.appearing();
-      await focusDiff(await this.prepare(proposal), tab?.group.viewColumn ?? vscode.ViewColumn.Active);
+      const tabs = allTabs().filter(isOurs);
+      const own = tabs.find((tab) => this.sides.proposalAt(sideIn(tab))?.proposalId === proposal.proposalId);
+      if (!own?.isActive) this.appearing();
+      await focusDiff(await this.prepare(proposal), (own ?? tabs[0])?.group.viewColumn ?? vscode.ViewColumn.Active);
+    });
+  }
+
+  /** Opens the files in one diff with the keyboard, in place of all other diffs. */
+  focusSet(proposals: Proposal[]): Promise<void> {
+    return this.queue.run(async () => {
+      const diffs = await Promise.all(proposals.map((proposal) => this.prepare(proposal)));
+      this.appearing();
+      await vscode.window.tabGroups.close(allTabs().filter((tab) => isSetTab(tab) || (isOurs(tab) && !tab.isDirty)), true);
+      this.inSet = diffs.map(({ proposed }) => proposed);
+      await focusDiffs(setTitle, diffs);
+      this.appearing();
     });
   }
 
   /** Closes the diffs that are decided, and shows the next one unless the user has one before them. */
   update(): Promise<void> {
-    return this.queue.run(async () => {
-      const isStale = (tab: vscode.Tab): boolean => diffOf(tab) !== undefined && !this.proposalAt(diffOf(tab));
-      const front = diffTabs().filter(({ isActive }) => isActive);
-      const next = this.pending().find((proposal) => front.length > 0 || !this.shown.has(proposal));
-      if (next && front.every(isStale)) {
+    return this.queue.run(() => this.sides.dropEnded(async () => {
+      const front = allTabs().filter((tab) => tab.isActive && isOurs(tab));
+      const next = this.pending().find((proposal) => front.length > 0 || !this.shown.has(this.sides.uriOf(proposal, "proposed").query));
+      if (next && front.every(this.isStale)) {
         const diff = await this.prepare(next);
         this.appearing();
-        await showDiff(diff, isStale);
+        await showDiff(diff, this.isStale);
         this.appearing();
       }
-      await vscode.window.tabGroups.close(diffTabs().filter(isStale));
-    });
+      if (this.pending().length === 0) this.shown.clear();
+      // An unsaved one holds a correction that VS Code has kept through a reload.
+      await vscode.window.tabGroups.close(allTabs().filter((tab) => this.isStale(tab) && !tab.isDirty));
+    }));
   }
 
   /** Leaves the tabs as they are for a while. */
@@ -66,26 +81,33 @@ export class Diffs implements vscode.TextDocumentContentProvider {
     void this.queue.run(() => pause(ms));
   }
 
+  private readonly isStale = (tab: vscode.Tab): boolean =>
+    (isSetTab(tab) ? this.listInSet().length === 0 : isOurs(tab) && !this.sides.proposalAt(sideIn(tab)));
+
   private async prepare(proposal: Proposal): Promise<Diff> {
-    const query = this.keys.get(proposal) ?? randomUUID();
-    this.keys.set(proposal, query);
-    this.shown.add(proposal);
-    const source = vscode.Uri.parse(proposal.uri);
-    const side = (authority: string): vscode.Uri => vscode.Uri.from({ scheme, authority, path: source.path.replace(/^\/*/, "/"), query });
-    const diff = { original: side("original"), proposed: side("proposed"), title: `${proposal.name} (${describe(proposal)})` };
-    await Promise.all([setLanguage(diff.original, source), setLanguage(diff.proposed, source)]);
-    return diff;
+    const [original, proposed] = [this.sides.uriOf(proposal, "original"), this.sides.uriOf(proposal, "proposed")];
+    this.shown.add(proposed.query);
+    await Promise.all([original, proposed].map((side) => setLanguage(side, vscode.Uri.parse(proposal.uri))));
+    return { original, proposed, change: proposal.change, title: `${proposal.name} (${describe(proposal)})` };
   }
 }
 
-function describe({ change, fromName }: Proposal): string {
-  return change === "deleted" ? "proposed deletion" : change === "moved" ? `proposed move from ${fromName}` : "proposed edit";
+function describe({ change, fromName, firstLine }: Proposal): string {
+  const what = change === "deleted" ? "proposed deletion" : change === "moved" ? `proposed move from ${fromName}` : "proposed edit";
+  return firstLine === undefined ? what : `${what}, from line ${firstLine + 1}`;
 }
 
-function diffTabs(): vscode.Tab[] {
-  return vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter(diffOf);
+function isSetTab(tab: vscode.Tab): boolean {
+  return isDiffsTab(tab, setTitle);
 }
 
-function diffOf(tab: vscode.Tab | undefined): vscode.Uri | undefined {
-  return tab?.input instanceof vscode.TabInputTextDiff && tab.input.modified.scheme === scheme ? tab.input.modified : undefined;
+function isOurs(tab: vscode.Tab): boolean {
+  return isSetTab(tab) || sideIn(tab) !== undefined;
+}
+
+/** VS Code gives a side that is typed in, in the diff of a set, a plain tab too. */
+function sideIn(tab: vscode.Tab | undefined): vscode.Uri | undefined {
+  const input = tab?.input;
+  const uri = input instanceof vscode.TabInputTextDiff ? input.modified : input instanceof vscode.TabInputText ? input.uri : undefined;
+  return uri?.scheme === proposalScheme ? uri : undefined;
 }

@@ -1,94 +1,112 @@
 import * as vscode from "vscode";
+import type { Verb } from "../messages";
 import type { Drafts } from "../rules/drafts";
-import { offer } from "../rules/keyboard";
-import { Presses, settleMs } from "../rules/presses";
+import { askText, offer } from "../rules/keyboard";
 import type { Server } from "../server";
-import { reporting } from "../text";
 import type { Proposal } from "../wire";
-import { Diffs } from "./diffs";
+import { showHunkKeys } from "./hunks";
+import { proposalScheme, Sides } from "./sides";
 
-type Verb = "accept" | "reject";
-
-/** The proposals that await review. The server applies the accepted ones. */
+/** The proposals that await review, and the user's decisions on them. The server applies the accepted ones. */
 export class Review {
+  readonly sides = new Sides();
   private readonly pending = new Map<string, Proposal>();
+  /** The proposals and sets whose decision the server has not answered. */
   private readonly deciding = new Set<string>();
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onChange = this.changes.event;
-  private readonly diffs: Diffs;
-  /**
-   * package.json reads both as context keys. While `diffIsNew`, Accept and Reject are disabled.
-   * While `justDecided`, their keys do nothing in any editor, since the diff has gone from under them.
-   */
-  private readonly presses = new Presses<"diffIsNew" | "justDecided">((name, held) => setContext(name, held));
 
-  constructor(context: vscode.ExtensionContext, private readonly server: Server, drafts: Drafts) {
-    this.diffs = new Diffs(context, () => this.list(), () => this.presses.hold("diffIsNew"));
+  constructor(context: vscode.ExtensionContext, private readonly server: Server, private readonly drafts: Drafts) {
     context.subscriptions.push(
+      vscode.workspace.registerFileSystemProvider(proposalScheme, this.sides, { isCaseSensitive: true }),
+      showHunkKeys(this.sides, this.onChange),
       server.onProposal((proposal) => {
-        const pending = proposal.state === "pending";
-        const { warnings = [], name } = proposal;
-        if (pending && warnings.length > 0 && !this.pending.has(proposal.proposalId)) void offer("Warning", `${name}: ${warnings.join(" ")}`);
-        if (pending) this.pending.set(proposal.proposalId, proposal);
-        else this.pending.delete(proposal.proposalId);
-        drafts.setFragile(`edit ${proposal.proposalId}`, pending ? `the proposed edit to ${name}` : undefined);
-        this.changed();
+        if (proposal.state === "pending") this.add(proposal);
+        else this.end(proposal);
+        drafts.setFragile(`edit ${proposal.proposalId}`, proposal.state === "pending" ? `the proposed edit to ${proposal.name}` : undefined);
+        this.changes.fire();
       }),
       server.onEnd(() => {
         drafts.reportLost("The server ended", "edit ");
-        this.pending.clear();
-        this.changed();
+        for (const proposal of this.list()) this.end({ ...proposal, state: "withdrawn" });
+        this.changes.fire();
       }),
     );
-    this.changed();
   }
 
-  list(): Proposal[] {
-    return [...this.pending.values()];
+  list(setId?: string): Proposal[] {
+    return [...this.pending.values()].filter((proposal) => setId === undefined || proposal.setId === setId);
   }
 
-  /** Gives the keyboard to a proposal's diff: by default the one in front, or the first. */
-  async focus(proposalId?: string): Promise<void> {
-    const proposal = proposalId ? this.pending.get(proposalId) : this.diffs.proposalAt(this.diffs.inFront()) ?? this.list()[0];
-    if (!proposal) throw new Error("No edit awaits review.");
-    await this.diffs.focus(proposal);
+  get(proposalId: string): Proposal | undefined {
+    return this.pending.get(proposalId);
   }
 
-  async decide(verb: Verb, proposalId: string): Promise<void> {
-    if (!this.pending.has(proposalId) || this.deciding.has(proposalId)) return;
-    this.deciding.add(proposalId);
+  /** Decides a file, with the user's correction of it, or one of its hunks. */
+  async decide(verb: Verb, proposalId: string, hunkId?: string): Promise<void> {
+    const proposal = this.get(proposalId);
+    if (!proposal) return;
+    await this.once(proposalId, async () => {
+      if (hunkId) await this.sides.save(proposal);
+      const text = this.sides.correction(proposal);
+      if (hunkId && text !== undefined) throw new Error(`You have corrected ${proposal.name}, so accept or reject it as a whole.`);
+      if (hunkId) await this.server.run(verb, { proposalId, hunkIds: [hunkId] });
+      else await this.server.run(verb, verb === "accept" ? { proposalId, text } : { proposalId });
+    });
+  }
+
+  /** With `rest`, the turn's later changes need no review. */
+  acceptSet(setId: string, rest = false): Promise<void> {
+    return this.once(setId, async () => {
+      const corrected = this.list(setId).filter((proposal) => this.sides.correction(proposal) !== undefined);
+      const others = this.list(setId).length - corrected.length;
+      for (const { proposalId } of corrected) await this.decide("accept", proposalId);
+      if (others > 0) await this.server.run("accept", { setId, rest });
+    });
+  }
+
+  rejectSet(setId: string, reason?: string): Promise<void> {
+    return this.once(setId, async () => {
+      if (this.list(setId).length > 0) await this.server.run("reject", { setId, reason });
+    });
+  }
+
+  async rejectWithReason(setId: string): Promise<void> {
+    const { drafts } = this;
+    const reason = await askText({
+      title: "Reject",
+      prompt: "What should the model do instead?",
+      value: drafts.reason,
+      wary: true,
+      check: (text) => void (drafts.reason = text),
+    });
+    if (!reason) return;
+    if (this.list(setId).length === 0) throw new Error("That change no longer awaits review. Your reason is kept for the next one.");
+    await this.rejectSet(setId, reason);
+    drafts.reason = "";
+  }
+
+  private add(proposal: Proposal): void {
+    const { proposalId, warnings = [], name } = proposal;
+    if (warnings.length > 0 && !this.pending.has(proposalId)) void offer("Warning", `${name}: ${warnings.join(" ")}`);
+    this.pending.set(proposalId, proposal);
+    this.sides.set(proposal);
+  }
+
+  private end(proposal: Proposal): void {
+    const correction = this.sides.correction(proposal);
+    if (correction !== undefined && proposal.state === "withdrawn") void this.drafts.rescue(`your correction of ${proposal.name}`, correction);
+    this.pending.delete(proposal.proposalId);
+    this.sides.end(proposal);
+  }
+
+  private async once(id: string, decide: () => Promise<void>): Promise<void> {
+    if (this.deciding.has(id)) return;
+    this.deciding.add(id);
     try {
-      await this.server.run(verb, { proposalId });
+      await decide();
     } finally {
-      this.deciding.delete(proposalId);
+      this.deciding.delete(id);
     }
   }
-
-  /** Decides the diff whose title button passed `clicked`, or else the one in front, or the latest proposal. */
-  async decideDiff(verb: Verb, clicked: unknown): Promise<void> {
-    const diff = clicked instanceof vscode.Uri ? clicked : this.diffs.inFront();
-    const proposal = diff ? this.diffs.proposalAt(diff) : this.list().at(-1);
-    const early = this.presses.isHeld("diffIsNew");
-    this.presses.hold("justDecided", 2 * settleMs);
-    if (early || !proposal) return;
-    // The diff stays for the second half of a double click, which would hit the next editor's button.
-    if (clicked instanceof vscode.Uri) this.diffs.freeze(settleMs);
-    await this.decide(verb, proposal.proposalId);
-    this.presses.hold("justDecided", 2 * settleMs);
-  }
-
-  /** Takes a key of Accept or Reject that was pressed again or held down. */
-  ignoreKey(): void {
-    this.presses.hold(this.presses.isHeld("diffIsNew") ? "diffIsNew" : "justDecided");
-  }
-
-  private changed(): void {
-    setContext("reviewing", this.pending.size > 0);
-    this.changes.fire();
-    void reporting(() => this.diffs.update());
-  }
-}
-
-function setContext(name: string, value: boolean): void {
-  void vscode.commands.executeCommand("setContext", `reasonix-ls.${name}`, value);
 }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { attachmentOf, plainRange, selectedRange, sourceEditor } from "../editor";
-import { fixOfCause } from "../fixes";
+import { fixOfCause, type Problem } from "../fixes";
 import { showProblem } from "../problems";
 import type { Drafts } from "../rules/drafts";
 import { askText, keyboardIsIn } from "../rules/keyboard";
@@ -11,10 +11,13 @@ import { messageOf } from "../text";
 export class SelectionEdits {
   /** The proposal that the kept instruction led to. */
   private proposalId?: string;
-  private fix?: string;
+  /** What would mend the last failure. */
+  private remedy: Omit<Problem, "text"> = {};
 
   constructor(private readonly server: Server, private readonly drafts: Drafts) {
-    server.onTurn((event) => event.kind === "error" && !event.conversationId && (this.fix = fixOfCause(event.cause)));
+    server.onTurn(({ kind, conversationId, cause, provider }) => {
+      if (kind === "error" && !conversationId) this.remedy = { fix: fixOfCause(cause), provider };
+    });
     server.onProposal(({ proposalId, state }) => {
       if (proposalId === this.proposalId && (state === "accepted" || state === "rejected")) drafts.instruction = "";
     });
@@ -38,7 +41,7 @@ export class SelectionEdits {
 
   private async run(document: vscode.TextDocument, range: vscode.Range, instruction: string): Promise<void> {
     const { version } = document;
-    this.fix = undefined;
+    this.remedy = {};
     try {
       const { proposalId } = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Reasonix LS: Editing" }, () =>
         this.server.run("edit", { uri: document.uri.toString(), range: plainRange(range), instruction, wait: true }));
@@ -47,7 +50,7 @@ export class SelectionEdits {
       if (!proposalId) this.drafts.instruction = "";
     } catch (error) {
       if (isStopped(error)) return;
-      void showProblem({ text: messageOf(error), fix: this.fix }, "Retry").then((retry) =>
+      void showProblem({ text: messageOf(error), ...this.remedy }, "Retry").then((retry) =>
         retry && (document.version === version ? this.run(document, range, instruction) : vscode.commands.executeCommand("reasonix-ls.editSelection")));
     }
   }

@@ -21,6 +21,8 @@ interface Stored {
   returned: Prompt[];
   /** The last instruction for an edit, until its proposal is decided. */
   instruction: string;
+  /** The reason for rejecting a change, until the server has it. */
+  reason: string;
   /** What ends with the server, by a key of its owner's. */
   fragile: Record<string, string>;
 }
@@ -35,7 +37,7 @@ export class Drafts {
   private closed = false;
 
   constructor(private readonly state: vscode.Memento) {
-    this.stored = { draft: "", sent: [], unanswered: [], returned: [], instruction: "", fragile: {}, ...state.get<Partial<Stored>>(storageKey) };
+    this.stored = { draft: "", sent: [], unanswered: [], returned: [], instruction: "", reason: "", fragile: {}, ...state.get<Partial<Stored>>(storageKey) };
     this.update({ unanswered: [], returned: [...this.stored.returned, ...this.stored.unanswered] });
     this.reportLost("The window was closed or reloaded");
   }
@@ -59,6 +61,14 @@ export class Drafts {
 
   set instruction(instruction: string) {
     this.update({ instruction });
+  }
+
+  get reason(): string {
+    return this.stored.reason;
+  }
+
+  set reason(reason: string) {
+    this.update({ reason });
   }
 
   get recalled(): string[] {
@@ -97,6 +107,12 @@ export class Drafts {
   forget(conversationId: string): void {
     this.update({ sent: this.stored.sent.filter((each) => each.conversationId !== conversationId) });
     this.changes.fire();
+  }
+
+  /** Moves text whose place has gone into a new document, which VS Code gives a tab in the background and keeps. */
+  async rescue(name: string, content: string): Promise<void> {
+    const { uri } = await vscode.workspace.openTextDocument({ content });
+    await offer("Warning", `The review has ended, so ${name} was not applied. It is kept in ${uri.path}.`);
   }
 
   /** Names something that would end with the server, or with no name says that it no longer would. */

@@ -3,6 +3,7 @@
 
 import * as vscode from "vscode";
 import { withoutLinks } from "../text";
+import type { ChangeKind } from "../wire";
 import { settleMs } from "./presses";
 
 export interface Focusable {
@@ -52,7 +53,7 @@ export async function openInBackground(uri: vscode.Uri): Promise<boolean> {
   return true;
 }
 
-export interface Diff { original: vscode.Uri; proposed: vscode.Uri; title: string }
+export interface Diff { original: vscode.Uri; proposed: vscode.Uri; change: ChangeKind; title: string }
 
 /** Shows a diff beside the editor in front, or in its place if that is `replaceable`. */
 export async function showDiff(diff: Diff, replaceable: (tab: vscode.Tab) => boolean): Promise<void> {
@@ -97,6 +98,32 @@ export async function focusDocument(document: vscode.TextDocument | vscode.Uri, 
 export async function focusDiff(diff: Diff, viewColumn: vscode.ViewColumn): Promise<void> {
   keyboardIsIn(undefined);
   await openDiff(diff, viewColumn, false);
+}
+
+/** Opens one diff of several files. VS Code can't do that without giving it the keyboard. */
+export async function focusDiffs(title: string, diffs: Diff[]): Promise<void> {
+  keyboardIsIn(undefined);
+  await vscode.commands.executeCommand("vscode.changes", title, diffs.map(({ original, proposed, change }) =>
+    [proposed, change === "created" ? undefined : original, change === "deleted" ? undefined : proposed]));
+}
+
+/** Goes to the next change in a diff of several files, and reports whether this VS Code can. */
+export async function nextInDiffs(): Promise<boolean> {
+  const command = "multiDiffEditor.goToNextChange";
+  if (!(await vscode.commands.getCommands(true)).includes(command)) return false;
+  await vscode.commands.executeCommand(command);
+  return true;
+}
+
+export function moveCursor(editor: vscode.TextEditor, line: number): void {
+  editor.selection = new vscode.Selection(line, 0, line, 0);
+  editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
+export async function pickPaths(title: string, kind: "files" | "folders"): Promise<vscode.Uri[]> {
+  const defaultUri = vscode.workspace.workspaceFolders?.[0]?.uri;
+  const files = kind === "files";
+  return (await vscode.window.showOpenDialog({ title, defaultUri, canSelectFiles: files, canSelectFolders: !files, canSelectMany: files })) ?? [];
 }
 
 export function focusPanel(viewType: string, title: string): vscode.WebviewPanel {

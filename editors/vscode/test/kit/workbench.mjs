@@ -126,16 +126,27 @@ export class Workbench {
     });
   }
 
-  async widenSideBar() {
+  async widenSideBar(to = 400) {
     const { x, y, width } = await this.page.locator(".part.sidebar").boundingBox();
     await this.page.mouse.move(x + width, y + 15);
     await this.page.mouse.down();
-    await this.page.mouse.move(x + 400, y + 15, { steps: 3 });
+    await this.page.mouse.move(x + to, y + 15, { steps: 3 });
     await this.page.mouse.up();
   }
 
   async screenshot(name) {
     if (process.env.SCREENSHOTS) await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+  }
+
+  /** Saves the window for the manual, with all of the side bar given to the chat. */
+  async picture(name) {
+    if (!process.env.SCREENSHOTS) return;
+    const header = this.page.locator(".pane-header", { hasText: "Plugins" });
+    await header.press("ArrowLeft");
+    await (await this.view("chat")).waitForFunction("innerHeight > 600");
+    await this.page.mouse.move(900, 700);
+    await this.screenshot(name);
+    await header.press("ArrowRight");
   }
 
   /** Saves the window in the light theme and in the dark one. */
@@ -150,5 +161,8 @@ export class Workbench {
       await this.page.mouse.move(900, 700);
       await this.screenshot(`${name}-${theme}`);
     }
+    await this.widenSideBar(220);
+    await this.screenshot(`${name}-narrow`);
+    await this.widenSideBar();
   }
 }

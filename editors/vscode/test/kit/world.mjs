@@ -47,6 +47,7 @@ name = "local"
 base_url = "http://127.0.0.1:${port}/local"
 models = ["coder"]
 fim = "completions"
+context_window = 64000
 price = { cache_hit = 0.1, input = 1.0, output = 4.0, currency = "USD" }
 
 [[providers]]

@@ -26,7 +26,7 @@ test("a streamed answer with an approval", async () => {
   await finish(next, "No. Escape it:\n\n```js\nconst name = encodeURIComponent(city);\n```");
   await lastTurn().locator(".hljs-keyword", { hasText: "const" }).waitFor();
   await lastTurn().locator(".tool .codicon-check").waitFor();
-  assert.equal(await lastTurn().locator(".meta").innerText(), "local/coder · 2.4K in · 120 out · 75% cached · $0.0013");
+  assert.equal(await lastTurn().locator(".meta > span").first().innerText(), "local/coder · 2.4K in · 120 out · 75% cached · $0.0013");
   await chat.getByText("Today:").waitFor();
 });
 

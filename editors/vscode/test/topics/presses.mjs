@@ -38,7 +38,7 @@ test("a second press of Accept lands nowhere", async () => {
   await code.acceptButton();
   await code.keys("Control+Enter");
   await code.tab("proposed edit").waitFor({ state: "detached" });
-  await code.keys("Control+Enter", "Control+Backspace");
+  await code.keys("Control+Enter", "Control+Shift+Backspace");
   await savedAs("twice.txt", "new\nrest\n");
   assert.equal(await code.toast("").count(), 0);
 });
