@@ -103,7 +103,7 @@ func TestNvimCorrectsAChangeBeforeAcceptingIt(t *testing.T) {
 	w.says("All done.")
 	u.press("G", "gC")
 	u.sees("Correct a.txt")
-	u.press("ccmy five", `C-\`, "C-n")
+	u.press("ggdG", ":edit!", "Enter", "5G", "ccmy five", `C-\`, "C-n")
 	u.sees("my five")
 	u.command("quit")
 	u.command("Reasonix accept all")
@@ -142,4 +142,14 @@ func TestNvimForgetsRulesAndStopsJobs(t *testing.T) {
 	w.plans(chatBash("sleep 600"))
 	u.press("iagain", "C-s")
 	u.sees("ga Allow")
+}
+
+func TestNvimShowsAProposalsWarnings(t *testing.T) {
+	w := newWorld(t)
+	w.writesFiles("a.go", "package a\n\nfunc f() {\n\tprintln(1)\n}\n")
+	w.plans(chatEdit("a.go", "\tprintln(1)", "\tif true {\n\t\tprintln(1)"))
+	u := w.inNvim("", "a.go").connected()
+	u.command("Reasonix! ask go")
+	u.sees("Change a.go?")
+	u.until("a warning in the chat and in the diff", func() bool { return strings.Count(u.screen(), "Warning: ") == 2 })
 }

@@ -112,10 +112,10 @@ end
 
 function M.answer()
   local entry = foremost()
-  if ui.window("consent") then
-    return vim.fn.win_gotoid(ui.window("consent"))
-  end
-  if not entry then
+  local open = ui.window("consent")
+  if open then
+    return vim.api.nvim_set_current_win(open)
+  elseif not entry then
     return ui.notify("no question is waiting")
   end
   ask(entry)
