@@ -146,10 +146,10 @@ func TestNvimForgetsRulesAndStopsJobs(t *testing.T) {
 
 func TestNvimShowsAProposalsWarnings(t *testing.T) {
 	w := newWorld(t)
-	w.writesFiles("a.go", "package a\n\nfunc f() {\n\tprintln(1)\n}\n")
-	w.plans(chatEdit("a.go", "\tprintln(1)", "\tif true {\n\t\tprintln(1)"))
-	u := w.inNvim("", "a.go").connected()
+	w.writesFiles("a.json", "{\"n\": 1}\n")
+	w.plans(chatEdit("a.json", "1}", "2"))
+	u := w.inNvim("", "a.json").connected()
 	u.command("Reasonix! ask go")
-	u.sees("Change a.go?")
+	u.sees("Change a.json?")
 	u.until("a warning in the chat and in the diff", func() bool { return strings.Count(u.screen(), "Warning: ") == 2 })
 }

@@ -64,7 +64,10 @@ end
 ---@return reasonix.wire.ChangesArgs
 function M.changed_turn()
   local turn = M.at_cursor()
-  return { conversationId = current.turns[1] and current.id, turnId = turn and (turn.files[1] or turn.undone) and turn.id }
+  return {
+    conversationId = current.turns[1] and current.id,
+    turnId = turn and (turn.files[1] or turn.undone) and turn.id,
+  }
 end
 
 ---@param restart? boolean follow the transcript's end, wherever its cursor is

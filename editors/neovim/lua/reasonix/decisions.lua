@@ -20,14 +20,12 @@ local M = {}
 ---@return reasonix.DrawnHunk?
 local function at_cursor()
   local best, best_hunk, least = nil, nil, math.huge
-  for _, proposal in ipairs(pending.all()) do
-    if documents.buffer(proposal.uri) == api.nvim_get_current_buf() then
-      local hunk, distance = hunks.nearest((inline.hunks(proposal.proposalId)), vim.fn.line("."), function(drawn)
-        return drawn.first, drawn.last
-      end)
-      if not best or distance < least then
-        best, best_hunk, least = proposal, hunk, distance
-      end
+  for _, proposal in ipairs(pending.in_buffer(api.nvim_get_current_buf())) do
+    local hunk, distance = hunks.nearest((inline.hunks(proposal.proposalId)), vim.fn.line("."), function(drawn)
+      return drawn.first, drawn.last
+    end)
+    if not best or distance < least then
+      best, best_hunk, least = proposal, hunk, distance
     end
   end
   return best, best_hunk
@@ -122,16 +120,12 @@ local function reveal(scope)
     navigate.to(proposal, hunk_id)
     return true
   end
-  local hidden = vim
-    .iter(scope == "file" and { proposal } or pending.with("setId", proposal.setId))
-    :find(function(other)
-      return not inline.partly_in_view(other.proposalId)
-    end)
-  if
-    scope == "hunk" and drawn
-    or not hidden
-    or diffview.proposal() and (scope ~= "file" or diffview.proposal() == hidden)
-  then
+  local whole_set = scope == "all" or scope == "rest"
+  local hidden = vim.iter(whole_set and pending.with("setId", proposal.setId) or { proposal }):find(function(other)
+    return not inline.partly_in_view(other.proposalId)
+  end)
+  local in_diff = diffview.proposal()
+  if not hidden or in_diff == hidden or in_diff and whole_set then -- The diff has all of a set.
     return false
   end
   diffview.show(hidden)

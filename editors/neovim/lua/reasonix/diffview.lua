@@ -81,6 +81,7 @@ function M.refresh()
   scroll_to(win, following and M.line_of(following.file.proposalId) or 1)
 end
 
+--- It names the keys only where they are about the file at this window's cursor.
 ---@return string
 function M.winbar()
   local proposal, others = M.proposal(), #pending.all() - 1
@@ -89,7 +90,10 @@ function M.winbar()
   end
   local all = #pending.with("setId", proposal.setId) > 1 and "gA all · " or ""
   local more = others > 0 and (" (%d more)"):format(others) or ""
-  return (" ga accept · gr reject · %s%%<%s%s"):format(all, ui.literal(proposal.name), more)
+  local user = tonumber(vim.g.actual_curbuf) or 0 -- The window bar's own buffer is the current one here.
+  local applies = user == ui.find("review") or vim.bo[user].buftype == "" and not pending.in_buffer(user)[1]
+  local keys = applies and "ga accept · gr reject · " .. all or "Diff · "
+  return (" %s%%<%s%s"):format(keys, ui.literal(proposal.name), more)
 end
 
 --- Shows a proposal, and leaves the user in their window.

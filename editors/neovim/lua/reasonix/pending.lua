@@ -1,4 +1,5 @@
 --- The proposals that wait for the user.
+local documents = require("reasonix.documents")
 local M = {}
 
 local proposals = {} ---@type reasonix.wire.Proposal[] oldest first
@@ -15,6 +16,14 @@ end
 function M.with(member, id)
   return vim.tbl_filter(function(proposal)
     return id ~= nil and proposal[member] == id
+  end, proposals)
+end
+
+---@param buf integer
+---@return reasonix.wire.Proposal[]
+function M.in_buffer(buf)
+  return vim.tbl_filter(function(proposal)
+    return documents.buffer(proposal.uri) == buf
   end, proposals)
 end
 

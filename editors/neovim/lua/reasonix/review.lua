@@ -26,10 +26,7 @@ end
 local function update_keys()
   ---@param buf integer
   local function needed(buf)
-    return diffview.proposal() and vim.fn.bufwinid(buf) > 0
-      or vim.iter(pending.all()):any(function(proposal)
-        return documents.buffer(proposal.uri) == buf
-      end)
+    return diffview.proposal() and vim.fn.bufwinid(buf) > 0 or pending.in_buffer(buf)[1]
   end
   for _, buf in ipairs(vim.fn.tabpagebuflist()) do
     if vim.bo[buf].buftype == "" and needed(buf) then
@@ -39,18 +36,24 @@ local function update_keys()
   reviewkeys.take_back_unless(needed)
 end
 
+--- The first proposal that its buffer doesn't show whole.
+---@return reasonix.wire.Proposal?
+local function first_hidden()
+  return vim.iter(pending.all()):find(function(proposal)
+    return #(proposal.warnings or {}) > 0 or not inline.in_view(proposal.proposalId)
+  end)
+end
+
 --- Keeps the diff window open, unless the buffers show all there is to see.
 local function update_diff()
   if not pending.all()[1] then
     return diffview.close()
   end
   diffview.refresh()
-  local wanted = diffview.proposal()
-    or vim.iter(pending.all()):find(function(proposal)
-      return #(proposal.warnings or {}) > 0 or not inline.in_view(proposal.proposalId)
-    end)
-  if wanted then
-    diffview.show(wanted)
+  local hidden = not diffview.proposal() and first_hidden()
+  if hidden then
+    diffview.show(hidden)
+    diffview.show(first_hidden() or hidden) -- The new window may have pushed an earlier one out of view.
   end
 end
 
@@ -106,12 +109,13 @@ function M.reset()
 end
 
 -- Added lines are wrapped to their window, and a reread buffer has lost its marks.
-api.nvim_create_autocmd({ "WinResized", "BufWinEnter", "BufReadPost" }, {
+api.nvim_create_autocmd({ "WinResized", "BufWinEnter", "WinEnter", "BufReadPost" }, {
   group = api.nvim_create_augroup("reasonix.review", {}),
   callback = function()
     if pending.all()[1] then
       vim.schedule(function()
         update_keys()
+        vim.cmd.redrawstatus({ bang = true }) -- for the diff's window bar
         for _, proposal in ipairs(pending.all()) do
           if vim.fn.bufwinid(documents.buffer(proposal.uri) or -1) > 0 then
             draw(proposal)

@@ -155,6 +155,7 @@ function M.split(buf, config)
     cursorbind = false,
     wrap = true,
     linebreak = true,
+    breakindent = true,
     smoothscroll = true,
     scrolloff = 0,
     winfixheight = config.height ~= nil,
