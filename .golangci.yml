@@ -36,6 +36,16 @@ linters:
           deny:
             - pkg: go.lsp.dev/protocol
               desc: only bridge, cmd and test clients speak LSP
+        one-choice-of-presenter:
+          list-mode: lax
+          files:
+            - ${config-path}/bridge/*.go
+            - "!${config-path}/bridge/initialize.go"
+          deny:
+            - pkg: github.com/reasonix-ls/reasonix-ls/bridge/rich
+              desc: only initialize knows which presenter there is
+            - pkg: github.com/reasonix-ls/reasonix-ls/bridge/plain
+              desc: only initialize knows which presenter there is
         sdk-stands-alone:
           list-mode: strict
           files:

@@ -29,7 +29,7 @@ type documentEdit struct {
 
 // Apply asks the editor for changes to one document, as one undo step, creating
 // the file first if create is set. The changes are in order, and their offsets
-// are all those of doc. A nil error is only the editor's word: Neovim says
+// are all those of doc. A nil error is no proof: Neovim says
 // applied for an edit that it skipped.
 func (c *Client) Apply(ctx context.Context, label string, doc *workspace.Document, changes []workspace.Change, create bool) error {
 	if create && !c.Can("create") {

@@ -142,7 +142,7 @@ func fileActions(p ui.Proposal) []client.Action {
 	}
 }
 
-// undoActions lists those of a conversation in which a turn has changed files.
+// undoActions lists the code actions for a conversation in which a turn has changed files.
 func (p *Presenter) undoActions(conversationID string) []client.Action {
 	if conversationID == "" || len(p.App.Reviews.Journal.List(conversationID)) == 0 {
 		return nil

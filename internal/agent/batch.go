@@ -26,9 +26,9 @@ type batch struct {
 // write is a call in a batch.
 type write struct {
 	*call
-	file  *fileChange // nil if it could not be planned
-	ruled bool        // it has passed permission.decision, or never will
-	err   error
+	file   *fileChange // nil if it could not be planned
+	judged bool        // it has passed permission.decision, or never will
+	err    error
 }
 
 // fileChange is one file's proposal, with the calls that make it up.
@@ -62,7 +62,7 @@ func (b *batch) add(ctx context.Context, c *call, t tool.Tool) {
 	}
 	b.calls = append(b.calls, w)
 	if w.err != nil {
-		w.ruled = c.policy.level != config.Deny // The model should not mend a call that is denied anyway.
+		w.judged = c.policy.level != config.Deny // The model should not mend a call that is denied anyway.
 		return
 	}
 	i := slices.IndexFunc(b.files, func(f *fileChange) bool { return f.Proposal == proposal })
@@ -84,7 +84,7 @@ func (b *batch) carryOut(ctx context.Context) {
 	b.noteNewErrors(ctx)
 	for _, w := range b.calls {
 		ctx := ctx
-		if w.file != nil && w.file.Applied().Landed { // A stop must not hide a change that was made.
+		if w.file != nil && w.file.Applied().Made { // A stop must not hide a change that was made.
 			ctx = context.WithoutCancel(ctx)
 		}
 		output, err := w.result(ctx)
@@ -104,7 +104,7 @@ func (w *write) result(ctx context.Context) (string, error) {
 	if len(f.reasons) > 0 {
 		reason = "The user's reason: " + strings.Join(f.reasons, "\n")
 	}
-	if !applied.Landed {
+	if !applied.Made {
 		err := cmp.Or(ctx.Err(), w.err, f.err, error(errDeclined))
 		if errors.Is(err, errDeclined) && reason != "" {
 			err = refusal{errors.New("the user refused this. " + reason), true}
@@ -112,7 +112,7 @@ func (w *write) result(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if w != f.calls[len(f.calls)-1] {
-		return w.plan.Run(w.sourced(ctx), review.Applied{Landed: true, Altered: applied.Altered})
+		return w.plan.Run(w.sourced(ctx), review.Applied{Made: true, Altered: applied.Altered})
 	}
 	output, err := w.plan.Run(w.sourced(ctx), applied)
 	notes := slices.Concat([]string{output}, f.Warnings, []string{reason, f.newErrors})

@@ -140,16 +140,16 @@ func (b *batch) advance(ctx context.Context) (failures error) {
 	open := slices.DeleteFunc(slices.Clone(b.files), func(f *fileChange) bool { return f.State() != ui.Pending })
 	inOrder := host.PermissionDecision.Heard(b.gen) // Otherwise no file need wait for an earlier one.
 	for _, w := range b.calls {
-		if !w.ruled {
+		if !w.judged {
 			b.authorizeWrite(ctx, w)
 		}
-		if !w.ruled && inOrder {
+		if !w.judged && inOrder {
 			break
 		}
 	}
 	var ended []*review.Proposal
 	for _, f := range open {
-		ready := f.Taken() && !f.Waits() && !slices.ContainsFunc(f.calls, func(w *write) bool { return !w.ruled })
+		ready := f.Taken() && !f.Waits() && !slices.ContainsFunc(f.calls, func(w *write) bool { return !w.judged })
 		switch {
 		case f.State() != ui.Pending:
 			failures = errors.Join(failures, f.err)
@@ -172,13 +172,13 @@ func (b *batch) authorizeWrite(ctx context.Context, w *write) {
 	case f.decided:
 		own = f.verdict
 	case f.err != nil: // It was withdrawn before the user decided.
-		w.ruled = true
+		w.judged = true
 		return
 	default:
 		return
 	}
 	err := w.authorize(ctx, own)
-	w.ruled = true
+	w.judged = true
 	if err == nil || errors.Is(err, errDeclined) {
 		return
 	}

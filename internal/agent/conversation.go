@@ -95,7 +95,7 @@ func (all *conversations) isUnstored(id string) bool {
 	return slices.Contains(all.unstored, id)
 }
 
-// Turns returns a conversation's stored turns that stand. One that was started and has had no turn has none.
+// Turns returns a conversation's stored turns that no retry has replaced. A new conversation has none.
 func (a *Agent) Turns(id string) ([]history.Turn, error) {
 	unstored := a.conversations.isUnstored(id)
 	turns, err := a.History.Read(id)

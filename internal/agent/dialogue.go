@@ -33,7 +33,7 @@ type dialogue struct {
 	unsent   int              // bytes added since
 	called   *inference.Model // in the latest request
 
-	ruledFolders []string // those whose rules file was looked for
+	checkedFolders []string // those whose rules file was looked for
 
 	interrupted   bool // the latest request failed after some of its text was shown
 	callsFromText bool // the model wrote its latest calls as text

@@ -24,7 +24,7 @@ func (t *turn) beginJournal() (end func()) {
 	}
 }
 
-// SaveFor saves files at the user's word, while a turn waits in [User.Approve].
+// SaveFor saves files as the user asked, while a turn waits in [User.Approve].
 // It returns why any failed.
 func (a *Agent) SaveFor(ctx context.Context, turnID string, files []uri.URI) map[uri.URI]error {
 	running, _ := a.journals.Load(turnID)
@@ -45,7 +45,7 @@ func (t *turn) undoNote() (note string, told func()) {
 	return text.String(), func() { toldIn(t.prompt.TurnID) }
 }
 
-// ChangedFiles lists what stands of a turn's changes, without diffs.
+// ChangedFiles lists a turn's changes that were not undone, without diffs.
 func (a *Agent) ChangedFiles(conversationID, turnID string) []ui.FileChange {
 	return FilesChangedBy(a.Reviews.Journal.List(conversationID), turnID)
 }

@@ -28,12 +28,12 @@ func (b *batch) takeBaseline(ctx context.Context) {
 // noteNewErrors has the last call on each file tell of the errors that are new
 // there, and the very last also of those elsewhere.
 func (b *batch) noteNewErrors(ctx context.Context) {
-	landed := slices.DeleteFunc(slices.Clone(b.files), func(f *fileChange) bool { return !f.Applied().Landed })
-	if len(landed) == 0 || b.baseline() == nil || ctx.Err() != nil {
+	made := slices.DeleteFunc(slices.Clone(b.files), func(f *fileChange) bool { return !f.Applied().Made })
+	if len(made) == 0 || b.baseline() == nil || ctx.Err() != nil {
 		return
 	}
 	var written []uri.URI
-	for _, f := range landed {
+	for _, f := range made {
 		if f.From != nil {
 			b.baseline().Move(f.From.URI, f.File.URI)
 		}
@@ -41,10 +41,10 @@ func (b *batch) noteNewErrors(ctx context.Context) {
 			written = append(written, result.URI)
 		}
 	}
-	last := landed[len(landed)-1]
+	last := made[len(made)-1]
 	cfg, _ := b.Config.Current()
 	own, elsewhere := b.env(cfg).NewErrors(last.calls[len(last.calls)-1].sourced(ctx), b.baseline(), written)
-	for _, f := range landed {
+	for _, f := range made {
 		if result := f.Applied().Result; result != nil {
 			f.newErrors = own[result.URI]
 		}

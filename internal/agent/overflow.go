@@ -52,7 +52,7 @@ func (d *dialogue) nearlyFull(ctx context.Context, model *inference.Model) bool 
 	return window > 0 && float64(d.estimate()) >= compactAt*float64(window) && d.foldable() != nil
 }
 
-// window is that of the model that was last called, or 0.
+// window is the context window of the model that was last called, or 0.
 func (d *dialogue) window() int {
 	if d.called == nil {
 		return 0

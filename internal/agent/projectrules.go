@@ -65,8 +65,8 @@ func (d *dialogue) addFolderRules(ctx context.Context) {
 			continue
 		}
 		for end := range len(name) {
-			if name[end] == '/' && !slices.Contains(d.ruledFolders, name[:end]) {
-				d.ruledFolders = append(d.ruledFolders, name[:end])
+			if name[end] == '/' && !slices.Contains(d.checkedFolders, name[:end]) {
+				d.checkedFolders = append(d.checkedFolders, name[:end])
 				d.addRulesOf(ctx, name[:end])
 			}
 		}

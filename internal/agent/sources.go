@@ -17,7 +17,7 @@ import (
 type sources struct {
 	mu  sync.Mutex
 	set map[history.Source]bool
-	all []history.Source // in the order of their coming
+	all []history.Source // in the order in which they were loaded
 }
 
 // from returns a context in which each file that is loaded becomes a source.

@@ -173,7 +173,7 @@ func (a *App) whenReady(ctx context.Context, work func(*host.Generation) error) 
 // Close stops all work and the sidecars, and waits for them.
 func (a *App) Close() {
 	a.cancel()
-	a.Operations.awaitEnd(storeLimit) // Turns store what was done, which takes the sidecars.
+	a.Operations.awaitEnd(storeLimit) // A stopped turn needs the sidecars to store what it did.
 	a.Agent.Jobs.Close()
 	a.Agent.Close()
 	a.keys.Close()

@@ -82,7 +82,7 @@ func (ch *Chat) snapshot(at Attachment) agent.Attachment {
 	return agent.Attachment{URI: u, Pasted: true, Snapshot: &workspace.Document{URI: u, LanguageID: "plaintext", Text: workspace.NewText(at.Text)}}
 }
 
-// turnOf makes op the turn for a prompt. Of how, it reads what the agent need not know.
+// turnOf makes op the turn for a prompt. It reads only View, Steer and AppendOnly of how.
 func (ch *Chat) turnOf(op *operation, prompt agent.Prompt, how Prompt) *Operation[Answer] {
 	prompt.TurnID, prompt.Attached, prompt.AwaitEarlier, prompt.Inbox = op.ID, ch.describe(prompt.Attachments), op.awaitEarlier, &op.chat.inbox
 	turn := &Operation[Answer]{op, func(ctx context.Context) (_ Answer, err error) {

@@ -21,7 +21,7 @@ func (all *Operations) Running(conversationID string) bool {
 	return all.runningTurn(conversationID) != nil
 }
 
-// runningTurn returns the turn that a conversation is at, if any.
+// runningTurn returns a conversation's oldest turn that still runs, if any.
 func (all *Operations) runningTurn(conversationID string) (oldest *operation) {
 	all.mu.Lock()
 	defer all.mu.Unlock()

@@ -102,8 +102,8 @@ func (p *pairing) pairCopies(block []string) pairs {
 	case len(after) > len(before):
 		return pairs{cause: errCopied}
 	}
-	found, written := pairs{map[int]int{}, errMoved}, p.written.places(after)
-	for place, from := range p.shown.places(before) {
+	found, written := pairs{map[int]int{}, errMoved}, p.written.scopeKeys(after)
+	for place, from := range p.shown.scopeKeys(before) {
 		if to, ok := written[place]; ok {
 			found.to[from] = to
 		}
@@ -129,9 +129,9 @@ func (s side) copiesOf(block []string) (starts []int) {
 // callee matches a header up to its parameters, which may change.
 var callee = lazy.Regexp(`^.*?[\pL\d]\(`)
 
-// places names each copy by what encloses it and by the landmark above it. Copies
+// scopeKeys names each copy by what encloses it and by the landmark above it. Copies
 // in the same scope are also named by every line since that landmark.
-func (s side) places(copies []int) map[string]int {
+func (s side) scopeKeys(copies []int) map[string]int {
 	scopes, sharing := make([]string, len(copies)), map[string]int{}
 	for i, at := range copies {
 		for _, header := range s.Scope(at) {

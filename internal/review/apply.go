@@ -27,7 +27,7 @@ func (s *Service) Apply(ctx context.Context, p *Proposal) (Applied, error) {
 		p.untake()
 		return p.applied, err
 	}
-	p.applied.Landed = true
+	p.applied.Made = true
 	if p.whole || p.Empty() {
 		s.End(p, ui.Accepted)
 	}
@@ -43,7 +43,7 @@ func (s *Service) carryOut(ctx context.Context, p *Proposal) error {
 			return err
 		}
 	}
-	s.landLate(ctx, p)
+	s.confirmLate(ctx, p)
 	if len(p.takenHunks()) == 0 {
 		return nil
 	}
@@ -80,7 +80,7 @@ func (s *Service) send(ctx context.Context, p *Proposal) error {
 	if result == nil {
 		return fmt.Errorf("the editor did not confirm the edit to %s, so the proposal is kept; look at the file before accepting again", p.File.Name)
 	}
-	s.land(p, result)
+	s.markMade(p, result)
 	return nil
 }
 
@@ -101,11 +101,11 @@ func (p *Proposal) keep(doc *workspace.Document, want workspace.Text) (*journal.
 	return step, p.set.journal.Add(step)
 }
 
-// refused takes an edit that the editor turned down out of the journal, unless some of it may stand.
+// refused takes an edit that the editor turned down out of the journal, unless some of it may have been made.
 func (s *Service) refused(ctx context.Context, p *Proposal, err error) error {
 	sent := p.sent
-	mayStand := unanswered(err) || p.Create && exists(sent.to.URI) || s.workspace.Confirm(ctx, sent.to, sent.to.With(sent.changes), 0) != nil
-	if !mayStand {
+	mayBeMade := unanswered(err) || p.Create && exists(sent.to.URI) || s.workspace.Confirm(ctx, sent.to, sent.to.With(sent.changes), 0) != nil
+	if !mayBeMade {
 		p.set.journal.Mark(journal.Void, sent.step)
 	}
 	if Final(err) {
@@ -118,21 +118,21 @@ func unanswered(err error) bool {
 	return errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
 }
 
-// landLate looks whether the editor has made an unconfirmed edit after all.
-func (s *Service) landLate(ctx context.Context, p *Proposal) {
+// confirmLate checks whether the editor has made an unconfirmed edit after all.
+func (s *Service) confirmLate(ctx context.Context, p *Proposal) {
 	if p.sent == nil {
 		return
 	}
 	if result := s.workspace.Confirm(ctx, p.sent.to, p.sent.to.With(p.sent.changes), 0); result != nil {
-		s.land(p, result)
+		s.markMade(p, result)
 	}
 }
 
-// land records that the last edit was made.
-func (s *Service) land(p *Proposal, result *workspace.Document) {
+// markMade records that the last edit was made.
+func (s *Service) markMade(p *Proposal, result *workspace.Document) {
 	sent := p.sent
 	p.set.journal.Mark(journal.Made, sent.step)
-	p.sent, p.applied.Landed, p.applied.Result, p.applied.Saved = nil, true, result, !result.Open
+	p.sent, p.applied.Made, p.applied.Result, p.applied.Saved = nil, true, result, !result.Open
 	if result.Open {
 		s.workspace.MarkEdited(result.URI)
 	}

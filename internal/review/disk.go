@@ -31,7 +31,7 @@ func (s *Service) writeDisk(ctx context.Context, p *Proposal, text workspace.Tex
 		return &Refusal{err.Error()}
 	}
 	s.catchUp(ctx, u)
-	s.land(p, &workspace.Document{Text: text, URI: u, LanguageID: p.File.LanguageID})
+	s.markMade(p, &workspace.Document{Text: text, URI: u, LanguageID: p.File.LanguageID})
 	return nil
 }
 

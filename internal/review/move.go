@@ -42,11 +42,11 @@ func (s *Service) move(ctx context.Context, p *Proposal) error {
 	if err != nil {
 		return err
 	}
-	p.moved, p.applied.Landed, p.applied.Saved = true, true, true
+	p.moved, p.applied.Made, p.applied.Saved = true, true, true
 	return nil
 }
 
-// stateAfter is that of a move or a deletion. An editor that has not answered may yet make it.
+// stateAfter is the journal's state for a move or a deletion. An editor that has not answered may yet make it.
 func stateAfter(err error) journal.State {
 	switch {
 	case err == nil:

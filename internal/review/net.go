@@ -87,7 +87,7 @@ func (f *fileSteps) net() texts {
 	return texts{file: file, before: workspace.NewText(before), after: workspace.NewText(after)}
 }
 
-// Changes returns the net effect of what stands of a turn.
+// Changes returns the net effect of a turn's changes that were not undone.
 func Changes(turn *journal.Turn, withDiffs bool) (changes []ui.FileChange) {
 	var all []texts
 	for _, f := range filesOf(turn) {

@@ -44,8 +44,8 @@ type attempt struct {
 
 // Applied is what came of a proposal.
 type Applied struct {
-	// Landed is set once any of it is made.
-	Landed bool
+	// Made is set once any of it is made.
+	Made bool
 	// Before is the file as the model saw it, and Proposed what it wanted.
 	Before   *workspace.Document
 	Proposed workspace.Text

@@ -27,7 +27,7 @@ var errTooMany = errors.New("too many proposals await review")
 // ErrNoOperation is the error of an [Editor] that can't move, or can't delete.
 var ErrNoOperation = errors.New("the editor has no such operation")
 
-// Editor is where changes are made. A nil error is only the editor's word.
+// Editor is where changes are made. A nil error does not prove that one was made.
 type Editor interface {
 	// Reveal asks the editor to open a file.
 	Reveal(ctx context.Context, u uri.URI)
@@ -130,8 +130,8 @@ func (s *Service) End(p *Proposal, state ui.ProposalState) {
 	if p.state != ui.Pending {
 		return
 	}
-	s.landLate(context.Background(), p)
-	if p.applied.Landed && state != ui.Accepted {
+	s.confirmLate(context.Background(), p)
+	if p.applied.Made && state != ui.Accepted {
 		state, p.applied.Altered = ui.Accepted, p.applied.Altered || len(p.hunks) > 0
 	}
 	p.state = state

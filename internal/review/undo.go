@@ -19,7 +19,7 @@ const undoTitle = "Undo"
 
 var errTooLarge = errors.New("the change was too large to keep")
 
-// Undo takes back what stands of a turn, file by file. With save, it saves as an
+// Undo takes back a turn's remaining changes, file by file. With save, it saves as an
 // accepted change does. Each part finds out whether it is done already, so an
 // undo that was cut short can be run again.
 func (s *Service) Undo(ctx context.Context, turn *journal.Turn, save bool) ui.Undone {

@@ -91,7 +91,7 @@ func (v *View) Plan(file *workspace.File, changes []workspace.Change) {
 		next := text.With([]workspace.Change{c})
 		h := hunkOf(c, text, next)
 		if h.ReplStart == h.ReplEnd && c.Old != "" { // Only this answer tells the model that the lines are gone.
-			ranges = v.retie(ranges, h)
+			ranges = v.dependOnAnswer(ranges, h)
 		}
 		ranges = around(ranges, h)
 		for i, line := range workspace.SplitLines(next.Lines(h.ReplStart, h.ReplEnd)) {
@@ -109,8 +109,8 @@ func (v *View) Plan(file *workspace.File, changes []workspace.Change) {
 	v.add(versionOf(file, text), ranges...)
 }
 
-// retie makes the lines beside a hunk count only together with this answer.
-func (v *View) retie(ranges []Range, h workspace.Hunk) []Range {
+// dependOnAnswer makes the lines beside a hunk count only together with this answer.
+func (v *View) dependOnAnswer(ranges []Range, h workspace.Hunk) []Range {
 	for _, line := range []int{h.Start - 1, h.End} {
 		i := slices.IndexFunc(ranges, func(r Range) bool { return r.First <= line && line < r.End && v.held()[r.Message] })
 		if i >= 0 {

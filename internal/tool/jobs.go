@@ -42,8 +42,8 @@ type job struct {
 	done   chan struct{}
 	err    error // how it ended; set before done is closed
 
-	reading sync.Mutex
-	told    string // the end of what was read of it
+	reading  sync.Mutex
+	reported string // the end of what was read of it
 }
 
 func (j *job) running() bool {

@@ -113,9 +113,9 @@ func (j *job) report(hasGuards bool, filter *regexp.Regexp) string {
 func (j *job) read(take func() string, hasGuards bool) string {
 	j.reading.Lock()
 	defer j.reading.Unlock()
-	text, before := take(), j.told
-	j.told = before + text
-	j.told = strings.Clone(j.told[max(0, len(j.told)-redact.MaxSecretBytes):])
+	text, before := take(), j.reported
+	j.reported = before + text
+	j.reported = strings.Clone(j.reported[max(0, len(j.reported)-redact.MaxSecretBytes):])
 	if hasGuards {
 		return redact.Continued(before, text)
 	}

@@ -45,7 +45,7 @@ func (s Store) Begin(conversationID, turnID, root string) *Turn {
 	return &Turn{Entry: Entry{ConversationID: conversationID, TurnID: turnID}, Root: root, store: s}
 }
 
-// Steps lists those that stand, in order.
+// Steps lists, in order, the steps that were neither aborted nor undone.
 func (t *Turn) Steps() []*Step {
 	return slices.DeleteFunc(slices.Clone(t.steps), func(s *Step) bool { return s.State == Void })
 }
@@ -199,7 +199,7 @@ func (e Entry) ReadRoot() string {
 	return header.Root
 }
 
-// Read returns a turn as it stands, only for looking at.
+// Read returns a turn's journal for reading only.
 func (e Entry) Read() (*Turn, error) {
 	data, err := os.ReadFile(e.path)
 	if err != nil {
