@@ -39,7 +39,8 @@ func wordShare(s string) float64 {
 		if isSayable(strings.ToLower(s[at:end])) {
 			inWords += end - at
 		}
-		if end = max(end, at+1); isAlnum(s[at]) {
+		end = max(end, at+1)
+		if isAlnum(s[at]) {
 			total += end - at
 		}
 		at = end
@@ -50,7 +51,8 @@ func wordShare(s string) float64 {
 func isSayable(word string) bool {
 	vowels, consonants, rare := 0, 0, 0
 	for i := range len(word) {
-		if consonants++; strings.IndexByte("aeiouy", word[i]) >= 0 {
+		consonants++
+		if strings.IndexByte("aeiouy", word[i]) >= 0 {
 			vowels, consonants = vowels+1, 0
 		}
 		if strings.IndexByte("jqxz", word[i]) >= 0 {

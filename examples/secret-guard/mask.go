@@ -92,7 +92,7 @@ func (set *ruleSet) find(text string) (found []span) {
 		}
 		at = resume
 	}
-	return found
+	return append(found, findLiterals(text)...)
 }
 
 // mask is [ruleSet.mask] for a text of any kind.

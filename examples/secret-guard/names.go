@@ -20,7 +20,7 @@ func nameRules(settings bool) []rule {
 	var rules []rule
 	for k, keywords := range []string{
 		vague:     "key auth credential credentials creds salt pepper sessionid session_id sessid .sid cookie sig= signature= _pat appid _login",
-		generated: "token",
+		generated: "token bearer",
 		short:     "pass pwd _pw psk bindpw rootpw passwords secrets",
 		chosen:    "password passwd passphrase passcode passwort secret mnemonic",
 	} {

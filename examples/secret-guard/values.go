@@ -46,7 +46,7 @@ func (n *name) stringAt(at int, judge func(string) bool) []span {
 }
 
 // declaredType is what may stand between a name and its equals sign.
-var declaredType = compile(`^(?:\[\w*\]|\??: *[\w&'"<\[][\w&'"<>\[\]|.? ]{0,40}?| +(?:\[\]|\*)?\w+|[ \t]+(?i:as string|n?varchar2?\(\d+\))) *:?=[ "']`)
+var declaredType = compile(`^(?:\[\w*\]|\??: *[\w&'"<\[][\w&'"<>\[\]|.? ]{0,40}?| +(?:\[\]|\*)?\w+|[ \t]+(?i:as string|n?varchar2?\(\d+\)))(?: *:?=[ "']| +:?=[\r\n])`)
 
 // operator returns the sign that gives the name a value, and the place behind it.
 func (n *name) operator() (sign string, end int) {
