@@ -73,6 +73,7 @@ func TestSecretsStayInTheirSections(t *testing.T) {
 		"a heading removed": {chatEdit("a.yml", "dev:\n", ""), ""},
 		"renamed by edit":   {chatEdit("a.yml", "dev:", "test:"), prod + strings.Replace(dev, "dev", "test", 1)},
 		"swapped":           {chatWrite("a.yml", shownDev+shownProd), dev + prod},
+		"commented out":     {chatEdit("a.yml", "  host: a", "#  host: a"), strings.Replace(prod, "  host", "#  host", 1) + dev},
 		"a line beside":     {chatWrite("a.yml", strings.Replace(shownProd, "host: a", "host: z", 1)+shownDev), strings.Replace(prod, "host: a", "host: z", 1) + dev},
 		"no secret in it":   {chatWrite("a.yml", shownProd+"ci:\n  host: c\n"+shownDev), prod + "ci:\n  host: c\n" + dev},
 	} {

@@ -52,7 +52,17 @@ func shuffledSections(r *rand.Rand, sections []yamlSection, fresh string) []yaml
 
 // replaceAsAnEditor reports a new text in one of the ways that editors do.
 func replaceAsAnEditor(r *rand.Rand, w *world, b *editor.Buffer, text string) *editor.Buffer {
-	switch r.IntN(3) {
+	switch r.IntN(4) {
+	case 3: // as Neovim does: the lines between those that stayed at both ends
+		old, next := strings.SplitAfter(b.Text(), "\n"), strings.SplitAfter(text, "\n")
+		first := 0
+		for len(old) > 1 && len(next) > 1 && old[0] == next[0] {
+			old, next, first = old[1:], next[1:], first+1
+		}
+		for len(old) > 0 && len(next) > 0 && old[len(old)-1] == next[len(next)-1] {
+			old, next = old[:len(old)-1], next[:len(next)-1]
+		}
+		b.Edit(editor.Span(first, 0, first+len(old), 0), strings.Join(next, ""))
 	case 0:
 		b.SetText(text)
 	case 1:

@@ -30,7 +30,8 @@ func withoutEcho(answer, before, original, after string) string {
 	// With nothing left of its line, a selection has only one side to repeat.
 	tail, _, _ := strings.Cut(after, "\n")
 	oneSided := !strings.HasSuffix(first, "\n") && strings.TrimSpace(tail) == "" || strings.TrimSpace(after) == ""
-	if body = strings.TrimSuffix(body, last); last == "" && !oneSided || strings.TrimSpace(body) == "" {
+	body = strings.TrimSuffix(body, last)
+	if last == "" && !oneSided || strings.TrimSpace(body) == "" {
 		return answer
 	}
 	if strings.HasSuffix(first, "\n") && original == "" && !strings.HasSuffix(body, "\n") {

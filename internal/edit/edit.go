@@ -74,9 +74,9 @@ func (s *Service) Draft(ctx context.Context, g *host.Generation, r Request) (*re
 	if err != nil {
 		return nil, nil, err
 	}
-	prompt := sel.prompt(sel.guardInstruction(ctx, g, input.Text))
+	prompt := sel.prompt(sel.maskInstruction(ctx, g, input.Text))
 	approve := func(model *inference.Model, final *extension.Request) error {
-		guardQuotes(prompt, final)
+		maskQuotes(prompt, final)
 		return sel.checkCut(model, final)
 	}
 	system := systemPrompt + onlySelection

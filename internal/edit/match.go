@@ -38,7 +38,8 @@ func (r Replacement) matches(name, shown string) ([]match, error) {
 			break
 		}
 		found = append(found, match{at + i, at + i + len(r.Old), r.New})
-		if at += i + 1; r.All {
+		at += i + 1
+		if r.All {
 			at += len(r.Old) - 1
 		}
 	}

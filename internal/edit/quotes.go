@@ -14,8 +14,8 @@ import (
 // selection by itself, and the instruction, which may hold diagnostics.
 const selectionLead = "\n\nThe selection is "
 
-// guardInstruction takes out of an instruction what the guards hide in the file.
-func (sel *selection) guardInstruction(ctx context.Context, g *host.Generation, instruction string) string {
+// maskInstruction takes out of an instruction what the guards hide in the file.
+func (sel *selection) maskInstruction(ctx context.Context, g *host.Generation, instruction string) string {
 	quoter, err := sel.Quoter(ctx, g, extension.PurposeEdit)
 	if err != nil { // The whole file is too large or is withheld, though these lines are not.
 		quoter = sel.Nearby()
@@ -23,9 +23,9 @@ func (sel *selection) guardInstruction(ctx context.Context, g *host.Generation, 
 	return quoter.Quote(instruction)
 }
 
-// guardQuotes takes what the later guards hid in the code of prompt out of the
+// maskQuotes takes what the later guards hid in the code of prompt out of the
 // quotes below it, where they may not have known it.
-func guardQuotes(prompt string, final *extension.Request) {
+func maskQuotes(prompt string, final *extension.Request) {
 	code, _, _ := strings.Cut(prompt, selectionLead)
 	final.Messages = slices.Clone(final.Messages)
 	for i, m := range final.Messages {

@@ -19,7 +19,8 @@ func checkSeen(file *workspace.Excerpt, changes []workspace.Change, known *seen.
 		at := c.Start
 		for _, line := range workspace.SplitLines(c.Old) {
 			text := workspace.TrimEnding(line)
-			if readded[text]--; readded[text] < 0 && !knows(line) {
+			readded[text]--
+			if readded[text] < 0 && !knows(line) {
 				return unseen(file, at)
 			}
 			at += len(line)

@@ -54,7 +54,8 @@ func newSelection(excerpt *workspace.Excerpt, start, end int) *selection {
 	}
 	sel.head, sel.tail = workspace.LF(first.Original[:sel.start-first.Start]), workspace.LF(last.Original[sel.end-last.Start:])
 	text := strings.TrimPrefix(workspace.LF(shown.String()), sel.head)
-	if sel.text, _ = strings.CutSuffix(text, sel.tail); sel.text == text {
+	sel.text = strings.TrimSuffix(text, sel.tail)
+	if sel.text == text {
 		sel.tail = "" // The guard removed the line.
 	}
 	return sel

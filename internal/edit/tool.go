@@ -99,7 +99,8 @@ func Write(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, 
 		return nil, err
 	}
 	d := draft{file: excerpt}
-	if text = d.withoutNumbers(workspace.LF(text)); isBlank(text) && !isBlank(excerpt.Original) {
+	text = d.withoutNumbers(workspace.LF(text))
+	if isBlank(text) && !isBlank(excerpt.Original) {
 		return nil, errors.New("the content is empty, which would erase the file")
 	}
 	if workspace.EndsLine(excerpt.Original) && !workspace.EndsLine(text) {
@@ -127,6 +128,9 @@ func create(file *workspace.File, text string, known *seen.View) (*review.Propos
 	changes := []workspace.Change{{New: text}}
 	if err := checkMasks(d.file, changes); err != nil {
 		return nil, fmt.Errorf("no file was made: %w", err)
+	}
+	if err := known.CheckNew(file); err != nil {
+		return nil, err
 	}
 	known.Plan(file, changes)
 	p := review.Create("write_file", file, text)

@@ -82,7 +82,8 @@ func (p *page) siteOf(start, end int) site {
 // contextOf returns the bytes of a hunk with its context, without the last line ending.
 func (p *page) contextOf(start, end int) (from, to int) {
 	s := p.siteOf(start, end)
-	if from, to = 0, end; s.named {
+	from, to = 0, end
+	if s.named {
 		from = p.starts[p.filled[s.top]]
 	}
 	if s.bottom > s.top {

@@ -20,8 +20,10 @@ func versionOf(file *workspace.File, text workspace.Text) version {
 	}
 	h := sha256.New()
 	text.WriteLines(h)
-	return version{path.Join(filepath.ToSlash(file.Root), file.Name), short(h)}
+	return version{pathOf(file), short(h)}
 }
+
+func pathOf(file *workspace.File) string { return path.Join(filepath.ToSlash(file.Root), file.Name) }
 
 // digestOf names a message by what it says.
 func digestOf(m extension.Message) string {

@@ -104,6 +104,9 @@ func (r *Record) Wrote(file *workspace.File) {
 	}
 }
 
+// Gone records that the model knows a file to be there no more.
+func (r *Record) Gone(file *workspace.File) { r.meet(version{pathOf(file), "gone"}) }
+
 // Added ties what was read to the message that brings it to the model.
 func (r *Record) Added(m extension.Message) {
 	if len(r.pending) == 0 || m.Role == extension.RoleAssistant {

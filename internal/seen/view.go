@@ -71,12 +71,24 @@ func (v *View) CheckWhole(whole *workspace.Excerpt) error {
 	for _, segment := range whole.Segments() {
 		for _, text := range workspace.SplitLines(segment.Original) {
 			covered := slices.ContainsFunc(ranges, func(r Range) bool { return r.First <= line && line < r.End })
-			if line++; !blank(text) && (!covered || !segment.Rewritten && !knows(text)) {
+			line++
+			if !blank(text) && (!covered || !segment.Rewritten && !knows(text)) {
 				return fmt.Errorf("%s may have changed since you read it, or line %d was never read; read it again, all of it, or use edit_file", whole.Name, line)
 			}
 		}
 	}
 	return nil
+}
+
+// CheckNew refuses to make a file that has gone since the model read it, as its
+// text would undo that. It refuses once: the model then knows.
+func (v *View) CheckNew(file *workspace.File) error {
+	read := slices.ContainsFunc(v.files[pathOf(file)].Ranges, func(r Range) bool { return !r.Own })
+	if !read {
+		return nil
+	}
+	v.Gone(file)
+	return fmt.Errorf("%s was deleted or moved since you read it; write it again only if it should come back", file.Name)
 }
 
 // Plan records what the model will know of a file if its changes are made. They

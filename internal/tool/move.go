@@ -60,6 +60,7 @@ func (e Env) planMoveFile(ctx context.Context, arguments []byte) (Plan, error) {
 	if err := e.checkGuardsFollow(ctx, p); err != nil {
 		return Plan{}, err
 	}
+	e.Seen.Gone(p.From)
 	return Plan{Paths: []string{workspace.PathOf(from), workspace.PathOf(to)}, Change: p,
 		Run: func(ctx context.Context, applied review.Applied) (string, error) {
 			return "Moved " + p.From.Name + " to " + p.File.Name + "." + e.outcome(ctx, applied, applied.Result != nil), nil
@@ -112,6 +113,7 @@ func (e Env) planDeleteFile(ctx context.Context, arguments []byte) (Plan, error)
 	if _, err := e.judge(ctx, p.File); err != nil {
 		return Plan{}, err
 	}
+	e.Seen.Gone(p.File)
 	return Plan{Paths: []string{workspace.PathOf(u)}, Change: p, Run: func(context.Context, review.Applied) (string, error) {
 		return "Deleted " + p.File.Name + ".", nil
 	}}, nil

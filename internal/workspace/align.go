@@ -61,7 +61,8 @@ func common(before, after []string) []match {
 		}
 		moved, from = append(moved, to), match{to.before + 1, to.after + 1}
 	}
-	if moved = moved[:len(moved)-1]; len(moved) > len(inPlace) {
+	moved = moved[:len(moved)-1]
+	if len(moved) > len(inPlace) {
 		return moved
 	}
 	return inPlace
@@ -89,7 +90,8 @@ func anchors(before, after []string) []match {
 	}
 	chain := make([]match, len(ends))
 	for n := len(ends) - 1; n >= 0; n-- {
-		if chain[n] = ends[n].match; n > 0 {
+		chain[n] = ends[n].match
+		if n > 0 {
 			ends[n-1] = ends[n].previous
 		}
 	}

@@ -54,7 +54,7 @@ func (f *File) Load(ctx context.Context, g *host.Generation, purpose string, spa
 	from, to := f.margins(start, end)
 	w := window{sendable(f.Slice(from, start)), e.Shown, sendable(f.Slice(end, to))}
 	shown, err := w.pass(func(text string) (string, error) {
-		masked, err := f.guard(ctx, g, purpose, text)
+		masked, err := f.fireResourceLoad(ctx, g, purpose, text)
 		if len(text) > len(e.wide) {
 			e.wide, e.wideShown = text, masked
 		}
@@ -106,8 +106,8 @@ func sendable(text string) string {
 	return redact.Known(text)
 }
 
-// guard returns what ResourceLoad makes of some text of the file.
-func (f *File) guard(ctx context.Context, g *host.Generation, purpose, text string) (string, error) {
+// fireResourceLoad returns what ResourceLoad makes of some text of the file.
+func (f *File) fireResourceLoad(ctx context.Context, g *host.Generation, purpose, text string) (string, error) {
 	for _, u := range []uri.URI{f.target, f.URI} { // A guard may know the file by either name.
 		if u == "" {
 			continue

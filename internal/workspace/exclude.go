@@ -106,7 +106,8 @@ func repositoryAbove(dir string) (top, below string) {
 		cached = git.Top(dir)
 		repositories.Store(dir, cached)
 	}
-	if top, _ = cached.(string); top == "" || top == dir {
+	top, _ = cached.(string)
+	if top == "" || top == dir {
 		return "", ""
 	}
 	below, _ = under(top, dir)

@@ -140,7 +140,8 @@ func (w *Workspace) Admit(ctx context.Context, u uri.URI, origin Origin) (*File,
 
 func (w *Workspace) file(ctx context.Context, u uri.URI, at location, doc *Document) *File {
 	f := &File{Document: doc, Masks: w.MasksFor(ctx), masked: &w.masked}
-	if f.Root, f.Name = w.RootOf(u); doc == nil {
+	f.Root, f.Name = w.RootOf(u)
+	if doc == nil {
 		return f
 	}
 	if notebook := notebookOf(u); notebook != "" {

@@ -47,12 +47,17 @@ func NewOutline(lines []string) *Outline {
 		if enclosing > 0 {
 			o.parents[i] = open[enclosing-1]
 		}
-		// A lone brace, or the end of a long signature, names nothing.
-		if strings.ContainsFunc(bare, inWord) && bare[0] != ')' {
+		if canEnclose(bare) {
 			open = append(open[:enclosing], i)
 		}
 	}
 	return o
+}
+
+// canEnclose is false for a lone brace, the end of a long signature, and a comment.
+func canEnclose(bare string) bool {
+	comment := strings.HasPrefix(bare, "//") || strings.ContainsRune("#;", rune(bare[0])) && !strings.HasSuffix(bare, "{")
+	return strings.ContainsFunc(bare, inWord) && bare[0] != ')' && !comment
 }
 
 // unformatted returns a line without what formatters change: its white space, its

@@ -142,7 +142,8 @@ func markWhole(text, piece string, masked []bool) {
 		if found < 0 {
 			return
 		}
-		if at += found; !joined(at) && !joined(at+len(piece)) {
+		at += found
+		if !joined(at) && !joined(at+len(piece)) {
 			mark(masked[at : at+len(piece)])
 		}
 	}
