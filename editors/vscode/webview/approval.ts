@@ -4,10 +4,13 @@ import { marked } from "./marked";
 
 export function approvalCard({ title, message, approval }: Question, choose: (choice: Choice) => void): HTMLElement {
   const unsaved = approval?.unsaved?.map((uri) => decodeURIComponent(uri.replace(/.*\//, ""))) ?? [];
-  const choices = (approval?.choices ?? []).map((choice, index) => button(choice.label, () => choose(choice), index === 0 ? "primary" : "secondary"));
+  const choices = approval?.choices ?? [];
+  const buttons = (lasting: boolean): HTMLElement[] => choices.filter(({ id }) => id.startsWith("always") === lasting)
+    .map((choice) => button(choice.label, () => choose(choice), choice === choices[0] ? "primary" : "secondary"));
   return h("section", { className: "approval", role: "alertdialog", ariaLabel: "Approval" },
     h("h3", {}, icon("shield"), title ?? approval?.tool),
     h("pre", {}, ...marked(approval?.detail ?? message ?? "")),
     unsaved.length > 0 && h("p", "muted", `It would not see the unsaved edits in ${unsaved.join(", ")}.`),
-    h("div", "buttons", ...choices));
+    h("div", "buttons", ...buttons(false)),
+    h("div", "buttons lasting", ...buttons(true)));
 }

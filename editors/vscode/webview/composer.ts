@@ -20,7 +20,7 @@ export class Composer {
   private readonly attach = iconButton("attach", "Attach", () => post({ type: "attach" }), "attach");
   private readonly steer = Object.assign(button("Steer", () => this.submit(true), "chip steer"), { title: "Join the running turn (Ctrl+Enter). Enter queues the prompt." });
   private readonly editNote = h("div", { className: "note editing", hidden: true }, icon("edit"),
-    h("span", {}, "This replaces that turn and all after it, with the same attachments. ", button("Cancel", () => this.setEditing(undefined), "link")));
+    h("span", {}, "Sending replaces the edited turn and all after it. Its attachments stay. ", button("Cancel", () => this.setEditing(undefined), "link")));
   readonly element = h("footer", {}, this.editNote,
     h("div", "composer", this.suggest.element, this.extras.element, this.input,
       h("div", "bar", this.attach, this.model, this.attachment.element, h("span", "grow"), this.steer, this.stop, this.send)),

@@ -29,7 +29,7 @@ export function lineOf(editor: vscode.TextEditor, hunk: Hunk): number {
 /** Names the keys for a hunk beside the one that has the cursor. A diff shows no code lens by default. */
 export function showHunkKeys(sides: Sides, onChange: vscode.Event<void>): vscode.Disposable {
   const modifier = process.platform === "darwin" ? "Ctrl+Cmd" : "Alt";
-  const contentText = `${modifier}+Y accepts this change, ${modifier}+N rejects it`;
+  const contentText = `${modifier}+Y accept · ${modifier}+N reject`;
   const hint = vscode.window.createTextEditorDecorationType({
     after: { contentText, color: new vscode.ThemeColor("editorCodeLens.foreground"), fontStyle: "italic", margin: "0 0 0 3ch" },
   });

@@ -19,7 +19,7 @@ test("a streamed answer with an approval", async () => {
   await lastTurn().getByText("I'll look for it.").waitFor();
   assert.equal(await lastTurn().getByText("A search will show it.").isVisible(), false);
   call.tool("bash", { command: "grep -c encodeURI *.js | tee .found" });
-  await chat.getByRole("alertdialog").getByText("grep -c encodeURI").waitFor();
+  await chat.getByRole("alertdialog").locator("pre", { hasText: "grep -c encodeURI" }).waitFor();
   assert.equal(existsSync(join(world.project, ".found")), false);
   const next = await causing(() => press(chat, "Allow"));
   assert.match(next.body, /forecast\.js:0/);
@@ -95,7 +95,7 @@ test("a new chat stays apart from one that runs, which can be found and stopped"
   assert.doesNotMatch(fresh.body, /The old task/);
   await code.screenshot("elsewhere");
   await row.getByText("Needs approval").click();
-  await chat.getByRole("alertdialog").getByText("echo old").waitFor();
+  await chat.getByRole("alertdialog").locator("pre", { hasText: "echo old" }).waitFor();
   await press(row, "Stop");
   await until("the new task to stop", () => fresh.closed);
   await finish(await causing(() => press(chat, "Allow")), "Done.");

@@ -13,7 +13,7 @@ const made = (name) => existsSync(join(world.project, name));
 test("a second click on Allow does not approve the next command", async () => {
   (await ask("Run three")).tools(touch("one"), touch("two"), touch("three"));
   await button(chat, "Allow").dblclick({ delay: 150 });
-  await chat.getByRole("alertdialog").getByText("touch two").waitFor();
+  await chat.getByRole("alertdialog").locator("pre", { hasText: "touch two" }).waitFor();
   // This click comes in the instant that the third card does.
   await chat.locator("main").evaluate((main) => {
     new main.ownerDocument.defaultView.MutationObserver((_, observer) => {
@@ -24,7 +24,7 @@ test("a second click on Allow does not approve the next command", async () => {
     }).observe(main, { childList: true, subtree: true });
   });
   await press(chat, "Deny");
-  await chat.getByRole("alertdialog").getByText("touch three").waitFor();
+  await chat.getByRole("alertdialog").locator("pre", { hasText: "touch three" }).waitFor();
   await finish(await causing(() => press(chat, "Deny")), "Done.");
   assert.deepEqual(["one", "two", "three"].map(made), [true, false, false]);
 });

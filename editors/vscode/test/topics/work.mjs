@@ -16,7 +16,7 @@ test("to-dos, live output, a job, and prompts that queue or steer", async () => 
     ["bash", { command: "seq -f 'check %g passed' 12; until [ -e .go-on ]; do sleep 0.1; done # \u202egnp.exe" }]);
   await chat.getByText("To do: 0 of 2 done").waitFor();
   await press(chat, "Allow");
-  await chat.getByRole("alertdialog").getByText("seq -f").waitFor();
+  await chat.getByRole("alertdialog").locator("pre", { hasText: "seq -f" }).waitFor();
   await press(chat, "Allow");
   await chat.locator(".output", { hasText: "check 12 passed" }).waitFor();
   assert.doesNotMatch(await lastTurn().textContent(), /\u202e/);
