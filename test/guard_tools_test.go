@@ -42,3 +42,16 @@ func TestPastedOutputSendsNoValueThatAGuardHidesInThePromptsFiles(t *testing.T) 
 	has(t, w.sent(), "bad token")
 	lacks(t, w.sent(), "hunter")
 }
+
+func TestAnEditShowsNoLineOfAFileUnderAReadRule(t *testing.T) {
+	w := newWorld(t)
+	w.config("[permissions]\nwrite = \"allow\"\ndeny = [\"Read(notes/*)\"]\n")
+	w.write("notes/a", "begin\nprivate\nend\n")
+	w.write("b", "begin\n")
+	w.plans(chatRead("b"), chatEdit("notes/a", "begin\nguess\nend", "x"), chatEdit("notes/a", "begin", "start"))
+	first := w.startWithFiles().ask("go on")
+	equal(t, w.read("notes/a"), "start\nprivate\nend\n")
+	w.Buffer(w.uri("notes/a")).Replace("private", "private too")
+	w.ask("and now?", following(first))
+	lacks(t, w.sent(), "private")
+}

@@ -74,8 +74,8 @@ func (t *turn) spellings(path string) permission.File {
 	return permission.File{Written: spell(t.root, path), Real: spell(workspace.RealPath(t.root), workspace.RealPath(path))}
 }
 
-// unreadable returns the test for files that a search must pass over, as a rule
-// keeps read_file from them. It is nil if there is no rule.
+// unreadable returns the test for files whose text other tools must not show, as
+// a rule keeps read_file from them. It is nil if there is no rule.
 func (t *turn) unreadable(cfg *config.Config) func(path string) bool {
 	read := permission.Call{Tool: "read_file", Family: permission.Read}
 	rules := permission.ParseAll(slices.Concat(cfg.Permissions.Deny, cfg.Permissions.Ask)...).About(read)

@@ -30,7 +30,7 @@ type Env struct {
 	Draft *review.Draft
 	// KeyVariables names the environment variables that a command must not get.
 	KeyVariables []string
-	// Unreadable, if set, tells the files that a search must pass over, by absolute path.
+	// Unreadable, if set, tells, by absolute path, the files whose text only read_file may show.
 	Unreadable     func(path string) bool
 	ConversationID string
 	Jobs           *Jobs

@@ -159,7 +159,8 @@ func (s *screen) continueEscape(r rune) {
 	size := len(s.escape)
 	switch kind := s.escape[1]; {
 	case kind == '[':
-		if ended = size > 2 && r >= '@'; ended {
+		ended = size > 2 && r >= '@'
+		if ended {
 			s.control(r, string(s.escape[2:size-1]))
 		}
 	case strings.ContainsRune("]PX^_", kind):

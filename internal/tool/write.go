@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
@@ -39,6 +40,10 @@ func (e Env) planEditFile(ctx context.Context, arguments []byte) (Plan, error) {
 		return Plan{}, errors.New("new_string is missing")
 	}
 	p, err := edit.Replace(ctx, e.Draft, e.Gen, u, edit.Replacement{Old: args.Old, New: *args.New, All: args.All}, e.Seen)
+	if err != nil && e.unreadable(u) { // The error may quote the file.
+		_, name := e.Workspace.RootOf(u)
+		return Plan{}, fmt.Errorf("no edit was made, and the user's permissions restrict reading %s, so only read_file can show why", name)
+	}
 	if err != nil {
 		return Plan{}, err
 	}
@@ -93,7 +98,7 @@ func (e Env) outcome(ctx context.Context, applied review.Applied, showLines bool
 		text += " The user's editor has applied the change; the user saves it."
 	}
 	file, err := e.Workspace.AdmitAs(ctx, result.URI, result, workspace.ByServer)
-	if err != nil {
+	if err != nil || e.unreadable(result.URI) {
 		return text
 	}
 	e.Seen.Wrote(file)
