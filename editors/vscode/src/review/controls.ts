@@ -8,6 +8,9 @@ import { Diffs } from "./diffs";
 import { hunkAfterCursor, hunkAtCursor, lineOf } from "./hunks";
 import type { Review } from "./review";
 
+/** How long the keys of Accept and Reject are held while a decided diff has yet to close. */
+const closeLimitMs = 10_000;
+
 /** What the keys and buttons of the diff editors do. */
 export class DiffControls {
   private readonly diffs: Diffs;
@@ -98,8 +101,13 @@ export class DiffControls {
     // The diff stays for the second half of a double click, which would hit the next editor's button.
     if (clicked instanceof vscode.Uri) this.diffs.freeze(settleMs);
     const before = this.diffs.listInSet().length;
-    await decide();
-    this.presses.hold("justDecided", 2 * settleMs);
+    this.presses.hold("justDecided", closeLimitMs);
+    try {
+      await decide();
+      await this.diffs.update();
+    } finally {
+      this.presses.hold("justDecided", 2 * settleMs);
+    }
     // A multi-file diff can't lose a file, so it opens again for a user who is still in it.
     const left = this.diffs.listInSet();
     if (left.length > 0 && left.length < before && this.diffs.setInFront()?.group.isActive) await this.openSet(left);
