@@ -14,7 +14,7 @@ test("a failed prompt comes back with its attachment, and can be retried", async
   (await ask("Why?")).fail(401, "wrong key");
   await promptHolds("Why?");
   await chip.waitFor();
-  await lastTurn().getByRole("button", { name: "Set API Key" }).waitFor();
+  await lastTurn().getByRole("button", { name: "Connect a Model" }).waitFor();
   await code.status("Reasonix").locator(".codicon-warning").waitFor();
   await code.screenshot("failed");
   const again = await causing(() => press(lastTurn(), "Retry"));
