@@ -26,7 +26,9 @@ func (o *operation) dialog() ui.Dialog {
 func (a *App) Pick(title string, options []string, chosen func(ctx context.Context, index int) error) {
 	a.inBackground(func(ctx context.Context) error {
 		field := extension.FormField{Kind: extension.FieldSelect, Options: options, Required: true}
-		answer := a.askUser(ctx, ui.Simple(title, "", field)).Text()
+		question := ui.Simple(title, "", field)
+		question.Requested = true
+		answer := a.askUser(ctx, question).Text()
 		if i := slices.Index(options, answer); i >= 0 {
 			return chosen(ctx, i)
 		}

@@ -79,7 +79,7 @@ func (k *Keys) find(ctx context.Context, spec providers.Spec) (providers.Key, er
 	variable := providers.Key{Value: strings.TrimSpace(os.Getenv(spec.APIKeyEnv)), Source: "the environment variable " + spec.APIKeyEnv}
 	switch {
 	case given.value != "" && (given.address == "" || given.address == spec.Address()):
-		return providers.Key{Value: given.value, Source: "the setKey command"}, nil
+		return providers.Key{Value: given.value, Source: "your editor (setKey)"}, nil
 	case typed != "":
 		return providers.Key{Value: typed, Source: k.paths.Credentials()}, nil
 	case variable.Value != "":

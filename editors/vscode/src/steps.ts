@@ -14,9 +14,10 @@ export class Steps {
 
   constructor(private readonly context: vscode.ExtensionContext) {}
 
-  /** Runs a command of the server's that asks its steps before it answers. */
-  async during<T>(command: () => Promise<T>): Promise<T> {
+  /** Runs a command of the server's that asks its steps before it answers. `wait` names slow work that comes before the first. */
+  async during<T>(command: () => Promise<T>, wait?: string): Promise<T> {
     this.running++;
+    if (wait) holdKeyboard(wait);
     try {
       return await asking(command);
     } finally {

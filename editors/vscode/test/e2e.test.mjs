@@ -13,4 +13,6 @@ import "./topics/drafts.mjs";
 import "./topics/plugins.mjs";
 import "./topics/features.mjs";
 import "./topics/keys.mjs";
+import "./topics/ghost.mjs";
+import "./topics/firstrun.mjs";
 import "./topics/server.mjs";

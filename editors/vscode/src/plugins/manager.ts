@@ -86,7 +86,8 @@ export class PluginManager {
   }
 
   private async send(change: PluginArgs): Promise<void> {
-    await this.steps.during(() => this.server.run("plugin", { ...change, wait: true }));
+    const fetches = change.source !== undefined || change.do === "update";
+    await this.steps.during(() => this.server.run("plugin", { ...change, wait: true }), fetches ? "Fetching the plugin" : undefined);
   }
 
   private async list(): Promise<InstalledPlugin[]> {

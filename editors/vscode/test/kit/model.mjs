@@ -31,6 +31,8 @@ export async function startModel() {
     response.setHeader("content-type", "text/event-stream");
     response.on("close", () => (call.closed = true));
     requests.push(call);
+    if (request.url === "/listed/models") response.end(JSON.stringify({ data: [{ id: "small" }, { id: "large" }] }));
+    if (request.url.startsWith("/absent/")) call.fail(404, "not found");
     if (request.url === "/local/completions") call.end(JSON.parse(call.body).prompt.endsWith("const freezing =") ? " toFahrenheit(0);" : "");
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

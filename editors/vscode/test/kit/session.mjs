@@ -1,4 +1,5 @@
 // The one window that all tests share, and the steps that many of them take.
+import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { startModel } from "./model.mjs";
@@ -86,6 +87,19 @@ export async function replacingServer(act) {
 }
 
 export const restartServer = () => replacingServer(() => code.command("Reasonix LS: Restart Server"));
+
+/** Gives the server a home with nothing in it, or only a config, until the test ends. */
+export async function useEmptyHome(t, config) {
+  const kept = `${world.home}.kept`;
+  renameSync(world.home, kept);
+  if (config) world.setConfig(config);
+  t.after(async () => {
+    rmSync(world.home, { recursive: true, force: true });
+    renameSync(kept, world.home);
+    await restartServer();
+  });
+  await restartServer();
+}
 
 /** Does something, and returns the chat request that the model gets for it. */
 export async function causing(act) {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { createInterface } from "node:readline";
-import { until } from "./world.mjs";
+import { timeLimit, until } from "./world.mjs";
 
 /** Hears what VS Code says to the newest server behind relay.mjs, and can speak in that server's place. */
 export class Tap {
@@ -38,8 +38,8 @@ export class Tap {
     return this.heard.filter((message) => message.method === `textDocument/${method}` && message.params.textDocument.uri === uri).map(({ params }) => params);
   }
 
-  /** Waits until a server other than `old` has been greeted. */
+  /** Waits until a server other than `old` has been greeted, which may take a reload of the window. */
   started(old) {
-    return until("a new server", () => this.pid !== old && this.heard.some(({ params }) => params?.command === "reasonix-ls.status"));
+    return until("a new server", () => this.pid !== old && this.heard.some(({ params }) => params?.command === "reasonix-ls.status"), 4 * timeLimit);
   }
 }

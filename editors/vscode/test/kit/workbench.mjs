@@ -60,8 +60,21 @@ export class Workbench {
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click();
   }
 
+  /** Waits for a quick input that takes an answer. */
+  step(title) {
+    return this.page.locator('.quick-input-widget:not(:has([placeholder="Working…"])) .quick-input-title', { hasText: title }).waitFor();
+  }
+
+  /** Picks an item by typing its name. */
+  async choose(title, label) {
+    await this.step(title);
+    await this.page.locator(".quick-input-box input").fill(label);
+    await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: label }).waitFor();
+    await this.page.keyboard.press("Enter");
+  }
+
   async answer(title, text) {
-    await this.page.locator(".quick-input-title", { hasText: title }).waitFor();
+    await this.step(title);
     await this.page.locator(".quick-input-box input").fill(text);
     await this.page.keyboard.press("Enter");
   }
@@ -117,7 +130,7 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
-  /** The frame of the view "chat" or "plugins". */
+  /** The frame of the page "chat", "plugins" or "consent". */
   view(name) {
     return until(`the ${name} view`, async () => {
       for (const frame of this.page.frames()) {

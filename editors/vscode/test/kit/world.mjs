@@ -36,6 +36,7 @@ const settings = {
   "extensions.autoUpdate": false,
   "extensions.ignoreRecommendations": true,
   "git.enabled": false,
+  "typescript.disableAutomaticTypeAcquisition": true,
   "window.commandCenter": true,
   "files.autoSave": "off", // The desktop's default; the browser's is to save after a second.
 };
@@ -73,6 +74,7 @@ export class World {
   root = realpathSync(mkdtempSync(join(tmpdir(), "rls-vscode-")));
   project = join(this.root, "weather");
   home = join(this.root, "reasonix-ls");
+  keyList = join(this.root, "data/User/globalStorage/reasonix-ls.reasonix-ls/keys.json");
   log = "";
 
   async start(modelPort, tapPort) {
