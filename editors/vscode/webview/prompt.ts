@@ -13,7 +13,7 @@ export function promptRows({ text, prompt, attached = [] }: ChatEvent): HTMLElem
 
 /** A prompt that waits for the running turn's next model call. */
 export function steeringRow(text: string): HTMLElement {
-  return h("div", "steering", h("div", "prompt", text), h("div", "meta", icon("watch"), "Joins this turn at its next step"));
+  return h("div", "steering", h("div", "prompt", text), h("div", "meta", icon("watch"), "Joins the running turn at its next step"));
 }
 
 export function iconOf(name: string): string {

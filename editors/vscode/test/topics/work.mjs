@@ -23,7 +23,7 @@ test("to-dos, live output, a job, and prompts that queue or steer", async () => 
 
   await prompt().fill("Use tabs");
   await twice("Steer");
-  await chat.getByText("Joins this turn").waitFor();
+  await chat.getByText("Joins the running turn").waitFor();
   await send("Afterwards");
   await lastTurn().getByText("Queued").waitFor();
   await code.screenshots("work");
