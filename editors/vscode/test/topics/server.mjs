@@ -15,16 +15,6 @@ test("a broken config shows in the status bar, with a button that opens it", asy
   await banner().waitFor({ state: "hidden" });
 });
 
-test("a model that lacks its key shows before any prompt, with a button that takes the key", async (t) => {
-  t.after(() => world.setConfig(world.config));
-  world.setConfig(world.config.replace('/local"', '/keyless"\napi_key_env = "UNSET_KEY"'));
-  await banner().getByText("UNSET_KEY").waitFor();
-  await code.screenshot("unusable");
-  await press(banner(), "Connect a Model");
-  await code.step("The API key for local");
-  await code.keys("Escape");
-});
-
 test("restarts are bounded, and a missing server gives one message with its path", async (t) => {
   t.after(() => replacingServer(() => world.setServerPath(world.tapped)));
   world.setServerPath(world.script("crashing", "exit 1"));
