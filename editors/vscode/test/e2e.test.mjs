@@ -16,3 +16,4 @@ import "./topics/keys.mjs";
 import "./topics/ghost.mjs";
 import "./topics/firstrun.mjs";
 import "./topics/server.mjs";
+import "./topics/released.mjs"; // Last, since it swaps the extension.
