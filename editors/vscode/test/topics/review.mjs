@@ -1,8 +1,8 @@
 // Reviewing a change set by file and by hunk. Every button is clicked twice.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { ask, button, causing, chat, code, edit, fileHolds, finish, page, press, topic, world } from "../kit/session.mjs";
+import { ask, askEdit, button, causing, chat, code, edit, fileHolds, finish, page, press, topic, world } from "../kit/session.mjs";
 import { until } from "../kit/world.mjs";
 
 const test = topic("review");
@@ -113,4 +113,21 @@ test("a correction goes with Accept all, and outlives a stop", async () => {
   await code.tab("Untitled").click();
   await code.line("rescued").waitFor();
   await code.command("View: Revert and Close Editor");
+});
+
+test("a large file's diff has only the part that changes, which can be corrected", async () => {
+  const filler = `${"x".repeat(999)}\n`.repeat(9000);
+  await edit("large.txt", `${filler}old end\n`);
+  await code.keys("Control+End", "ArrowUp", "Shift+End");
+  (await askEdit("Renew it")).end("```\nnew end\n```");
+  await code.tab("large.txt (proposed edit, from line").waitFor();
+  await code.diff("new end").click();
+  await code.keys("Control+End");
+  await page.keyboard.insertText("mine\n");
+  await page.locator(".tab.dirty").waitFor();
+  await twice("Accept");
+  await code.tab("proposed edit").waitFor({ state: "detached" });
+  await code.closeEditors();
+  assert.ok(world.read("large.txt") === `${filler}new end\nmine\n`);
+  rmSync(join(world.project, "large.txt"));
 });
