@@ -14,7 +14,8 @@ async function typeUntil(arrival) {
   let typed = "";
   for (let more = 5; more > 0; more -= waiting ? 0 : 1) {
     const digit = String(typed.length % 10);
-    await page.keyboard.type(digit, { delay: 60 });
+    // The typing slows down, or on a busy machine it would leave the window no time for anything else.
+    await page.keyboard.type(digit, { delay: Math.min(60 + 15 * typed.length, 600) });
     typed += digit;
   }
   await arrived;
