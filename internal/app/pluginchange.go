@@ -135,6 +135,9 @@ func (c *pluginChanger) add(ctx context.Context, what string, add func(context.C
 // locate reads a folder's path as a shell in the workspace folder would.
 func (c *pluginChanger) locate(source string) string {
 	source = strings.Trim(strings.TrimSpace(source), `"'`)
+	if installed.IsRepository(source) {
+		return source
+	}
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(source), "~/") {
 		return filepath.Join(home, source[2:])
 	}

@@ -37,7 +37,7 @@ func (s Store) Install(ctx context.Context, source string, o Options) (Entry, er
 			return Entry{}, err
 		}
 	}
-	if _, err := os.Stat(source); err == nil {
+	if isFolder(source) {
 		dir, err := filepath.Abs(source)
 		if err != nil {
 			return Entry{}, err
@@ -73,6 +73,9 @@ func (s Store) Update(ctx context.Context, name string, o Options) (Entry, error
 	r := l.Plugins[i]
 	if r.Source == "" {
 		return Entry{}, fmt.Errorf("%s is linked, so it already follows its folder", name)
+	}
+	if filepath.IsAbs(r.Source) && !isFolder(r.Source) {
+		return Entry{}, fmt.Errorf("%s came from %s, which is gone; install it again from where it is now", name, r.Source)
 	}
 	o.Name, o.Replace, o.disabled = name, true, !r.Enabled
 	return s.Install(ctx, r.Source, o)
@@ -170,7 +173,7 @@ func (s Store) copyPackage(ctx context.Context, p *plugin.Plugin) (root string, 
 // add asks before it takes the lock, so an open question holds up nobody.
 func (s Store) add(ctx context.Context, e Entry, r record, o Options) error {
 	present, _ := readList(s.listFile()) // The update below reports a fault.
-	e.Replaces = present.index(r.Name) >= 0
+	e.Replaces = present.index(r.Name) >= 0 || s.findInReasonix(r.Name) == nil
 	if err := o.Confirm(e); err != nil {
 		return err
 	}

@@ -1,17 +1,16 @@
 package installed
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
 // repository is a git source: the folder dir of url at ref.
@@ -51,9 +50,22 @@ func parseRepository(source string) (repository, error) {
 	return r, nil
 }
 
+// IsRepository reports whether a source is a git URL. It then never names a folder,
+// so that a project can't put one in a URL's place.
+func IsRepository(source string) bool {
+	_, err := parseRepository(source)
+	return err == nil
+}
+
+// isFolder reports whether a source is a path that exists.
+func isFolder(source string) bool {
+	_, err := os.Stat(source)
+	return err == nil && !IsRepository(source)
+}
+
 // localFolder returns the absolute path that a source names on this machine, or "".
 func localFolder(source string) string {
-	if _, err := os.Stat(source); err == nil {
+	if isFolder(source) {
 		dir, _ := filepath.Abs(source)
 		return dir
 	}
@@ -67,15 +79,10 @@ func localFolder(source string) string {
 	return filepath.FromSlash(u.Path)
 }
 
-// withoutSecret removes a token or password from a URL that is shown or stored.
-func withoutSecret(source string) string {
-	u, err := url.Parse(source)
-	if err != nil || u.User == nil || u.Scheme == "ssh" {
-		return source
-	}
-	u.User = nil
-	return u.String()
-}
+var userInURL = lazy.Regexp(`(?i)(https?://)[^/\s]*@`)
+
+// withoutSecret removes tokens and passwords from the URLs in text that is shown or stored.
+func withoutSecret(text string) string { return userInURL().ReplaceAllString(text, "$1") }
 
 // fetch checks one commit out into the empty folder into, and returns the
 // plugin's folder within it.
@@ -96,24 +103,4 @@ func (r repository) fetch(ctx context.Context, into string, noTerminal bool) (di
 		return "", "", fmt.Errorf("%s has no folder %q", withoutSecret(r.url), r.dir)
 	}
 	return dir, commit, nil
-}
-
-func git(ctx context.Context, dir string, args []string, noTerminal bool) (string, error) {
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &stderr, time.Second
-	// Inside a git hook, these name the user's own repository.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}, name)
-	})
-	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=https:ssh:file")
-	if noTerminal {
-		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0")
-	}
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("git %s: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
-	}
-	return strings.TrimSpace(string(out)), nil
 }
