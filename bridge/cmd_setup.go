@@ -22,7 +22,10 @@ func (c *commands) connect(args wire.ConnectArgs) (job[*wire.ConnectResult], err
 	}
 	return func(ctx context.Context) (*wire.ConnectResult, error) {
 		result, err := op.Wait(ctx)
-		return (*wire.ConnectResult)(result), err
+		if result == nil || result.Forgotten != "" {
+			return nil, err
+		}
+		return &wire.ConnectResult{Ref: result.Ref, Provider: result.Provider, Address: result.Address, Key: result.Key}, err
 	}, nil
 }
 

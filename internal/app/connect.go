@@ -27,7 +27,12 @@ func (a *App) Connect(provider string, keepsKey bool) (*Operation[*connect.Resul
 		if err != nil {
 			return nil, err
 		}
-		a.presenter.Notify(a.adoptModel(result.Ref))
+		if result.Forgotten != "" {
+			a.Settings.refresh()
+			a.presenter.Notify(ui.Info("The saved key for " + result.Forgotten + " is forgotten"))
+		} else {
+			a.presenter.Notify(a.adoptModel(result.Ref))
+		}
 		return &result, nil
 	}}, nil
 }

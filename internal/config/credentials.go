@@ -23,11 +23,15 @@ type credentialFile struct {
 	Keys    []credential `json:"keys"`
 }
 
-// A credential is used only while its provider has that address.
-type credential struct {
+// SavedKey names a key that is used only while its provider has that address.
+type SavedKey struct {
 	Provider string `json:"provider"`
 	Address  string `json:"address"`
-	Key      string `json:"key"`
+}
+
+type credential struct {
+	SavedKey
+	Key string `json:"key"`
 }
 
 func (c credential) isFor(spec providers.Spec) bool {
@@ -73,18 +77,35 @@ func (k *Keys) saved(spec providers.Spec) string {
 	return ""
 }
 
+// Saved lists the keys in credentials.json, those of providers that are gone included.
+func (k *Keys) Saved() (keys []SavedKey) {
+	f, _ := parseCredentials(read(k.paths.Credentials(), nil))
+	for _, c := range f.Keys {
+		keys = append(keys, c.SavedKey)
+	}
+	return keys
+}
+
 // Save stores a provider's key for all windows, in place of one that [Keys.Set] holds.
 func (k *Keys) Save(spec providers.Spec, key string) error {
-	// A file that is replaced keeps its mode, and a new one gets this one.
-	if err := os.Chmod(k.paths.Credentials(), 0o600); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	err := updateDataFile(k.paths, "credentials", parseCredentials, func(f *credentialFile) {
-		f.Version = credentialsVersion
-		f.Keys = append(slices.DeleteFunc(f.Keys, func(c credential) bool { return c.isFor(spec) }), credential{spec.Name, spec.Address(), key})
-	})
+	name := SavedKey{spec.Name, spec.Address()}
+	err := k.replaceSaved(name, credential{name, key})
 	if err == nil {
 		k.Set(spec.Name, "", "")
 	}
 	return err
+}
+
+// Delete forgets a saved key, which no window uses from then on.
+func (k *Keys) Delete(name SavedKey) error { return k.replaceSaved(name) }
+
+func (k *Keys) replaceSaved(name SavedKey, with ...credential) error {
+	// A file that is replaced keeps its mode, and a new one gets this one.
+	if err := os.Chmod(k.paths.Credentials(), 0o600); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return updateDataFile(k.paths, "credentials", parseCredentials, func(f *credentialFile) {
+		f.Version = credentialsVersion
+		f.Keys = append(slices.DeleteFunc(f.Keys, func(c credential) bool { return c.SavedKey == name }), with...)
+	})
 }

@@ -34,6 +34,8 @@ type Options struct {
 type Result struct {
 	Ref, Provider, Address string
 	Key                    string // with KeepsKey, if the user typed one
+	// Forgotten, if set, stands alone: it names the saved key that the user deleted instead.
+	Forgotten string
 }
 
 // flow holds the answers so far, which outlast a failed step.
@@ -43,8 +45,17 @@ type flow struct {
 	server server // zero for a provider that was picked from the config
 	spec   providers.Spec
 	key    string // as typed
+	keyFor string // the origin that key was typed for
 	model  string
+
+	forgotten string
 }
+
+// The answers to whether a key that is at hand is to be used.
+const (
+	useKey   = "Use that key"
+	otherKey = "Enter another key"
+)
 
 // A step returns the one that follows it, or nil after the last.
 type step func(context.Context) (step, error)
@@ -64,6 +75,9 @@ func Run(ctx context.Context, o Options) (Result, error) {
 		if next, err = next(ctx); err != nil {
 			return Result{}, err
 		}
+	}
+	if f.forgotten != "" {
+		return Result{Forgotten: f.forgotten}, nil
 	}
 	result := Result{Ref: f.spec.Name + "/" + f.model, Provider: f.spec.Name, Address: f.spec.Address()}
 	if o.KeepsKey {
@@ -94,9 +108,16 @@ func (f *flow) chooseServer(ctx context.Context) (step, error) {
 	for _, p := range others {
 		labels = append(labels, display.Line(p.Name+", from your config", display.MaxTitle))
 	}
+	saved := f.Keys.Saved()
+	if len(saved) > 0 {
+		labels = append(labels, forgetKey)
+	}
 	i, err := f.Dialog.Pick(ctx, "Connect a model", "", labels...)
 	if err != nil {
 		return nil, err
+	}
+	if i == len(servers)+len(others) {
+		return nil, f.forget(ctx, saved)
 	}
 	if i >= len(servers) {
 		f.spec = others[i-len(servers)]
@@ -128,12 +149,12 @@ func (f *flow) askAddress(ctx context.Context) (step, error) {
 // findKey asks for a key unless there is one, or the server seldom wants one.
 func (f *flow) findKey(ctx context.Context) (step, error) {
 	if f.key != "" {
-		return f.chooseModel, nil
+		return f.keepKey(ctx)
 	}
 	found, err := f.Keys.For(f.spec)(ctx)
 	switch {
 	case found.Value != "":
-		i, err := f.Dialog.Pick(ctx, f.keyTitle(), "There is one in "+found.Source+".", "Use that key", "Enter another key")
+		i, err := f.Dialog.Pick(ctx, f.keyTitle(), "There is one in "+found.Source+".", useKey, otherKey)
 		if i == 1 {
 			return f.askKey, nil
 		}
@@ -144,6 +165,19 @@ func (f *flow) findKey(ctx context.Context) (step, error) {
 		return f.chooseModel, f.readKey(ctx, true)
 	}
 	return f.chooseModel, nil
+}
+
+// keepKey asks before a key that was typed for one server goes to another.
+func (f *flow) keepKey(ctx context.Context) (step, error) {
+	if origin(f.spec) == f.keyFor {
+		return f.chooseModel, nil
+	}
+	i, err := f.Dialog.Pick(ctx, f.keyTitle(), display.Line("You typed one for "+f.keyFor+".", display.MaxMessage), otherKey, useKey)
+	if err == nil && i == 0 {
+		err = f.readKey(ctx, true)
+	}
+	f.keyFor = origin(f.spec)
+	return f.chooseModel, err
 }
 
 func (f *flow) keyTitle() string {
@@ -179,7 +213,7 @@ func (f *flow) readKey(ctx context.Context, optional bool) (err error) {
 		in.Message = "Leave it empty if the server needs none."
 	}
 	f.key, err = f.Dialog.Input(ctx, in)
-	f.key = strings.Trim(f.key, `"'`)
+	f.key, f.keyFor = strings.Trim(f.key, `"'`), origin(f.spec)
 	redact.Remember(f.key)
 	return err
 }

@@ -50,6 +50,15 @@ func (s server) provider(address string, configured []providers.Spec) providers.
 	return spec
 }
 
+// origin is the scheme, host and port of a provider's base URL.
+func origin(spec providers.Spec) string {
+	u, err := url.Parse(spec.BaseURL)
+	if err != nil {
+		return ""
+	}
+	return u.Scheme + "://" + strings.ToLower(u.Host)
+}
+
 // baseURL reads an address as users type it: perhaps with no scheme, or with an
 // endpoint's path. Its errors never quote it, as a key may have been pasted there.
 func baseURL(typed string) (string, error) {

@@ -55,7 +55,7 @@ export class Keys {
 
   async forget(): Promise<void> {
     const saved = (await this.store.list()).filter(({ secret }) => secret);
-    if (saved.length === 0) throw new Error("No key is saved in VS Code.");
+    if (saved.length === 0) throw new Error("No key is saved in VS Code. Connect a Model offers to forget one that was saved in a terminal or another editor.");
     const entry = (await pick(saved.map(itemOf), { placeholder: "Forget the key of which provider?" }))?.of;
     if (!entry) return;
     await this.queue.run(() => this.store.forget(entry));
