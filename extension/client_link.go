@@ -92,7 +92,8 @@ func (l *link) reply(id jsonrpc2.ID, result any, err error) {
 		raw, err = json.Marshal(result, lenient)
 	}
 	if err == nil {
-		if err = l.send(jsonrpc2.NewResponse(id, raw, nil), true); !errors.Is(err, errFrameTooLarge) {
+		err = l.send(jsonrpc2.NewResponse(id, raw, nil), true)
+		if !errors.Is(err, errFrameTooLarge) {
 			return
 		}
 		err = ReasonFrameTooLarge.Errorf("%v", err)

@@ -202,7 +202,8 @@ func TestChatFileHistoryActions(t *testing.T) {
 		if profile == editor.Plain {
 			w.Choose("an old question")
 		}
-		if empty.Pick("History"); profile == editor.Helix {
+		empty.Pick("History")
+		if profile == editor.Helix {
 			empty.Pick("an old question")
 		}
 		chat := w.WaitShown("an old question", "an old answer")
@@ -214,7 +215,8 @@ func TestChatFileHistoryActions(t *testing.T) {
 		if profile == editor.Plain {
 			w.Choose("Delete it")
 		}
-		if chat.Pick("Delete"); profile == editor.Helix {
+		chat.Pick("Delete")
+		if profile == editor.Helix {
 			chat.Pick("Delete it")
 		}
 		chat.WaitText("was deleted")

@@ -55,7 +55,8 @@ func brokenLinks(t *testing.T, tree fs.FS) (checked int, broken []string) {
 				if err == nil && link.IsAbs() {
 					continue
 				}
-				if checked++; err != nil || !linkResolves(t, tree, page, link) {
+				checked++
+				if err != nil || !linkResolves(t, tree, page, link) {
 					broken = append(broken, fmt.Sprintf("%s:%d: %s", page, i+1, match[1]))
 				}
 			}
@@ -116,7 +117,8 @@ func headingAnchors(lines []string) (anchors []string) {
 	for _, line := range lines {
 		if match := markdownHeading.FindStringSubmatch(line); match != nil {
 			anchor := strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-")
-			if seen[anchor]++; seen[anchor] > 1 {
+			seen[anchor]++
+			if seen[anchor] > 1 {
 				anchor = fmt.Sprintf("%s-%d", anchor, seen[anchor]-1)
 			}
 			anchors = append(anchors, anchor)

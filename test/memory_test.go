@@ -52,7 +52,8 @@ func TestAnEditInAHugeFileCopiesOnlyAPartOfIt(t *testing.T) {
 		t.Error("the buffer is not as the user corrected it")
 	}
 	peak := peakKiB(w.Process().Pid) << 10
-	if t.Logf("peak %d MiB", peak>>20); peak > 6*2*len(half) && !strings.Contains(fmt.Sprint(ownFlags()), "-race") {
+	t.Logf("peak %d MiB", peak>>20)
+	if peak > 6*2*len(half) && !strings.Contains(fmt.Sprint(ownFlags()), "-race") {
 		t.Errorf("the server's memory peaked at %d MiB", peak>>20)
 	}
 }

@@ -126,7 +126,8 @@ func TestPromptsSentBackToBackStayInOrder(t *testing.T) {
 		for i, stored := range w.recorded(first.ConversationID)[:len(want)] {
 			equal(t, stored.Prompt, want[i])
 			_, rest, found := strings.Cut(shown, want[i])
-			if shown = rest; !found {
+			shown = rest
+			if !found {
 				t.Fatalf("%q is shown out of order", want[i])
 			}
 		}

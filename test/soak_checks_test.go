@@ -57,7 +57,8 @@ func (s *soak) restingLevel() (level soakLevel) {
 	s.Until("the server to rest", func() bool {
 		last := level
 		level = s.level()
-		if last.HeapBytes, steady = level.HeapBytes, steady+1; last != level {
+		last.HeapBytes, steady = level.HeapBytes, steady+1
+		if last != level {
 			steady = 0
 		}
 		return steady == 5
@@ -141,7 +142,8 @@ func (s *soak) checkHistory() {
 					copies++
 				}
 			}
-			if found += copies; copies != 1 {
+			found += copies
+			if copies != 1 {
 				s.t.Errorf("conversation %s has %s %d times", id, job, copies)
 			}
 		}

@@ -63,7 +63,8 @@ func (s *soak) harming() func(*rand.Rand) {
 		if process == nil {
 			return
 		}
-		if turn++; kill {
+		turn++
+		if kill {
 			if process.Kill() == nil {
 				s.count(who + " killed")
 			}

@@ -146,7 +146,8 @@ func (s *soak) chat(r *rand.Rand, kind string, meanwhile func(*editor.Pending)) 
 	file, slot := s.pickFile(r), &s.chats[r.IntN(len(s.chats))]
 	job, arg := s.job(kind, file), obj{"uri": s.uri(file)}
 	s.mu.Lock()
-	if slot.turns++; slot.id != "" && slot.turns%5 != 0 {
+	slot.turns++
+	if slot.id != "" && slot.turns%5 != 0 {
 		arg["conversationId"] = slot.id
 	}
 	s.mu.Unlock()
@@ -160,7 +161,8 @@ func (s *soak) chat(r *rand.Rand, kind string, meanwhile func(*editor.Pending)) 
 	equal(s.t, result.Text, strings.Join(soakAnswer(job), ""))
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if slot.id = result.ConversationID; s.finished[slot.id] == nil {
+	slot.id = result.ConversationID
+	if s.finished[slot.id] == nil {
 		s.finished[slot.id] = map[string]string{}
 	}
 	s.finished[slot.id][job] = result.Text

@@ -65,7 +65,8 @@ func (v *turnView) End(o ui.Outcome) {
 func describe(attached []ui.Attachment) string {
 	names := make([]string, len(attached))
 	for i, at := range attached {
-		if names[i] = at.Name; at.First > 0 {
+		names[i] = at.Name
+		if at.First > 0 {
 			names[i] += fmt.Sprintf(", lines %d-%d", at.First, at.Last)
 		}
 	}

@@ -73,10 +73,10 @@ func EventOf(e ui.Event) Event {
 
 func attachedOf(attached []ui.Attachment) []string {
 	return listOf(attached, func(at ui.Attachment) string {
-		switch {
-		case at.First == 0:
+		switch at.First {
+		case 0:
 			return at.Name
-		case at.First == at.Last:
+		case at.Last:
 			return fmt.Sprintf("%s:%d", at.Name, at.First)
 		}
 		return fmt.Sprintf("%s:%d-%d", at.Name, at.First, at.Last)

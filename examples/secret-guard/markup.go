@@ -23,7 +23,8 @@ func (n *name) elementText(at int) []span {
 		closer = "]]>"
 	}
 	inside, _, closed := strings.Cut(n.text[start:], closer)
-	if inside = strings.TrimSpace(inside); !closed || !only(inside, inLine) || !isData && strings.Contains(inside, "<") {
+	inside = strings.TrimSpace(inside)
+	if !closed || !only(inside, inLine) || !isData && strings.Contains(inside, "<") {
 		return nil
 	}
 	return n.keep(span{start, start + len(inside)}, n.isLiteral)

@@ -88,7 +88,8 @@ func recall(t testing.TB, set string) (share float64, forms int) {
 				missed, example = missed+1, text
 			}
 		}
-		if caught += draws - missed; missed > 0 && *list {
+		caught += draws - missed
+		if missed > 0 && *list {
 			t.Logf("missed %d of %d: %q", missed, draws, example)
 		}
 	}
@@ -149,7 +150,8 @@ func (n *lineCounts) add(path string, entry fs.DirEntry, err error) error {
 		if before[i] == after[i] {
 			continue
 		}
-		if n.masked++; testFile.MatchString(filepath.ToSlash(path)) {
+		n.masked++
+		if testFile.MatchString(filepath.ToSlash(path)) {
 			n.maskedInTests++
 		}
 		if at := max(0, strings.Index(after[i], redacted)-60); *list {

@@ -33,7 +33,8 @@ func findEncodedKey(text string, start, _ int) []span {
 func findPuTTYKey(text string, _, end int) (body []span) {
 	for at := lineEnd(text, end); ; {
 		start := skip(text, at, isSpace)
-		if at = skip(text, start, isBase64); at == start || at != lineEnd(text, at) {
+		at = skip(text, start, isBase64)
+		if at == start || at != lineEnd(text, at) {
 			return body
 		}
 		body = append(body, span{start, at})

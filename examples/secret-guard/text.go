@@ -65,7 +65,8 @@ func endsLine(text string, at int) bool {
 // after returns the place behind the first of marks that stands at at, in any case.
 func after(text string, at int, marks ...string) (end int, found bool) {
 	for _, mark := range marks {
-		if end = at + len(mark); end <= len(text) && text[at]|0x20 == mark[0]|0x20 && strings.EqualFold(text[at:end], mark) {
+		end = at + len(mark)
+		if end <= len(text) && text[at]|0x20 == mark[0]|0x20 && strings.EqualFold(text[at:end], mark) {
 			return end, true
 		}
 	}

@@ -37,7 +37,8 @@ func (n *name) stringAt(at int, judge func(string) bool) []span {
 	found := n.keep(value, judge)
 	for found != nil {
 		next := skip(n.text, end, func(b byte) bool { return isSpace(b) || b == '+' || b == '\\' })
-		if value, end, ok = quoted(n.text, next); !ok || value.end-value.start < 8 || !isRandom(n.text[value.start:value.end]) {
+		value, end, ok = quoted(n.text, next)
+		if !ok || value.end-value.start < 8 || !isRandom(n.text[value.start:value.end]) {
 			break
 		}
 		found = append(found, value)

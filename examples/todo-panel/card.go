@@ -19,7 +19,8 @@ func card(root string, files map[string][]todo, muted bool) extension.Card {
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		name, _ := relative(root, path)
 		for _, t := range files[path] {
-			if rows++; rows <= maxRows {
+			rows++
+			if rows <= maxRows {
 				fmt.Fprintf(&body, "- %s:%d %s\n", escape(name), t.line, escape(t.text))
 			}
 		}

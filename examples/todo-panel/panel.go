@@ -101,7 +101,8 @@ func (p *panel) update(ctx context.Context, batch map[string]string) error {
 func (p *panel) read(path string) bool {
 	todos := scanFile(path)
 	changed := !slices.Equal(todos, p.files[path])
-	if p.files[path] = todos; len(todos) == 0 {
+	p.files[path] = todos
+	if len(todos) == 0 {
 		delete(p.files, path)
 	}
 	return changed

@@ -97,7 +97,8 @@ func walk(ctx context.Context, root string, visit func(path string)) (complete b
 		case entry.IsDir() && (err != nil || skipped(entry.Name())):
 			return fs.SkipDir
 		case entry.Type().IsRegular() && !skipped(entry.Name()):
-			if seen++; seen > maxFiles {
+			seen++
+			if seen > maxFiles {
 				return fs.SkipAll
 			}
 			visit(filepath.Join(root, name))

@@ -91,7 +91,8 @@ func socketPath(n node, root string) string {
 
 // resolve makes a manifest's path absolute.
 func resolve(path, root string) string {
-	if path = expand(path, root); filepath.IsAbs(path) {
+	path = expand(path, root)
+	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(root, path)

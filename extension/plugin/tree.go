@@ -84,7 +84,8 @@ func (t *tree) list(dir entry) []entry {
 	if err != nil {
 		t.warn(dir.path, "skipped: %v", withoutPath(err))
 	}
-	if t.entries += len(items); t.entries > maxScanEntries {
+	t.entries += len(items)
+	if t.entries > maxScanEntries {
 		t.stop(dir.path, maxScanEntries, "files and folders")
 		return nil
 	}
@@ -117,7 +118,8 @@ func (t *tree) read(file entry) (string, bool) {
 		t.warn(file.path, "skipped: larger than the limit of %d KiB", maxTemplateBytes>>10)
 		return "", false
 	}
-	if t.bytes += int(file.Size()); t.bytes > maxScanBytes {
+	t.bytes += int(file.Size())
+	if t.bytes > maxScanBytes {
 		t.stop(file.path, maxScanBytes>>20, "MiB of text")
 		return "", false
 	}

@@ -102,7 +102,8 @@ func transcript(messages []extension.Message, budget int) string {
 	slices.Sort(sizes)
 	share := budget
 	for i, size := range sizes {
-		if share = budget / (len(sizes) - i); size > share {
+		share = budget / (len(sizes) - i)
+		if size > share {
 			break
 		}
 		budget -= size

@@ -108,7 +108,8 @@ func (c *pluginChanger) install(ctx context.Context) error {
 	}
 	var outcome error
 	_, err := c.dialog.Input(ctx, ui.Input{Title: "Install a plugin", Message: "Give its folder or a git URL.", Check: func(source string) error {
-		if outcome = install(source); errors.Is(outcome, ui.ErrDismissed) || ctx.Err() != nil {
+		outcome = install(source)
+		if errors.Is(outcome, ui.ErrDismissed) || ctx.Err() != nil {
 			return nil
 		}
 		return outcome

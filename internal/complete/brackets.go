@@ -27,7 +27,8 @@ func (s *scanner) step(text string, i int) (unmatched bool) {
 	case s.escaped:
 		s.escaped = false
 	case s.quote != 0:
-		if s.escaped = c == '\\'; c == s.quote {
+		s.escaped = c == '\\'
+		if c == s.quote {
 			s.quote = 0
 		}
 	case c == '"' || c == '`' || c == '\'' && strings.Contains(firstLine(text[i+1:]), "'"): // not a lifetime or an apostrophe

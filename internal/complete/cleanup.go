@@ -52,7 +52,8 @@ func (s *site) clean(answer string, p progress) (text string, whole bool) {
 		text = text[:at]
 	}
 	end, stopped := s.extent(text, p != streaming)
-	if text = s.withoutOverlap(text[:end]); blank(text) {
+	text = s.withoutOverlap(text[:end])
+	if blank(text) {
 		text = ""
 	}
 	return text, whole || stopped
@@ -80,7 +81,8 @@ func (s *site) unwrap(text string) (_ string, ended bool) {
 			if code, _, closed := strings.Cut(firstLine(block), "```"); closed {
 				return code, true
 			}
-			if _, text, _ = strings.Cut(block, "\n"); strings.HasPrefix(text, "```") {
+			_, text, _ = strings.Cut(block, "\n")
+			if strings.HasPrefix(text, "```") {
 				return "", true
 			}
 		}
@@ -216,7 +218,8 @@ type blockEnd struct {
 }
 
 func (b *blockEnd) saw(line string) {
-	if b.last, b.any, b.gap = indent(line), true, false; b.base < 0 {
+	b.last, b.any, b.gap = indent(line), true, false
+	if b.base < 0 {
 		b.base = b.last
 	}
 }

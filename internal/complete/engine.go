@@ -138,7 +138,8 @@ func (a *Attempt) suggest() (string, error) {
 	}
 	var text string
 	err := e.WhenReady(ctx, func(g *host.Generation) (err error) {
-		if cfg, _ = e.Config.Current(); !a.wanted(cfg) {
+		cfg, _ = e.Config.Current()
+		if !a.wanted(cfg) {
 			return nil
 		}
 		if text, err = a.ask(g, cfg); err == nil {

@@ -79,7 +79,8 @@ func (d *draft) tryItem(want *Config, key, item string) bool {
 func (d *draft) statement(key string) (from, to int) {
 	line := indexLines(d.text).of(key)
 	for s := range statements(d.text) {
-		if from, to = to, to+len(s.text); s.line == line {
+		from, to = to, to+len(s.text)
+		if s.line == line {
 			break
 		}
 	}
@@ -115,7 +116,8 @@ func (d *draft) top() (start int) {
 	at := 0
 	for line := range strings.Lines(d.text) {
 		at += len(line)
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			start = at
 		} else if line[0] != '#' {
 			return start

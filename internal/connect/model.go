@@ -63,7 +63,8 @@ func (f *flow) models(ctx context.Context) ([]string, error) {
 	if len(listed) == 0 && err == nil && f.hasAddressStep() && len(names) == 0 && strings.Count(f.spec.BaseURL, "/") == 2 {
 		// A bare host was typed, and most servers have their API under /v1.
 		versioned := f.server.provider(f.spec.BaseURL+"/v1", f.file.Providers)
-		if listed, err = f.list(ctx, versioned); len(listed) > 0 {
+		listed, err = f.list(ctx, versioned)
+		if len(listed) > 0 {
 			f.spec = versioned
 		}
 	}

@@ -177,7 +177,8 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 		return fail(err)
 	}
 	if routing.Model != asked {
-		if model, unknown = s.Model(g, routing.Model); unknown != nil {
+		model, unknown = s.Model(g, routing.Model)
+		if unknown != nil {
 			unknown = fmt.Errorf("a plugin rerouted the request: %w", unknown)
 		}
 	}

@@ -26,7 +26,8 @@ type Model struct {
 // Model resolves a ref. An empty one means the default model.
 func (s *Service) Model(g *host.Generation, ref string) (*Model, error) {
 	cfg, _ := s.config.Current()
-	if ref = cmp.Or(ref, cfg.DefaultModel); strings.HasPrefix(ref, host.RefPrefix) {
+	ref = cmp.Or(ref, cfg.DefaultModel)
+	if strings.HasPrefix(ref, host.RefPrefix) {
 		d, err := g.Model(ref)
 		if err != nil {
 			return nil, err

@@ -41,7 +41,7 @@ func Tail(text string, limit int) string {
 	reach := min(len(text), at+min(limit/2, MaxSecretBytes))
 	if found := strings.IndexByte(text[at-1:reach], '\n'); found >= 0 {
 		at = afterWrapped(text[:reach], at+found)
-	} else if found = strings.IndexAny(text[at-1:reach], ",;"); found >= 0 {
+	} else if found := strings.IndexAny(text[at-1:reach], ",;"); found >= 0 {
 		at += found
 	} else if start, end := wordAround(text, at); end-start <= MaxSecretBytes {
 		at = end

@@ -98,7 +98,8 @@ func inStyleOf(text, before, after string) (string, string) {
 			}
 		}
 		if marked := bom.Has(text); marked != bom.Has(after) {
-			if s = bom.Trim(s); marked {
+			s = bom.Trim(s)
+			if marked {
 				s = bom.Mark + s
 			}
 		}

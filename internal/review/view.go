@@ -74,7 +74,8 @@ func hunkViews(hunks []reviewHunk, before, after workspace.Text) (views []ui.Hun
 		if !aligned || !alsoAligned { // Both sides have some of a line that changes in part.
 			original.End, proposed.End = before.LineAt(h.Start+len(h.Old))+1, after.LineAt(h.Start+growth+len(h.New))+1
 		}
-		if growth += len(h.New) - len(h.Old); !h.taken {
+		growth += len(h.New) - len(h.Old)
+		if !h.taken {
 			views = append(views, ui.Hunk{ID: h.id, Original: original, Proposed: proposed})
 		}
 	}

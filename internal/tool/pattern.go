@@ -97,7 +97,8 @@ func literalsOf(re *syntax.Regexp) (found []literal) {
 	case syntax.OpAlternate:
 		for _, choice := range re.Sub {
 			own := literalsOf(choice)
-			if found = append(found, own...); own == nil || len(found) > maxLiterals {
+			found = append(found, own...)
+			if own == nil || len(found) > maxLiterals {
 				return nil
 			}
 		}

@@ -24,7 +24,8 @@ func (w *Workspace) Confirm(ctx context.Context, before *Document, want Text, li
 		}
 		text := before.Text
 		for _, change := range doc.ChangesSince(before) {
-			if text = text.With([]Change{change}); reached(text) {
+			text = text.With([]Change{change})
+			if reached(text) {
 				confirmed = doc
 			}
 		}

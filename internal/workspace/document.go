@@ -45,7 +45,8 @@ func (d *Document) ChangesSince(old *Document) []Change {
 		if r == d.latest {
 			return changes
 		}
-		if r = r.next.Load(); r != nil {
+		r = r.next.Load()
+		if r != nil {
 			changes = append(changes, r.Change)
 		}
 	}

@@ -114,7 +114,8 @@ func (w *Workspace) aliases(u uri.URI, at location) (*Document, []uri.URI) {
 	}
 	for _, b := range w.buffers() {
 		if b.real() == at.real {
-			if add(b.doc.URI); doc == nil {
+			add(b.doc.URI)
+			if doc == nil {
 				doc = b.doc
 			}
 		}

@@ -114,7 +114,8 @@ func (w *Workspace) RootOf(u uri.URI) (root, name string) {
 	}
 	path := PathOf(u)
 	if path == "" {
-		if name = strings.Trim(u.Path(), "/"); name == "" {
+		name = strings.Trim(u.Path(), "/")
+		if name == "" {
 			name = "untitled"
 		}
 		return "", name

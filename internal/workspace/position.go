@@ -60,7 +60,8 @@ func (t Text) Offset(p Position, e Encoding) int {
 	}
 	for left := int(p.Character) - at; at < len(line); {
 		r, size := utf8.DecodeRuneInString(line[at:])
-		if left -= e.width(r, size); left < 0 {
+		left -= e.width(r, size)
+		if left < 0 {
 			break
 		}
 		at += size

@@ -46,7 +46,8 @@ func (d *nativeDecoder) Take(_, data string) (last bool, err error) {
 	}
 	text := cmp.Or(e.Response, e.Content)
 	d.Send(extension.ChunkText, text)
-	if last = e.Done || e.Stop; last {
+	last = e.Done || e.Stop
+	if last {
 		counted := usage{Prompt: cmp.Or(e.Read, e.Evaluated), Completion: cmp.Or(e.Written, e.Predicted), CacheHit: e.Timings.Cached}
 		d.Usage, d.cutOff = counted.counts(), e.DoneReason == "length" || e.StopType == "limit"
 	}

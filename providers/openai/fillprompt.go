@@ -59,14 +59,16 @@ func templateOf(format string) *template {
 func cutTemplate(text, fileMark string, stops ...string) *template {
 	t := &template{fileMark: fileMark, stops: stops}
 	first, second := "{prefix}", "{suffix}"
-	if t.suffixFirst = strings.Index(text, second) < strings.Index(text, first); t.suffixFirst {
+	t.suffixFirst = strings.Index(text, second) < strings.Index(text, first)
+	if t.suffixFirst {
 		first, second = second, first
 	}
 	t.opening, text, _ = strings.Cut(text, first)
 	t.middle, t.closing, _ = strings.Cut(text, second)
 	for _, part := range []string{t.opening, t.middle, t.closing} {
 		// Only what looks like a token stops an answer; plain words may occur in code.
-		if part = strings.TrimSpace(part); strings.HasSuffix(part, ">") || strings.HasSuffix(part, "]") {
+		part = strings.TrimSpace(part)
+		if strings.HasSuffix(part, ">") || strings.HasSuffix(part, "]") {
 			t.stops = append(t.stops, part)
 		}
 	}

@@ -43,7 +43,8 @@ func TestAnOverflowOrAFaultTeachesNothingElse(t *testing.T) {
 	} {
 		m := refusing(t, "", status, words)
 		call, _ := fullChat()
-		if run(open(t, spec{BaseURL: m.URL}), call); len(m.Requests()) != 1 {
+		run(open(t, spec{BaseURL: m.URL}), call)
+		if len(m.Requests()) != 1 {
 			t.Errorf("%s: %d requests", words, len(m.Requests()))
 		}
 	}
@@ -110,7 +111,8 @@ func TestABadCallByTheModelDoesNotCostItsTools(t *testing.T) {
 	m.Script(reply{Status: 400, Body: `{"error":{"code":"tool_use_failed",` +
 		`"message":"Tool call validation failed: parameters for tool f did not match schema: additionalProperties 'x' not allowed"}}`})
 	call, _ := fullChat()
-	if run(open(t, spec{BaseURL: m.URL}), call); call.Memory.Changes() != 0 {
+	run(open(t, spec{BaseURL: m.URL}), call)
+	if call.Memory.Changes() != 0 {
 		t.Errorf("learned %b", call.Memory.Changes())
 	}
 }

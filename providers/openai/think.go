@@ -50,7 +50,8 @@ func (s *thinkSplitter) write(text string, send func(kind, text string)) {
 		text, s.state = rest, afterThinking
 	}
 	if s.state == afterThinking {
-		if text = strings.TrimLeft(text, "\r\n"); text == "" {
+		text = strings.TrimLeft(text, "\r\n")
+		if text == "" {
 			return
 		}
 	}

@@ -49,7 +49,8 @@ func survey(root string) (items []item, warnings []string, err error) {
 		if it.info.Mode().IsRegular() {
 			size += it.info.Size()
 		}
-		if items = append(items, it); size > maxPackageBytes || len(items) > maxPackageFiles {
+		items = append(items, it)
+		if size > maxPackageBytes || len(items) > maxPackageFiles {
 			return fmt.Errorf("the package is over the limit of %d MiB or %d files; \"plugin link\" uses a folder without copying it",
 				maxPackageBytes>>20, maxPackageFiles)
 		}

@@ -100,7 +100,8 @@ func (s Store) admit(dir string, o Options) (*plugin.Plugin, error) {
 	if p.Err != nil {
 		return nil, p.Err
 	}
-	if p.Name = cmp.Or(o.Name, p.Name); !plugin.ValidName(p.Name) {
+	p.Name = cmp.Or(o.Name, p.Name)
+	if !plugin.ValidName(p.Name) {
 		return nil, fmt.Errorf("--name %q must be 1 to 64 letters, digits, '.', '_' or '-', and start with a letter or digit", p.Name)
 	}
 	l, err := readList(s.listFile())

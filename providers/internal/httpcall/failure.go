@@ -115,7 +115,8 @@ func (c *Call) secrets() []string {
 		}
 	}
 	for _, value := range candidates {
-		if value = strings.TrimPrefix(value, "Bearer "); len(value) >= minHeaderSecret {
+		value = strings.TrimPrefix(value, "Bearer ")
+		if len(value) >= minHeaderSecret {
 			secrets = append(secrets, value)
 		}
 	}
