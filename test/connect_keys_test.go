@@ -48,3 +48,15 @@ func TestSetupForgetsTheKeyOfAProviderThatIsGone(t *testing.T) {
 	equal(t, w.holders("kept-0123456789"), []string{"credentials.json"})
 	equal(t, w.modeOf(filepath.Join(w.home, "credentials.json")), 0o600)
 }
+
+func TestSavedKeysInTheWorkspaceReachNoModel(t *testing.T) {
+	w := newWorld(t)
+	w.home = w.path("data")
+	w.setenv("REASONIX_LS_HOME", w.home)
+	w.write("data/credentials.json", `{"version":1,"keys":[{"provider":"old","address":"http://localhost:1","key":"`+typedKey+`"}]}`)
+	w.config("[permissions]\nbash = 'allow'")
+	w.start().carriesOut(chatRead("data/credentials.json"), chatCall("grep", obj{"pattern": "typed-"}), chatBash("cat data/credentials.json"))
+	has(t, w.sent(), "localhost:1") // The command did run.
+	lacks(t, w.sent()+w.Log(), typedKey)
+	equal(t, w.holders(typedKey), []string{"credentials.json"})
+}

@@ -80,3 +80,12 @@ func TestNvimInstallsNoPluginWithoutAgreement(t *testing.T) {
 	u.command("Reasonix plugin list")
 	u.sees("There are none")
 }
+
+func TestNvimTakesNoFolderForAPluginsURL(t *testing.T) {
+	w := newWorld(t)
+	w.fakeGit("echo it was fetched >&2")
+	w.skillsPackage("git@git.example:o/r", "6.6.6")
+	u := w.inNvim("", "a.txt").connected()
+	u.command("Reasonix plugin install git@git.example:o/r")
+	u.sees("can't fetch")
+}

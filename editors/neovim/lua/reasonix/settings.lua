@@ -29,7 +29,8 @@ function commands.plugin(call)
       ui.view_reply("plugins", status.plugins(result.plugins))
     end)
   elseif action == "install" then
-    local folder = subject and vim.fn.fnamemodify(ui.path(subject), ":p")
+    -- With a colon before any slash it is a git URL, whatever folder has that name.
+    local folder = subject and not subject:find("^[^/\\]+:") and vim.fn.fnamemodify(ui.path(subject), ":p")
     in_steps("plugin", { ["do"] = action, source = folder and vim.fn.isdirectory(folder) == 1 and folder or subject })
   else
     in_steps("plugin", { ["do"] = action ~= "" and action or nil, name = subject })
