@@ -17,7 +17,7 @@ export default defineConfig(
     files: ["src/**/*.ts"],
     ignores: ["src/rules/keyboard.ts"],
     rules: {
-      "no-restricted-properties": ["error", ...["showTextDocument", "showQuickPick", "showInputBox", "createQuickPick", "createInputBox", "createWebviewPanel"].map((property) =>
+      "no-restricted-properties": ["error", ...["showTextDocument", "showQuickPick", "showInputBox", "showOpenDialog", "createQuickPick", "createInputBox", "createWebviewPanel"].map((property) =>
         ({ property, message: "It takes the keyboard: go through src/rules/keyboard.ts." }))],
     },
   },

@@ -1,6 +1,6 @@
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import { runServer } from "../bootstrap";
-import { offer, pick } from "../rules/keyboard";
+import { offer, pick, pickPaths } from "../rules/keyboard";
 import { isRefusal, type Server } from "../server";
 import type { Steps } from "../steps";
 import { withoutIcons } from "../text";
@@ -74,7 +74,7 @@ export class PluginManager {
   }
 
   private async installFolder(): Promise<void> {
-    const [folder] = await vscode.window.showOpenDialog({ title: "The plugin's folder", canSelectFolders: true, canSelectFiles: false }) ?? [];
+    const [folder] = await pickPaths("The plugin's folder", "folders");
     if (folder) await this.send({ do: "install", source: folder.fsPath });
   }
 
