@@ -11,7 +11,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/shape"
 )
 
-type message struct {
+type apiMessage struct {
 	Role    string  `json:"role"`
 	Content []block `json:"content"` // never empty
 }
@@ -37,17 +37,17 @@ func (b block) isThinking() bool { return b.Type == "thinking" || b.Type == "red
 // conversation splits off the opening system messages, and merges the rest into
 // turns that alternate. A later system message stays in place as user text, so
 // that the cached prefix and the signatures before it hold.
-func (p *provider) conversation(call providers.Call) (system []block, messages []message) {
+func (p *provider) conversation(call providers.Call) (system []block, messages []apiMessage) {
 	history := call.Request.Messages
 	for len(history) > 1 && history[0].Role == extension.RoleSystem {
 		system, history = append(system, text(history[0].Content)...), history[1:]
 	}
 	for i := range history {
 		m := &history[i]
-		next := message{Role: extension.RoleUser}
+		next := apiMessage{Role: extension.RoleUser}
 		switch m.Role {
 		case extension.RoleAssistant:
-			next = message{m.Role, p.assistant(m, call.Model)}
+			next = apiMessage{m.Role, p.assistant(m, call.Model)}
 		case extension.RoleTool:
 			next.Content = []block{{Type: "tool_result", ToolUseID: callID(m.ToolCallID), Content: m.Content}}
 		default:

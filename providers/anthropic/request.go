@@ -67,7 +67,7 @@ func askNoThinking(body object, changes adapt.Changes) {
 }
 
 // askThinking starts from adaptive thinking for Claude, and from a budget for other models.
-func (p *provider) askThinking(body object, model string, changes adapt.Changes, limit int, messages []message) {
+func (p *provider) askThinking(body object, model string, changes adapt.Changes, limit int, messages []apiMessage) {
 	adaptive := (strings.Contains(model, "claude-") || p.Spec.Thinking == "adaptive") != changes.Has(adapt.OtherThinkingType)
 	switch {
 	case p.deepSeek:
@@ -86,7 +86,7 @@ func (p *provider) askThinking(body object, model string, changes adapt.Changes,
 
 // resumesWithoutThinking reports a tool loop that didn't open with thinking.
 // Models with a budget can't start to think in the middle of one.
-func resumesWithoutThinking(messages []message) bool {
+func resumesWithoutThinking(messages []apiMessage) bool {
 	opener := len(messages)
 	for opener >= 2 && messages[opener-1].Content[0].Type == "tool_result" {
 		opener -= 2
