@@ -103,7 +103,7 @@ func TestLimitsOnWhatAModelSends(t *testing.T) {
 }
 
 func TestLimitOnTheNestingOfASidecarsAnswer(t *testing.T) {
-	w := newWorld(t)
+	w := newWorldAlone(t)
 	p := w.plugin("deep")
 	p.Required = true
 	p.On(extension.PointInputReceive, puppet.When("nest", func(c *puppet.Call) any {

@@ -29,7 +29,7 @@ func TestTypingInAHugeLineKeepsNoCopiesForAProposal(t *testing.T) {
 }
 
 func TestAnEditInAHugeFileCopiesOnlyAPartOfIt(t *testing.T) {
-	w := newWorld(t)
+	w := newWorldAlone(t)
 	w.opts.Features = editor.AllFeatures
 	const lines = 500_000
 	half := strings.Repeat(strings.Repeat("x", 49)+"\n", lines)

@@ -45,6 +45,12 @@ func newWorld(t testing.TB) *world {
 	if t, ok := t.(*testing.T); ok {
 		t.Parallel()
 	}
+	return newWorldAlone(t)
+}
+
+// newWorldAlone leaves the machine to one test, whose work must fit in a time limit of the server's.
+func newWorldAlone(t testing.TB) *world {
+	t.Helper()
 	dependOnSources()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)

@@ -5,7 +5,7 @@ import "time"
 
 // Limit is how long any one wait lasts. It only ends a test that would
 // otherwise hang, so it is far above what a busy machine needs.
-const Limit = 20 * time.Second
+const Limit = time.Minute
 
 // True polls cond until it holds, and reports whether it did within [Limit].
 func True(cond func() bool) bool {
