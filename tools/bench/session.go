@@ -81,7 +81,7 @@ func (s *session) start() error {
 func (s *session) initialize() error {
 	_, err := s.call("initialize", obj{
 		"workspaceFolders": []obj{{"uri": uri.File(s.root()), "name": "project"}},
-		"capabilities":     obj{"textDocument": obj{"inlineCompletion": obj{}}},
+		"capabilities":     obj{"textDocument": obj{"inlineCompletion": obj{}}, "workspace": obj{"workspaceEdit": obj{"documentChanges": true}}},
 	}, nil)
 	s.notify("initialized", obj{})
 	return err
