@@ -37,7 +37,9 @@ func (c *commands) submit(args wire.SubmitArgs) (job[wire.Null], error) {
 		answers = ui.Answers{}
 		maps.Copy(answers, *args.Values)
 	}
-	return noResult(func(ctx context.Context) error { return c.app.Plugins.Submit(ctx, args.Plugin, args.SurfaceID, answers) }), nil
+	return noResult(func(ctx context.Context) error {
+		return c.app.Plugins.Submit(ctx, args.Plugin, args.SurfaceID, answers)
+	}), nil
 }
 
 func (c *commands) panel(args wire.PanelArgs) (job[wire.PanelResult], error) {
