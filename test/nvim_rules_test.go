@@ -267,3 +267,16 @@ func TestNvimShowsTheWaitForARetry(t *testing.T) {
 	u.press("C-c")
 	u.holds("reasonix://prompt", "my prompt")
 }
+
+func TestNvimKeepsUnansweredPromptsWhenItQuits(t *testing.T) {
+	w := newWorld(t)
+	u := w.inNvim("").inChat()
+	w.says("Answered.")
+	u.press("early", "C-s")
+	u.sees("Answered.", "Retry")
+	w.stalls("half", "never")
+	u.press("irunning", "C-s", "iqueued", "C-s")
+	u.sees("half")
+	u.is("#require('reasonix.chat').turns()", "3")
+	u.restart().inChat().holds("reasonix://prompt", "running\n\nqueued")
+}

@@ -6,6 +6,7 @@ local M = {}
 
 local prompts = {} ---@type string[] oldest first
 local browsing ---@type { at: integer, texts: table<integer, string> }? with what was typed at each place
+local unanswered = {} ---@type string[] prompts that were sent, and whose turns have not ended
 local forms = {} ---@type table<string, table<string, any>>
 
 --- The last edit instruction, until its edit has succeeded.
@@ -44,6 +45,28 @@ function M.remember(prompt)
     return other ~= prompt
   end, prompts)
   vim.list_extend(prompts, aside ~= "" and { aside, prompt } or { prompt })
+end
+
+--- Keeps a prompt that was sent, in case Neovim quits before its turn has ended.
+---@param prompt string
+function M.hold(prompt)
+  table.insert(unanswered, prompt)
+end
+
+---@param prompt string whose turn has ended
+function M.release(prompt)
+  for index, other in ipairs(unanswered) do
+    if other == prompt then
+      table.remove(unanswered, index)
+      return
+    end
+  end
+end
+
+--- What would go with Neovim, apart from the prompt buffer.
+---@return string[]
+local function in_memory()
+  return vim.list_extend(vim.list_extend(vim.list_slice(unanswered), { M.instruction }), { M.reason })
 end
 
 --- Empties the prompt buffer and returns its text. A draft that was set aside to recall this one comes back.
@@ -107,7 +130,9 @@ function M.keep(buf)
     buffer = buf,
     once = true,
     callback = function()
-      local text = vim.trim(take_aside() .. "\n\n" .. M.text(buf))
+      local texts = vim.v.exiting ~= vim.NIL and in_memory() or {}
+      vim.list_extend(texts, { vim.trim(take_aside() .. "\n\n" .. M.text(buf)) })
+      local text = vim.trim(table.concat(texts, "\n\n"))
       if text ~= "" then
         vim.fn.mkdir(folder, "p", "0700")
         vim.fn.writefile(vim.split(text .. "\n", "\n"), file, "a") -- Another Neovim may have left one.

@@ -86,8 +86,10 @@ function send(prompt)
     local argument =
       vim.tbl_extend("force", prompt.retry or ask_argument(prompt), { conversationId = conversation.id, wait = true })
     client.execute(prompt.retry and "retry" or "ask", argument, function()
+      drafts.release(prompt.text)
       remove(prompt)
     end, function(message)
+      drafts.release(prompt.text)
       local never_started = remove(prompt)
       if never_started then
         M.give_back(prompt)
@@ -107,6 +109,7 @@ end
 ---@param prompt reasonix.Prompt
 function M.add(prompt)
   drafts.remember(prompt.text)
+  drafts.hold(prompt.text)
   table.insert(queue, prompt)
   if #queue == 1 then
     send(queue[1])
@@ -148,6 +151,7 @@ end
 
 function M.reset()
   for _, prompt in ipairs(vim.list_extend(steering, queue)) do
+    drafts.release(prompt.text)
     M.give_back(prompt)
   end
   queue, steering = {}, {}

@@ -56,7 +56,7 @@ function M.follow()
     set(WAITING, items)
   elseif ours.title == WAITING then
     vim.fn.setqflist({}, "u", { id = list_id, items = items })
-    if is_current() then
+    if is_current() and vim.bo.buftype ~= "quickfix" then -- Closing it under the cursor would move that.
       vim.cmd.cclose()
     end
   end
