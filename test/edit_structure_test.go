@@ -18,7 +18,7 @@ func TestEditTakesAnAnswerApartByStructure(t *testing.T) {
 		"chinese.go":     {line, "这是修改后的代码：" + block + "希望有帮助。", fixed},
 		"no fence.go":    {line, "这是修改后的代码：\n\nx := 1", fixed},
 		"unknown.yml":    {"«a: 0\n»", "voilà\n```yaml\na: 1\n```", "a: 1\n"},
-		"prose.md":       {"«Teh cat sat.\n»", "Korrigiert:\n```\nThe cat sat.\n```", "The cat sat.\n"},
+		"prose.md":       {"«Thw cat sat.\n»", "Korrigiert:\n```\nThe cat sat.\n```", "The cat sat.\n"},
 		"numbers.go":     {line, "2→x := 1", fixed},
 		"comment.py":     {"«def f(a):\n    return a\n»", "def f(a):\n    # The input remains unchanged.\n    return a[:]", "def f(a):\n    # The input remains unchanged.\n    return a[:]\n"},
 		"deleted.go":     {"a\n«func f() {\n}\n»b\n", "```go\n```", "a\nb\n"},
