@@ -58,7 +58,10 @@ func TestEmacsChatsThroughTheProjectsServer(t *testing.T) {
 			e.pick("Send")
 			e.sees("Choose an option")
 			e.press("Enter")
-			e.sees("It is one metre.")
+			e.until("the answer", func(screen string) bool {
+				e.press("C-e") // After a question, Eglot may report no edit until the next key.
+				return strings.Contains(screen, "It is one metre.")
+			})
 			has(t, e.sent(), "What is in @src/units.js?", "// unsaved", "from-the-42")
 			e.serverPID()
 		})
