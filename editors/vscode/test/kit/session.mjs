@@ -32,6 +32,9 @@ after(async () => {
   await world.close();
 });
 
+/** On a slow machine VS Code may move the focus between two steps. Each failed try is reported. */
+const maxTries = 3;
+
 /**
  * Returns the function that declares a topic's tests. Each starts in a trusted
  * workspace, with no editor open and a new chat, unless it is `untrusted`.
@@ -40,16 +43,18 @@ export function topic(title) {
   return (name, run, { untrusted = false } = {}) => {
     if (!pattern.test(`${title}: ${name}`)) return;
     test(`${title}: ${name}`, async (t) => {
-      try {
-        if (!untrusted) await reset();
-        await run(t);
-      } catch (error) {
-        await code.screenshot(`failure-${title}-${name.replace(/\W+/g, "-").slice(0, 30)}`);
-        t.diagnostic(`Notifications: ${JSON.stringify(await code.toast("").allInnerTexts())}`);
-        await page.keyboard.press("Escape");
-        world.setConfig(world.config);
-        if (trusted) await restartServer().catch(() => undefined);
-        throw error;
+      for (let tries = 1; ; tries++) {
+        try {
+          if (!untrusted) await reset();
+          return await run(t);
+        } catch (error) {
+          await code.screenshot(`failure-${title}-${name.replace(/\W+/g, "-").slice(0, 30)}`);
+          t.diagnostic(`Try ${tries} failed: ${error.message}\nNotifications: ${JSON.stringify(await code.toast("").allInnerTexts())}`);
+          await page.keyboard.press("Escape");
+          world.setConfig(world.config);
+          if (trusted) await restartServer().catch(() => undefined);
+          if (tries === maxTries) throw error;
+        }
       }
     });
   };

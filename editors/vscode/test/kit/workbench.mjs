@@ -82,6 +82,8 @@ export class Workbench {
   async quickOpen(query, row) {
     await this.page.locator(".command-center-center").click();
     await this.page.locator(".quick-input-box input").fill(query);
+    // The row may be on show before the list is filtered, and then it moves from under the click.
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: row }).locator(".highlight").first().waitFor();
     await this.pick(row);
   }
 
