@@ -47,8 +47,9 @@ test("Stop gives back a queued prompt, and Up recalls earlier ones", async () =>
 test("a failed edit keeps its instruction", async () => {
   await edit("kept.txt", "text\n");
   await code.keys("Shift+End");
-  (await askEdit("A long instruction")).fail(400, "not now");
+  (await askEdit("A long instruction")).fail(402, "not now");
   await code.toast("not now").getByRole("button", { name: "Retry" }).waitFor();
+  await code.command("View: Focus Active Editor Group");
   await code.keys("Control+Alt+k");
   await page.locator(".quick-input-title", { hasText: "Edit kept.txt:1" }).waitFor();
   assert.equal(await page.locator(".quick-input-box input").inputValue(), "A long instruction");
