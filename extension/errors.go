@@ -27,6 +27,13 @@ const (
 	ReasonStreamCancelled       Reason = "stream_cancelled"
 )
 
+// The error reasons that only reasonix-ls gives.
+const (
+	ReasonBusy         Reason = "busy"          // an earlier call has yet to end
+	ReasonRefused      Reason = "refused"       // by an exclusion, a guard, the budget or the user
+	ReasonStaleVersion Reason = "stale_version" // read the document again
+)
+
 // Errorf returns the JSON-RPC error for r, with the code and the data that the
 // protocol gives it.
 func (r Reason) Errorf(format string, args ...any) error {
@@ -38,6 +45,8 @@ func (r Reason) Errorf(format string, args ...any) error {
 		code = jsonrpc2.MethodNotFound
 	case ReasonInvalidParams:
 		code = jsonrpc2.InvalidParams
+	case ReasonBusy:
+		code, retryable = -32099, true
 	case ReasonInternal:
 		code, retryable = jsonrpc2.InternalError, true
 	case ReasonContentRefExpired, ReasonInterceptTimeout, ReasonShutdownTimeout,

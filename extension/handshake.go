@@ -94,6 +94,7 @@ type Declaration struct {
 	UIActions          []UIActionDecl       `json:"uiActions,omitempty"`
 	Tools              []string             `json:"tools,omitempty"`
 	ToolSpecs          []ToolSpec           `json:"toolSpecs,omitempty"`
+	Mentions           []string             `json:"mentions,omitempty"`   // schemes; only for reasonix-ls
 	ComponentID        string               `json:"componentId,omitzero"` // protocol 2
 	Provides           []Provision          `json:"provides,omitempty"`   // protocol 2
 	Requires           []Requirement        `json:"requires,omitempty"`   // protocol 2
