@@ -86,30 +86,6 @@ func checkPattern(n node, _, rel string) {
 	}
 }
 
-// readHooks keeps what identifies each hook. The rest only matters to a host
-// that runs them.
-func readHooks(tables ...node) []Hook {
-	var hooks []Hook
-	seen := map[Hook]bool{}
-	for _, table := range tables {
-		events := table.object()
-		for _, event := range events.names() {
-			for _, item := range events.get(event).list() {
-				o := item.object()
-				hook := Hook{event, o.get("command").text(), o.get("contextFile").text()}
-				if hook.Command+hook.ContextFile != "" && !seen[hook] {
-					seen[hook] = true
-					hooks = append(hooks, hook)
-				}
-			}
-		}
-		if len(events.members) > 0 {
-			table.warn(notRun)
-		}
-	}
-	return hooks
-}
-
 // readServers keeps the first server of each name.
 func readServers(tables ...node) []MCPServer {
 	var servers []MCPServer

@@ -160,6 +160,9 @@ func (p *Plugin) read(top object) {
 		requires.ignore("it needs protocol 2")
 	}
 	p.Contributes = readContributions(top, p.Root)
+	if apiProtocol(top.get("apiVersion")) != 2 { // Reasonix imports hooks/hooks.json into these
+		p.Contributes.Hooks = append(p.Contributes.Hooks, readClaudeHooks(node{report: top.report}, p.Root)...)
+	}
 	top.warnUnknown()
 }
 

@@ -274,24 +274,19 @@ func TestExeIsTriedOnWindowsOnly(t *testing.T) {
 	}
 }
 
-func TestHooksAndServersAreKeptAndReported(t *testing.T) {
+func TestServersAreKeptAndReported(t *testing.T) {
 	p := load(t, folder(t), v2(`
-		"hooks": {"Stop": [{"command": "bye", "timeout": 10}, {}]},
 		"mcpServers": {"docs": {"command": "docs-server"}},
 		"contributes": {
-			"hooks": {"Stop": [{"command": "bye", "timeout": 10}], "SessionStart": [{"contextFile": "a.md"}]},
 			"mcpServers": {"docs": {"command": "docs-server"}, "web": {"url": "https://mcp.example"}}}`))
 	want := Contributions{
-		Hooks:      []Hook{{Event: "Stop", Command: "bye"}, {Event: "SessionStart", ContextFile: "a.md"}},
 		MCPServers: []MCPServer{{Name: "docs", Command: "docs-server"}, {Name: "web", URL: "https://mcp.example"}},
 	}
 	if !reflect.DeepEqual(p.Contributes, want) {
 		t.Errorf("got %+v", p)
 	}
-	for _, key := range []string{"hooks", "contributes.mcpServers"} {
-		if !slices.Contains(p.Warnings, key+": "+notRun) {
-			t.Errorf("%s is not reported in %q", key, p.Warnings)
-		}
+	if !slices.Contains(p.Warnings, "contributes.mcpServers: "+notRun) {
+		t.Errorf("they are not reported in %q", p.Warnings)
 	}
 }
 

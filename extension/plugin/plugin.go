@@ -77,11 +77,6 @@ type Contributions struct {
 	MCPServers []MCPServer
 }
 
-// Hook is a command, or a file of context, that Reasonix attaches to an event.
-type Hook struct {
-	Event, Command, ContextFile string
-}
-
 // MCPServer is a server that Reasonix starts by Command or reaches at URL.
 type MCPServer struct {
 	Name, Command, URL string
