@@ -129,6 +129,7 @@ func (p initializeParams) traits() client.Traits {
 		FileOperations:  edit.FileOperations.V,
 
 		BlocksOnCommands:      p.isEglot(),
+		DialogsTakeKeys:       p.isEglot(),
 		CRIsText:              helix || p.ClientInfo.V.Name == "Neovim",
 		ProgressHidesMessages: helix, BlockCursor: helix, SortsActions: helix, HidesResults: helix, EditsStickToPages: helix,
 	}

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 )
 
 // emacs is the real editor with Eglot, set up as docs/editors.md says.
@@ -57,18 +56,9 @@ func TestEmacsChatsThroughTheProjectsServer(t *testing.T) {
 			e.sees("## Next prompt")
 			e.types("What is in @src/units.js?")
 			e.pick("Send")
-			e.sees("Choose an option")
-			e.press("Enter")
-			pressed := time.Now()
-			e.until("the answer", func(screen string) bool {
-				// After a question, Eglot may report no edit until the next key.
-				// It reports when Emacs is idle, so the keys must be far apart.
-				if time.Since(pressed) > 5*time.Second {
-					e.press("C-e")
-					pressed = time.Now()
-				}
-				return strings.Contains(screen, "It is one metre.")
-			})
+			e.sees("answer with a code action")
+			e.pick("Allow")
+			e.sees("It is one metre.")
 			has(t, e.sent(), "What is in @src/units.js?", "// unsaved", "from-the-42")
 			e.serverPID()
 		})

@@ -49,6 +49,9 @@ type Traits struct {
 	SortsActions bool
 	// BlocksOnCommands: no change of a buffer is reported until the running command has answered.
 	BlocksOnCommands bool
+	// DialogsTakeKeys: a message request takes Enter from a user who is typing, and
+	// afterwards no change of a buffer may be reported until the next key.
+	DialogsTakeKeys bool
 	// HidesResults: nothing of a command's result or error is shown.
 	HidesResults bool
 	// EditsStickToPages: an edit to a page leaves a buffer that the editor neither quits over nor saves.

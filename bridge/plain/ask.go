@@ -90,7 +90,7 @@ func (s *Standard) showWhole(ctx context.Context, q *question, whole string) (er
 
 func (s *Standard) askByMessage(ctx context.Context, q *question) {
 	choices := q.choices()
-	if !s.questions.noMessageRequest.Load() {
+	if !s.Client.DialogsTakeKeys && !s.questions.noMessageRequest.Load() {
 		params := &protocol.ShowMessageRequestParams{Type: protocol.MessageTypeInfo, Message: display.Line(q.line(), display.MaxMessage)}
 		for _, c := range choices {
 			params.Actions = append(params.Actions, protocol.MessageActionItem{Title: c.label})
