@@ -53,14 +53,25 @@ func build() (err error) {
 	for _, name := range goExamples {
 		helpers = append(helpers, "./examples/"+name)
 	}
-	for _, args := range [][]string{append(ownFlags(), "./cmd/reasonix-ls"), helpers} {
-		cmd := exec.Command("go", append([]string{"build", "-buildvcs=false", "-o", filepath.Dir(server) + "/"}, args...)...)
-		cmd.Dir = repo
-		if out, err := cmd.CombinedOutput(); err != nil {
-			return fmt.Errorf("go build %s: %w\n%s", args, err, out)
-		}
+	if err := goBuild(append(ownFlags(), "./cmd/reasonix-ls")); err != nil {
+		return err
+	}
+	if err := goBuild(helpers, withoutCgo); err != nil {
+		return err
 	}
 	return layOut()
+}
+
+// withoutCgo lets a build that needs no race detector share the cache of a release's.
+const withoutCgo = "CGO_ENABLED=0"
+
+func goBuild(args []string, env ...string) error {
+	cmd := exec.Command("go", append([]string{"build", "-buildvcs=false", "-o", filepath.Dir(server) + "/"}, args...)...)
+	cmd.Dir, cmd.Env = repo, append(os.Environ(), env...)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("go build %s: %w\n%s", args, err, out)
+	}
+	return nil
 }
 
 // ownFlags gives the server the race detector and the tags that the tests have.

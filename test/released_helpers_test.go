@@ -51,7 +51,7 @@ func releasedExamples(t testing.TB, names ...string) string {
 	}
 	for _, args := range commands {
 		cmd := exec.CommandContext(t.Context(), "go", args...)
-		cmd.Dir = dir
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), withoutCgo)
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)
 		}

@@ -23,7 +23,9 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	relay = filepath.Join(dir, "relay.exe")
-	if out, err := exec.Command("go", "build", "-o", relay, puppet.RelayPackage).CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", relay, puppet.RelayPackage)
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v: %s", err, out))
 	}
 	goleak.VerifyTestMain(m, goleak.Cleanup(func(code int) {
