@@ -28,6 +28,7 @@ const (
 	PointResourcesChanged = "ResourcesChanged"
 	PointResourceLoad     = "ResourceLoad"
 	PointInferenceRequest = "InferenceRequest"
+	PointInferenceDone    = "InferenceDone" // only an event
 	PointConfigChange     = "ConfigChange"
 	PointUINotify         = "UINotify"
 	PointUIAction         = "UIAction"
@@ -46,10 +47,10 @@ func IsHookPoint(name string) bool {
 	return false
 }
 
-// IsEditorPoint reports whether name is one of the seven editor points.
+// IsEditorPoint reports whether name is one of the editor points.
 func IsEditorPoint(name string) bool {
 	switch name {
-	case PointResourcesChanged, PointResourceLoad, PointInferenceRequest, PointConfigChange,
+	case PointResourcesChanged, PointResourceLoad, PointInferenceRequest, PointInferenceDone, PointConfigChange,
 		PointUINotify, PointUIAction, PointShutdown:
 		return true
 	}
@@ -75,6 +76,7 @@ const (
 	PurposeCompletion = "completion"
 	PurposeTool       = "tool"
 	PurposeSummary    = "summary"
+	PurposePlugin     = "plugin" // a plugin's own call
 )
 
 // Values of [ResourcesChangedPayload.Change].
@@ -176,6 +178,8 @@ type FrontendEventPayload struct {
 type ResourcesChangedPayload struct {
 	URI    string `json:"uri"`
 	Change string `json:"change"`
+	// Excluded says that no model may see the file.
+	Excluded bool `json:"excluded,omitzero"`
 }
 
 // ResourceLoadPayload is the payload of ResourceLoad. Text is whole lines.
@@ -187,12 +191,21 @@ type ResourceLoadPayload struct {
 }
 
 // InferenceRequestPayload is the payload of InferenceRequest.
-// A replacement may change Model and Request.
+// A replacement may change Model and Request, and set Pin. The host restores
+// CallID, ConversationID, Plugin and Sources after each.
 type InferenceRequestPayload struct {
 	Purpose string  `json:"purpose"`
 	Model   string  `json:"model"`
 	URI     string  `json:"uri,omitzero"`
 	Request Request `json:"request"`
+
+	CallID         string `json:"callId"` // also in the call's InferenceDone
+	ConversationID string `json:"conversationId,omitzero"`
+	Plugin         string `json:"plugin,omitzero"` // the one that made the call
+	// Sources names each file whose text Request may hold.
+	Sources []Source `json:"sources"`
+	// Pin fixes Model: a later replacement that changes it refuses the call.
+	Pin bool `json:"pin,omitzero"`
 }
 
 // ConfigChangePayload is the payload of ConfigChange. Source is "editor" or

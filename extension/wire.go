@@ -8,6 +8,7 @@ const (
 	MethodInitialized      = "extension/initialized"
 	MethodShutdown         = "extension/shutdown"
 	MethodIntercept        = "extension/intercept"
+	MethodInterceptCancel  = "extension/intercept/cancel"
 	MethodEvent            = "extension/event"
 	MethodResourcesChanged = "extension/resources/changed"
 	MethodCatalog          = "extension/provider/catalog"
@@ -32,13 +33,22 @@ const MaxFrameBytes = 8 << 20
 
 // The environment that a host gives a sidecar.
 const (
-	EnvHost          = "REASONIX_HOST" // [HostName] here; unset under Reasonix
+	EnvHost          = "REASONIX_HOST"          // [HostName] here; unset under Reasonix
+	EnvHostFeatures  = "REASONIX_HOST_FEATURES" // what the host has, joined by commas
 	EnvPluginName    = "REASONIX_PLUGIN_NAME"
 	EnvPluginRoot    = "REASONIX_PLUGIN_ROOT"
 	EnvPluginVersion = "REASONIX_PLUGIN_VERSION"
 
 	// HostName is the value of [EnvHost] where the editor points exist.
 	HostName = "reasonix-ls"
+)
+
+// What [EnvHostFeatures] may list.
+const (
+	FeatureProvenance = "provenance"
+	FeatureModel      = "model"
+	FeatureDocuments  = "documents"
+	FeatureMentions   = "mentions"
 )
 
 // InterceptDecision is a sidecar's ruling on an intercept.
@@ -64,6 +74,11 @@ type InterceptParams struct {
 	Payload       json.RawMessage `json:"payload"`
 	TimeoutMillis int             `json:"timeoutMillis"`
 	Externalized  []ContentRef    `json:"externalized,omitempty"`
+}
+
+// InterceptCancelParams says that the host no longer waits for a ruling.
+type InterceptCancelParams struct {
+	Seq uint64 `json:"seq"`
 }
 
 // InterceptResult is a ruling. Replacement is the whole new payload, not a patch.

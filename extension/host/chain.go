@@ -100,6 +100,9 @@ func (d *dispatch[T]) askEach(ctx context.Context, chain []interceptor) error {
 
 // ask gets one link's ruling and applies it, or else the link's failure policy.
 func (d *dispatch[T]) ask(ctx context.Context, link interceptor, asOwner bool) error {
+	if isCaller(ctx, link) {
+		return nil
+	}
 	if ok, err := link.available(); !ok {
 		return err
 	}

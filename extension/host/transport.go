@@ -44,6 +44,8 @@ type child struct {
 	command               string
 }
 
+const features = extension.FeatureProvenance + "," + extension.FeatureModel + "," + extension.FeatureDocuments + "," + extension.FeatureMentions
+
 func spawn(s *sidecar) (transport, error) {
 	p := s.plugin
 	cmd := exec.Command(p.Runtime.Command, p.Runtime.Args...)
@@ -53,7 +55,7 @@ func spawn(s *sidecar) (transport, error) {
 		cmd.Env = append(cmd.Env, key+"="+value)
 	}
 	cmd.Env = append(cmd.Env, extension.EnvHost+"="+extension.HostName, extension.EnvPluginRoot+"="+p.Root,
-		extension.EnvPluginName+"="+p.Name, extension.EnvPluginVersion+"="+p.Version)
+		extension.EnvPluginName+"="+p.Name, extension.EnvPluginVersion+"="+p.Version, extension.EnvHostFeatures+"="+features)
 
 	inR, inW, err1 := os.Pipe()
 	outR, outW, err2 := os.Pipe()

@@ -11,12 +11,12 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
-	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
@@ -119,7 +119,7 @@ func (c *call) makePlan(ctx context.Context, t tool.Tool, draft *review.Draft) (
 
 // sourced returns the context of the call's plan and run, which notes the files that they load.
 func (c *call) sourced(ctx context.Context) context.Context {
-	return c.sources.from(ctx, history.ViaTool, c.ID)
+	return sources.ViaTool(ctx, c.ID)
 }
 
 // runAlone plans, authorises and runs a call that is no write.

@@ -11,9 +11,9 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -66,7 +66,7 @@ func (t *turn) attachments(ctx context.Context, p Prompt) (string, error) {
 	var whole []uri.URI
 	room := maxAttached
 	for _, at := range p.Attachments {
-		block, err := t.attach(t.sources.from(ctx, history.ViaAttachment, ""), at, workspace.ByUser, room)
+		block, err := t.attach(sources.Via(ctx, extension.ViaAttachment), at, workspace.ByUser, room)
 		if err != nil {
 			return "", err
 		}
@@ -75,7 +75,7 @@ func (t *turn) attachments(ctx context.Context, p Prompt) (string, error) {
 			whole = append(whole, at.URI)
 		}
 	}
-	mentioned, err := t.mentioned(t.sources.from(ctx, history.ViaMention, ""), p.Text, whole, room)
+	mentioned, err := t.mentioned(sources.Via(ctx, extension.ViaMention), p.Text, whole, room)
 	for i, at := range p.Attachments {
 		if at.Pasted { // Only now are all the prompt's files known.
 			blocks[i] = t.quote(blocks[i])

@@ -13,8 +13,8 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
-	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -25,7 +25,7 @@ func (t *turn) loadRules(ctx context.Context, dir string) string {
 	if t.Untrusted || dir == "" {
 		return ""
 	}
-	ctx = t.sources.from(ctx, history.ViaRules, "")
+	ctx = sources.Via(ctx, extension.ViaRules)
 	for _, name := range []string{"AGENTS.md", "REASONIX.md"} {
 		path := filepath.Join(dir, name)
 		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && t.Workspace.Document(uri.File(path)) == nil {
@@ -59,7 +59,7 @@ func rulesMessage(rules string) extension.Message {
 // addFolderRules gives the model the rules files of the folders that it has
 // come to work in, outermost first, unless its messages hold them already.
 func (d *dialogue) addFolderRules(ctx context.Context) {
-	for _, source := range d.sources.list() {
+	for _, source := range d.sources.Added() {
 		root, name := d.Workspace.RootOf(source.URI)
 		if root == "" || root != d.root || !d.worksIn(source) {
 			continue
@@ -74,9 +74,9 @@ func (d *dialogue) addFolderRules(ctx context.Context) {
 }
 
 // worksIn reports whether a source was attached, read or changed, rather than only found by a search.
-func (d *dialogue) worksIn(source history.Source) bool {
-	if source.Via != history.ViaTool {
-		return source.Via != history.ViaRules
+func (d *dialogue) worksIn(source sources.Source) bool {
+	if source.Via != extension.ViaTool {
+		return source.Via != extension.ViaRules
 	}
 	return slices.ContainsFunc(d.added, func(m extension.Message) bool {
 		return m.ToolCallID == source.CallID && strings.HasSuffix(m.Name, "_file")

@@ -14,6 +14,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
 	"github.com/reasonix-ls/reasonix-ls/internal/seen"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -42,7 +43,7 @@ type turn struct {
 	keeps   *int     // how many stored turns a retry keeps
 	dropped []string // the ids of the others
 
-	sources sources
+	sources *sources.Set      // its own and its sub-agents'
 	masks   *workspace.Masks  // those of the conversation
 	quoters workspace.Quoters // of the prompt's files
 }
@@ -76,7 +77,7 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User
 	}
 	t.user, t.seen = t.events, conv.seen.Clone()
 	t.masks = a.Workspace.Masks.Within(conv.masks, p.Text)
-	ctx = workspace.WithMasks(ctx, t.masks)
+	ctx, t.sources = sources.Gather(workspace.WithMasks(ctx, t.masks))
 	t.root, t.acceptRest = t.chooseRoot(), a.Writing == Unattended
 	defer t.beginJournal()()
 	t.emit(ctx, "turn_status", "")
@@ -162,7 +163,7 @@ func (t *turn) receive(ctx context.Context, p Prompt, text, notes string) (messa
 	if err != nil {
 		return "", "", err
 	}
-	input := extension.InputPayload{Text: t.quote(text) + attached + notes + t.userChanges(t.sources.from(ctx, history.ViaAttachment, ""))}
+	input := extension.InputPayload{Text: t.quote(text) + attached + notes + t.userChanges(sources.Via(ctx, extension.ViaAttachment))}
 	original := input.Text
 	received, err := host.InputReceive.Fire(ctx, t.gen, &input)
 	if err != nil {
@@ -177,7 +178,7 @@ func (t *turn) receive(ctx context.Context, p Prompt, text, notes string) (messa
 
 func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) error {
 	record.Model, record.Usage, record.Messages, record.Tokens = t.model, t.usage, d.added, d.tokens
-	record.Sources = t.sources.list()
+	record.Sources = t.sources.Added()
 	record.Masks = slices.DeleteFunc(t.masks.Known(), func(mask string) bool { return slices.Contains(t.conv.masks, mask) })
 	record.Seen, record.ToolErrors, record.Notices = t.seen.Changed(), t.events.toolErrors, t.events.notices
 	for i, at := range t.prompt.Attached {

@@ -15,6 +15,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -160,6 +161,7 @@ func (a *Attempt) ask(g *host.Generation, cfg *config.Config) (string, error) {
 	e := a.engine
 	ctx, cancel := context.WithTimeout(a.ctx, answerLimit)
 	defer cancel()
+	ctx, _ = sources.Gather(ctx)
 	file, err := e.Workspace.AdmitAs(ctx, a.Doc.URI, a.Doc, workspace.ByUser)
 	if err != nil {
 		return "", err
@@ -171,7 +173,7 @@ func (a *Attempt) ask(g *host.Generation, cfg *config.Config) (string, error) {
 	at := newSite(file.Document, a.Offset)
 	result, err := e.Models.Run(ctx, g, inference.Call{
 		Purpose: extension.PurposeCompletion, Model: cfg.Completion.Model, URI: string(file.URI),
-		Request: extension.Request{Messages: append(e.contextFor(ctx, g, w), w.messages()...), MaxTokens: maxTokens},
+		Request: extension.Request{Messages: append(e.contextFor(sources.Via(ctx, extension.ViaNeighbour), g, w), w.messages()...), MaxTokens: maxTokens},
 		Approve: func(model *inference.Model, final *extension.Request) error {
 			at.chat = !model.Fills
 			return w.checkLine(final)

@@ -20,6 +20,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/seen"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
@@ -64,6 +65,7 @@ type Request struct {
 // Draft asks the model and makes a proposal of its answer. The result is set
 // whenever the model answered.
 func (s *Service) Draft(ctx context.Context, g *host.Generation, r Request) (*review.Proposal, *inference.Result, error) {
+	ctx, _ = sources.Gather(ctx)
 	input := extension.InputPayload{Text: redact.Known(r.Instruction)}
 	if _, err := host.InputReceive.Fire(ctx, g, &input); err != nil {
 		return nil, nil, err

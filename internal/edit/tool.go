@@ -91,7 +91,7 @@ func (d *draft) replace(shown string, found []match) error {
 func Write(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, text string, known *seen.View) (*review.Proposal, error) {
 	excerpt, err := loadWhole(ctx, w, g, u)
 	if errors.Is(err, fs.ErrNotExist) {
-		workspace.NoteSource(ctx, u) // The call holds the file's text.
+		w.NoteSource(ctx, u) // The call holds the file's text.
 		root, name := w.RootOf(u)
 		return create(&workspace.File{Document: &workspace.Document{URI: u}, Name: name, Root: root, Masks: w.Masks(ctx)}, text, known)
 	}

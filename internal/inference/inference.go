@@ -6,6 +6,7 @@ package inference
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 	"github.com/reasonix-ls/reasonix-ls/providers/adapt"
 )
@@ -41,10 +43,13 @@ func New(store *config.Store, keys *config.Keys, registry providers.Registry, da
 
 // Call is one request to a model.
 type Call struct {
-	Purpose string
-	Model   string // a ref; empty for the default
-	URI     string // the document that it is about, if any
-	Request extension.Request
+	Purpose        string
+	Model          string // a ref; empty for the default
+	URI            string // the document that it is about, if any
+	Request        extension.Request
+	ConversationID string
+	// Plugin is set for a plugin's own call, which skips that plugin's intercepts.
+	Plugin string
 	// Routed, if set, is told which model will answer, and may refuse the call.
 	Routed func(*Model) error
 	// Approve, if set, sees the request after the hooks. It may refuse it, or
@@ -108,8 +113,11 @@ func CheckPrompt(text string) error {
 	return nil
 }
 
-// Run makes a call under the guards of g.
+// Run makes a call under the guards of g. Its sources are those of ctx; see package sources.
 func (s *Service) Run(ctx context.Context, g *host.Generation, call Call) (*Result, error) {
+	if call.Plugin != "" {
+		ctx = host.CalledBy(ctx, call.Plugin)
+	}
 	model, request, err := s.prepare(ctx, g, call)
 	if err != nil {
 		return nil, err
@@ -159,7 +167,8 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 	if err != nil {
 		return fail(providers.WithCause(CauseConfig, err))
 	}
-	routing := extension.InferenceRequestPayload{Purpose: call.Purpose, Model: call.Model, URI: call.URI, Request: call.Request}
+	routing := extension.InferenceRequestPayload{Purpose: call.Purpose, Model: call.Model, URI: call.URI, Request: call.Request,
+		CallID: rand.Text(), ConversationID: call.ConversationID, Plugin: call.Plugin, Sources: sources.Of(ctx)}
 	if routing.Model == "" {
 		routing.Model = cfg.DefaultModel
 	}

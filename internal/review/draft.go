@@ -41,6 +41,9 @@ func keyOf(u uri.URI) string { return realpath.Of(workspace.PathOf(u)) }
 // RootOf is [workspace.Workspace.RootOf].
 func (d *Draft) RootOf(u uri.URI) (root, name string) { return d.workspace.RootOf(u) }
 
+// NoteSource is [workspace.Workspace.NoteSource].
+func (d *Draft) NoteSource(ctx context.Context, u uri.URI) { d.workspace.NoteSource(ctx, u) }
+
 // Masks is what guards have put in place of hidden text.
 func (d *Draft) Masks(ctx context.Context) *workspace.Masks { return d.workspace.MasksFor(ctx) }
 

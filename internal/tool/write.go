@@ -88,7 +88,7 @@ func (e Env) outcome(ctx context.Context, applied review.Applied, showLines bool
 	if result == nil {
 		return text
 	}
-	workspace.NoteSource(ctx, result.URI)
+	e.Workspace.NoteSource(ctx, result.URI)
 	switch {
 	case applied.Saved:
 		text += " It is saved."

@@ -9,6 +9,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 )
 
 // maxMaskedFiles is how many files are remembered to have hidden text. The oldest gives way.
@@ -28,7 +29,7 @@ func (all Quoters) Quote(text string) string {
 // HiddenSoFar returns the quoters of the files in which guards have lately hidden
 // text. A language server quotes a constant's value in any file that uses it.
 func (w *Workspace) HiddenSoFar(ctx context.Context, g *host.Generation) (all Quoters) {
-	ctx = WithSources(ctx, func(uri.URI) {}) // No text of theirs is given out.
+	ctx = sources.Ignore(ctx) // No text of theirs is given out.
 	for _, u := range w.masked.list() {
 		file, err := w.Admit(ctx, u, ByUser)
 		if err != nil {

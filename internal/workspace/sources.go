@@ -4,25 +4,17 @@ import (
 	"context"
 
 	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 )
 
-type sourcesKey struct{}
-
-// WithSources returns a context in which note is told of each file whose text is
-// given out for a model, under its real path too if it is a link.
-func WithSources(ctx context.Context, note func(uri.URI)) context.Context {
-	return context.WithValue(ctx, sourcesKey{}, note)
-}
-
-// NoteSource tells the context's note, if any, of a file. [File.Load] and
-// [File.Quoter] do so themselves.
-func NoteSource(ctx context.Context, u uri.URI) {
-	if note, ok := ctx.Value(sourcesKey{}).(func(uri.URI)); ok && u != "" {
-		note(u)
-	}
+// NoteSource adds the file at u to the context's sources, under its real path too
+// if it is a link. [File.Load] and [File.Quoter] do so themselves.
+func (w *Workspace) NoteSource(ctx context.Context, u uri.URI) {
+	w.file(ctx, u, locate(PathOf(u)), &Document{URI: u}).noteSource(ctx)
 }
 
 func (f *File) noteSource(ctx context.Context) {
-	NoteSource(ctx, f.URI)
-	NoteSource(ctx, f.target)
+	sources.Note(ctx, f.URI)
+	sources.Note(ctx, f.target)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/seen"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 )
 
 const (
@@ -37,7 +38,7 @@ type Turn struct {
 	// Messages is what this turn added.
 	Messages []extension.Message `json:"messages,omitempty"`
 	// Sources names the files whose text Messages holds. It is nil if that was not recorded.
-	Sources []Source `json:"sources,omitzero"`
+	Sources []sources.Source `json:"sources,omitzero"`
 	// Context is set after a compaction: all that the model is shown from now on, in place of
 	// every earlier message and of Messages.
 	Context []extension.Message `json:"context,omitzero"`

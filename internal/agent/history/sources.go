@@ -10,36 +10,21 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
-)
-
-// Source is a file whose text a message of a turn holds. Via and CallID say
-// which: the prompt, the rules message, or the result of that call.
-type Source struct {
-	URI    uri.URI `json:"uri"`
-	Via    string  `json:"via"`
-	CallID string  `json:"callId,omitzero"`
-}
-
-// The values of [Source.Via].
-const (
-	ViaAttachment = "attachment"
-	ViaMention    = "mention"
-	ViaTool       = "tool"
-	ViaRules      = "rules"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 )
 
 // Files returns the turn's sources. For a turn that was stored without them,
 // they are those that its text shows.
-func (t Turn) Files() []Source {
+func (t Turn) Files() []sources.Source {
 	if t.Sources != nil {
 		return t.Sources
 	}
-	var sources []Source
+	var shown []sources.Source
 	if t.Subject != "" {
-		sources = append(sources, Source{URI: uri.URI(t.Subject), Via: ViaAttachment})
+		shown = append(shown, sources.Source{URI: uri.URI(t.Subject), Via: extension.ViaAttachment})
 	}
 	if t.Rules != nil && *t.Rules != "" {
-		sources = append(sources, Source{URI: t.rulesFile(), Via: ViaRules})
+		shown = append(shown, sources.Source{URI: t.rulesFile(), Via: extension.ViaRules})
 	}
 	calls := map[string]extension.ToolCall{}
 	for _, m := range t.Messages {
@@ -49,15 +34,15 @@ func (t Turn) Files() []Source {
 		switch m.Role {
 		case extension.RoleUser:
 			for _, match := range attachedName().FindAllStringSubmatch(m.Content, -1) {
-				sources = append(sources, Source{URI: t.resolve(match[1]), Via: ViaAttachment})
+				shown = append(shown, sources.Source{URI: t.resolve(match[1]), Via: extension.ViaAttachment})
 			}
 		case extension.RoleTool:
 			for _, name := range namesIn(calls[m.ToolCallID], m.Content) {
-				sources = append(sources, Source{t.resolve(name), ViaTool, m.ToolCallID})
+				shown = append(shown, sources.Source{URI: t.resolve(name), Via: extension.ViaTool, CallID: m.ToolCallID})
 			}
 		}
 	}
-	return sources
+	return shown
 }
 
 // These are the wordings of the release that stored no sources.
