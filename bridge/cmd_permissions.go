@@ -19,8 +19,15 @@ func (c *commands) permissions(args wire.PermissionsArgs) (job[wire.PermissionsR
 			}
 		}
 		rules, err := c.app.RememberedRules(roots)
+		if err != nil {
+			return result, err
+		}
+		consents, err := c.app.RememberedConsents(roots)
 		if err == nil && args.Do == "" {
-			c.app.OfferToForget(rules)
+			c.app.OfferToForget(rules, consents)
+		}
+		for _, answer := range consents {
+			result.Consents = append(result.Consents, wire.Consent{Subject: answer.Subject, Root: answer.Root, Allowed: answer.Allowed})
 		}
 		for _, rule := range rules {
 			result.Rules = append(result.Rules, wire.Rule(rule))

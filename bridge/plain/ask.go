@@ -20,6 +20,9 @@ import (
 // maxDetailLen is the longest command that is shown in a message alone.
 const maxDetailLen = 100
 
+// maxConsentLen is the longest text of a consent question that is shown in a message alone.
+const maxConsentLen = 500
+
 // Ask asks by a message and code actions if one pick answers the question, and else by a file.
 func (s *Standard) Ask(ctx context.Context, asked ui.Question) ui.Answers {
 	ctx, cancel := context.WithCancel(ctx)
@@ -63,6 +66,8 @@ func (q *question) wholeText() string {
 	switch {
 	case q.Approval != nil && display.Line(redact.Known(q.Message), maxDetailLen) != q.Message:
 		return q.Approval.Detail
+	case q.Consent && display.Line(redact.Known(q.Message), maxConsentLen) != q.Message:
+		return q.Message
 	case q.Requested && strings.Contains(q.Message, "\n"):
 		return q.Message
 	}

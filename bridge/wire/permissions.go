@@ -17,7 +17,15 @@ type PermissionsArgs struct {
 
 // PermissionsResult lists the rules of the workspace's folders, oldest first.
 type PermissionsResult struct {
-	Rules []Rule `json:"rules"`
+	Rules    []Rule    `json:"rules"`
+	Consents []Consent `json:"consents,omitempty"`
+}
+
+// Consent is a remembered answer to whether a server or a plugin may run something.
+type Consent struct {
+	Subject string `json:"subject"`       // forgets it, when given as rule
+	Root    string `json:"root,omitzero"` // the folder's path, if it holds only there
+	Allowed bool   `json:"allowed"`
 }
 
 // Rule is one that Always allow remembered.

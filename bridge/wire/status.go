@@ -12,21 +12,22 @@ type StatusArgs struct {
 
 // Status is the state of the server.
 type Status struct {
-	Version    string     `json:"version"`
-	Plugins    []Plugin   `json:"plugins"`
-	Providers  []Provider `json:"providers"`
-	Models     []Model    `json:"models"`
-	Model      string     `json:"model"` // the default
-	Usage      Usage      `json:"usage"`
-	Completion Completion `json:"completion"`
-	Surfaces   []Surface  `json:"surfaces"`          // empty in the notification
-	Jobs       []Job      `json:"jobs,omitempty"`    // running in the background
-	Config     string     `json:"config"`            // the file's path
-	Problem    string     `json:"problem,omitzero"`  // with the config
-	Unusable   string     `json:"unusable,omitzero"` // why the default model can't be called
-	Cause      string     `json:"cause,omitzero"`    // of unusable
-	Provider   string     `json:"provider,omitzero"` // of unusable
-	Runtime    *Runtime   `json:"runtime,omitzero"`
+	Version    string      `json:"version"`
+	Plugins    []Plugin    `json:"plugins"`
+	MCP        []MCPServer `json:"mcp,omitempty"`
+	Providers  []Provider  `json:"providers"`
+	Models     []Model     `json:"models"`
+	Model      string      `json:"model"` // the default
+	Usage      Usage       `json:"usage"`
+	Completion Completion  `json:"completion"`
+	Surfaces   []Surface   `json:"surfaces"`          // empty in the notification
+	Jobs       []Job       `json:"jobs,omitempty"`    // running in the background
+	Config     string      `json:"config"`            // the file's path
+	Problem    string      `json:"problem,omitzero"`  // with the config
+	Unusable   string      `json:"unusable,omitzero"` // why the default model can't be called
+	Cause      string      `json:"cause,omitzero"`    // of unusable
+	Provider   string      `json:"provider,omitzero"` // of unusable
+	Runtime    *Runtime    `json:"runtime,omitzero"`
 }
 
 // StatusOf converts a status for the wire.
@@ -34,7 +35,7 @@ func StatusOf(s ui.Status) Status {
 	return Status{Version: s.Version, Plugins: listOf(s.Plugins, pluginOf), Models: listOf(s.Models, func(ref string) Model { return Model{ref} }),
 		Providers: listOf(s.Providers, func(p ui.Provider) Provider { return Provider(p) }),
 		Model:     s.Model, Usage: usageOf(s.Usage), Completion: CompletionOf(s.Completion), Surfaces: listOf(s.Surfaces, SurfaceOf),
-		Jobs: JobsOf(s.Jobs), Config: s.Config, Problem: s.Problem, Unusable: s.Unusable, Cause: s.Cause, Provider: s.Provider}
+		MCP: listOf(s.MCP, mcpServerOf), Jobs: JobsOf(s.Jobs), Config: s.Config, Problem: s.Problem, Unusable: s.Unusable, Cause: s.Cause, Provider: s.Provider}
 }
 
 // Runtime is what the server's process holds.

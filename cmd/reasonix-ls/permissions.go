@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -25,8 +26,8 @@ func newPermissions(f *flags) *cobra.Command {
 			return run(setup, []string{root}, args)
 		}
 	}
-	cmd := &cobra.Command{Use: "permissions", Short: "List the rules that Always allow remembered for this folder", Args: cobra.NoArgs, RunE: here(listRules)}
-	cmd.AddCommand(&cobra.Command{Use: "forget RULE", Short: "Forget one of those rules", Args: cobra.ExactArgs(1), RunE: here(forgetRule)})
+	cmd := &cobra.Command{Use: "permissions", Short: "List the Always allow rules and the consents that are remembered for this folder", Args: cobra.NoArgs, RunE: here(listRules)}
+	cmd.AddCommand(&cobra.Command{Use: "forget RULE", Short: "Forget one of those rules or consents", Args: cobra.ExactArgs(1), RunE: here(forgetRule)})
 	return cmd
 }
 
@@ -35,7 +36,12 @@ func listRules(setup app.Setup, roots, _ []string) error {
 	for _, r := range rules {
 		fmt.Println(display.Unambiguous(r.Rule))
 	}
-	if err == nil && len(rules) == 0 {
+	consents, consentsErr := setup.RememberedConsents(roots)
+	for _, c := range consents {
+		fmt.Println(app.ConsentLine(c))
+	}
+	err = errors.Join(err, consentsErr)
+	if err == nil && len(rules)+len(consents) == 0 {
 		fmt.Fprintln(os.Stderr, "No rule is remembered for this folder.")
 	}
 	return err

@@ -26,7 +26,13 @@ func (terminal) ShowSurface(ui.Surface)                          {}
 func (terminal) ShowProposal(ui.Proposal)                        {}
 func (terminal) ShowProgress(_, _ string, _ func()) (end func()) { return func() {} }
 func (terminal) BeginTurn(ui.Turn) (ui.TurnView, error)          { return &printer{}, nil }
-func (terminal) Ask(context.Context, ui.Question) ui.Answers     { return nil }
+
+func (terminal) Ask(_ context.Context, q ui.Question) ui.Answers {
+	if q.Consent {
+		fmt.Fprintln(os.Stderr, terminalLine(q.Title), "Nobody can answer here, so it stays off.")
+	}
+	return nil
+}
 
 // printer shows one turn. Only the model's last message is its answer, and only
 // the turn's end tells which that is, so text waits unless a person is watching.

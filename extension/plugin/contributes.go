@@ -8,8 +8,6 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 )
 
-const notRun = "reasonix-ls does not run these"
-
 // readContributions merges contributes with the keys that may also stand at
 // the top level.
 func readContributions(top object, root string) Contributions {
@@ -84,25 +82,4 @@ func checkPattern(n node, _, rel string) {
 	if _, err := filepath.Match(rel, ""); err != nil {
 		n.fail("%q is not a valid pattern", rel)
 	}
-}
-
-// readServers keeps the first server of each name.
-func readServers(tables ...node) []MCPServer {
-	var servers []MCPServer
-	seen := map[string]bool{}
-	for _, table := range tables {
-		byName := table.object()
-		for _, name := range byName.names() {
-			o := byName.get(name).object()
-			server := MCPServer{name, o.get("command").text(), o.get("url").text()}
-			if !seen[name] {
-				seen[name] = true
-				servers = append(servers, server)
-			}
-		}
-		if len(byName.members) > 0 {
-			table.warn(notRun)
-		}
-	}
-	return servers
 }

@@ -274,19 +274,16 @@ func TestExeIsTriedOnWindowsOnly(t *testing.T) {
 	}
 }
 
-func TestServersAreKeptAndReported(t *testing.T) {
+func TestServersAreKept(t *testing.T) {
 	p := load(t, folder(t), v2(`
 		"mcpServers": {"docs": {"command": "docs-server"}},
 		"contributes": {
 			"mcpServers": {"docs": {"command": "docs-server"}, "web": {"url": "https://mcp.example"}}}`))
 	want := Contributions{
-		MCPServers: []MCPServer{{Name: "docs", Command: "docs-server"}, {Name: "web", URL: "https://mcp.example"}},
+		MCPServers: []MCPServer{{Name: "docs", Type: ServerStdio, Command: "docs-server"}, {Name: "web", Type: ServerHTTP, URL: "https://mcp.example"}},
 	}
 	if !reflect.DeepEqual(p.Contributes, want) {
 		t.Errorf("got %+v", p)
-	}
-	if !slices.Contains(p.Warnings, "contributes.mcpServers: "+notRun) {
-		t.Errorf("they are not reported in %q", p.Warnings)
 	}
 }
 

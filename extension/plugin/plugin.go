@@ -76,8 +76,3 @@ type Contributions struct {
 	Hooks      []Hook
 	MCPServers []MCPServer
 }
-
-// MCPServer is a server that Reasonix starts by Command or reaches at URL.
-type MCPServer struct {
-	Name, Command, URL string
-}

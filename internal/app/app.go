@@ -19,6 +19,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/background"
 	"github.com/reasonix-ls/reasonix-ls/internal/complete"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
+	"github.com/reasonix-ls/reasonix-ls/internal/consent"
 	"github.com/reasonix-ls/reasonix-ls/internal/edit"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
@@ -73,6 +74,7 @@ type Session struct {
 type App struct {
 	Setup
 	Config        *config.Store
+	Consents      *consent.Service
 	Host          *host.Host
 	Workspace     *workspace.Workspace
 	Models        *inference.Service
@@ -102,6 +104,7 @@ func Start(setup Setup, session Session) *App {
 	a.ctx, a.cancel = context.WithCancel(context.Background())
 	a.Chat.app, a.Changes.app, a.Conversations.app, a.Plugins.app, a.Settings.app = a, a, a, a, a
 	a.tasks.Log, a.Operations.running = setup.Log, map[string]*operation{}
+	a.Consents = &consent.Service{Paths: setup.Paths, Show: a.askUser, Go: a.inBackground}
 	root, _ := os.Getwd()
 	if len(session.Roots) > 0 {
 		root = session.Roots[0]

@@ -12,6 +12,7 @@ type Question struct {
 	Plugin    string    // empty for the server's own
 	Optional  bool      // an offer that nothing waits for, which should not interrupt
 	Requested bool      // a step of a command that the user ran
+	Consent   bool      // it asks whether something may run, so its message must be shown whole
 	Secret    bool      // the answer must not be shown or written anywhere
 	Approval  *Approval // set when a tool call waits for the answer
 }

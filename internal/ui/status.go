@@ -10,6 +10,7 @@ import (
 type Status struct {
 	Version    string
 	Plugins    []Plugin
+	MCP        []MCPServer
 	Providers  []Provider
 	Models     []string
 	Model      string // the default
@@ -36,6 +37,14 @@ type Plugin struct {
 	Error                string
 	Warnings             []string
 	Actions              []extension.UIActionDecl
+}
+
+// MCPServer is the state of one MCP server.
+type MCPServer struct {
+	Name, State, Origin string
+	Tools               int
+	Error               string
+	Warnings, Log       []string
 }
 
 // InstalledPlugin is an entry in the list of installed plugins.

@@ -312,6 +312,23 @@ export interface Job {
   started: string;
 }
 
+/** MCPState is how an MCP server is doing. */
+export type MCPState = "idle" | "starting" | "running" | "failed" | "disabled" | "unapproved";
+
+/** MCPServer is the state of one MCP server. */
+export interface MCPServer {
+  name: string;
+  state: MCPState;
+  /** how many it offers */
+  tools: number;
+  /** config, reasonix, project, or plugin and its name */
+  origin: string;
+  error?: string;
+  warnings?: string[];
+  /** the last lines that it printed */
+  log?: string[];
+}
+
 /** Model names a model. */
 export interface Model {
   ref: string;
@@ -396,6 +413,16 @@ export interface PermissionsArgs {
 /** PermissionsResult lists the rules of the workspace's folders, oldest first. */
 export interface PermissionsResult {
   rules: Rule[];
+  consents?: Consent[];
+}
+
+/** Consent is a remembered answer to whether a server or a plugin may run something. */
+export interface Consent {
+  /** forgets it, when given as rule */
+  subject: string;
+  /** the folder's path, if it holds only there */
+  root?: string;
+  allowed: boolean;
 }
 
 /** Rule is one that Always allow remembered. */
@@ -645,6 +672,7 @@ export interface StatusArgs {
 export interface Status {
   version: string;
   plugins: Plugin[];
+  mcp?: MCPServer[];
   providers: Provider[];
   models: Model[];
   /** the default */

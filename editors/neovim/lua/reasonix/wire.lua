@@ -238,6 +238,19 @@
 ---@field command string
 ---@field started string
 
+--- MCPState is how an MCP server is doing.
+---@alias reasonix.wire.MCPState "idle" | "starting" | "running" | "failed" | "disabled" | "unapproved"
+
+--- MCPServer is the state of one MCP server.
+---@class reasonix.wire.MCPServer
+---@field name string
+---@field state reasonix.wire.MCPState
+---@field tools integer # how many it offers
+---@field origin string # config, reasonix, project, or plugin and its name
+---@field error? string
+---@field warnings? string[]
+---@field log? string[] # the last lines that it printed
+
 --- Model names a model.
 ---@class reasonix.wire.Model
 ---@field ref string
@@ -302,6 +315,13 @@
 --- PermissionsResult lists the rules of the workspace's folders, oldest first.
 ---@class reasonix.wire.PermissionsResult
 ---@field rules reasonix.wire.Rule[]
+---@field consents? reasonix.wire.Consent[]
+
+--- Consent is a remembered answer to whether a server or a plugin may run something.
+---@class reasonix.wire.Consent
+---@field subject string # forgets it, when given as rule
+---@field root? string # the folder's path, if it holds only there
+---@field allowed boolean
 
 --- Rule is one that Always allow remembered.
 ---@class reasonix.wire.Rule
@@ -490,6 +510,7 @@
 ---@class reasonix.wire.Status
 ---@field version string
 ---@field plugins reasonix.wire.Plugin[]
+---@field mcp? reasonix.wire.MCPServer[]
 ---@field providers reasonix.wire.Provider[]
 ---@field models reasonix.wire.Model[]
 ---@field model string # the default
