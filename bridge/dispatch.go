@@ -98,6 +98,8 @@ func (s *server) request(method string, params []byte) (job[any], error) {
 		return decoded(params, s.completions.inline)
 	case protocol.MethodTextDocumentCompletion:
 		return decoded(params, s.completions.popup)
+	case string(wire.MsgInlineEdit):
+		return decoded(params, nextEdits{s.session}.inline)
 	case string(wire.MsgSuggest):
 		return decoded(params, s.completions.suggest)
 	case protocol.MethodTextDocumentCodeAction:
@@ -135,6 +137,8 @@ func (s *server) notification(method string, params []byte) error {
 		return applied(params, documents{s.session}.didSave)
 	case protocol.MethodTextDocumentDidClose:
 		return applied(params, documents{s.session}.didClose)
+	case string(wire.MsgNextEditRejected):
+		return applied(params, nextEdits{s.session}.rejected)
 	case protocol.MethodWorkspaceDidChangeWatchedFiles:
 		return applied(params, documents{s.session}.didChangeWatchedFiles)
 	case protocol.MethodWorkspaceDidChangeWorkspaceFolders:

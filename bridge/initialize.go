@@ -170,7 +170,7 @@ func (s *server) capabilities(triggers []string) map[string]any {
 		"codeActionProvider":       true,
 		"executeCommandProvider":   map[string]any{"commands": s.commands.names()},
 		"workspace":                map[string]any{"workspaceFolders": map[string]any{"supported": true, "changeNotifications": true}},
-		"experimental":             map[string]any{"reasonix": true},
+		"experimental":             map[string]any{"reasonix": true, "reasonixNextEdit": true},
 	}
 	if len(triggers) > 0 {
 		capabilities["completionProvider"] = map[string]any{"triggerCharacters": triggers}

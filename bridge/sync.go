@@ -67,6 +67,7 @@ type didOpenParams struct {
 func (d documents) didOpen(p didOpenParams) {
 	if doc := p.TextDocument; doc.URI != "" {
 		text := string(doc.Text)
+		d.app.NextEdits.Forget(doc.URI)
 		d.presenter.Opened(doc.URI, text, func() { d.app.Workspace.Open(doc.URI, doc.LanguageID, doc.Version, text) })
 	}
 }
@@ -104,7 +105,12 @@ func (d documents) didChange(raw []byte) error {
 		_ = applied(raw, func(p documentParams) { d.app.Workspace.LoseChange(p.TextDocument.URI) })
 		return err
 	}
-	return d.app.Workspace.Change(p.TextDocument.URI, p.TextDocument.Version, edits)
+	before := d.app.Workspace.Document(p.TextDocument.URI)
+	if err := d.app.Workspace.Change(p.TextDocument.URI, p.TextDocument.Version, edits); err != nil {
+		return err
+	}
+	d.app.NextEdits.Changed(before, d.app.Workspace.Document(p.TextDocument.URI))
+	return nil
 }
 
 func (d documents) didSave(p documentParams) {
@@ -115,6 +121,7 @@ func (d documents) didSave(p documentParams) {
 
 func (d documents) didClose(p documentParams) {
 	d.app.Workspace.Close(p.TextDocument.URI)
+	d.app.NextEdits.Forget(p.TextDocument.URI)
 	d.presenter.Closed(p.TextDocument.URI)
 }
 

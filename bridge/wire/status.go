@@ -20,6 +20,7 @@ type Status struct {
 	Model      string      `json:"model"` // the default
 	Usage      Usage       `json:"usage"`
 	Completion Completion  `json:"completion"`
+	NextEdit   NextEdit    `json:"nextEdit"`
 	Surfaces   []Surface   `json:"surfaces"`          // empty in the notification
 	Jobs       []Job       `json:"jobs,omitempty"`    // running in the background
 	Config     string      `json:"config"`            // the file's path
@@ -35,7 +36,8 @@ func StatusOf(s ui.Status) Status {
 	return Status{Version: s.Version, Plugins: listOf(s.Plugins, pluginOf), Models: listOf(s.Models, func(ref string) Model { return Model{ref} }),
 		Providers: listOf(s.Providers, func(p ui.Provider) Provider { return Provider(p) }),
 		Model:     s.Model, Usage: usageOf(s.Usage), Completion: CompletionOf(s.Completion), Surfaces: listOf(s.Surfaces, SurfaceOf),
-		MCP: listOf(s.MCP, mcpServerOf), Jobs: JobsOf(s.Jobs), Config: s.Config, Problem: s.Problem, Unusable: s.Unusable, Cause: s.Cause, Provider: s.Provider}
+		NextEdit: NextEdit{Trigger(s.NextEdit.Trigger), s.NextEdit.Repeat},
+		MCP:      listOf(s.MCP, mcpServerOf), Jobs: JobsOf(s.Jobs), Config: s.Config, Problem: s.Problem, Unusable: s.Unusable, Cause: s.Cause, Provider: s.Provider}
 }
 
 // Runtime is what the server's process holds.

@@ -47,6 +47,11 @@ const (
 	CmdLastRequest Command[NoArgs, LastRequestResult]          = "reasonix-ls.lastRequest"
 )
 
+// The commands of next-edit prediction.
+const (
+	CmdNextEditAccepted Command[LastNextEdit, Null] = "reasonix-ls.nextEditAccepted"
+)
+
 // The messages that the server sends to a rich client.
 const (
 	MsgTurn      Notification[TurnEvent]   = "reasonix/turn"
@@ -64,9 +69,11 @@ const (
 	MsgSymbols     Request[SymbolsParams, SymbolsResult]         = "reasonix/symbols"
 )
 
-// The requests that a client sends to the server.
+// The messages that a client sends to the server.
 const (
-	MsgSuggest Request[SuggestParams, SuggestResult] = "reasonix/suggest"
+	MsgSuggest          Request[SuggestParams, SuggestResult]       = "reasonix/suggest"
+	MsgInlineEdit       Request[InlineEditParams, InlineEditResult] = "textDocument/copilotInlineEdit"
+	MsgNextEditRejected Notification[LastNextEdit]                  = "reasonix/nextEditRejected"
 )
 
 // NoArgs is the argument of a command that takes none.

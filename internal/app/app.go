@@ -22,6 +22,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/consent"
 	"github.com/reasonix-ls/reasonix-ls/internal/edit"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/nextedit"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
@@ -80,6 +81,7 @@ type App struct {
 	Models        *inference.Service
 	Reviews       *review.Service
 	Completions   *complete.Engine
+	NextEdits     *nextedit.Engine
 	Agent         *agent.Agent
 	Chat          Chat
 	Changes       Changes
@@ -123,6 +125,7 @@ func Start(setup Setup, session Session) *App {
 	a.Reviews = review.New(a.Workspace, a.presenter, session.Editor, journal.Store{Dir: setup.journalDir()})
 	a.Completions = complete.New(complete.Options{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Host: a.Host,
 		Presenter: a.presenter, WhenReady: a.whenReady})
+	a.NextEdits = nextedit.New(a.Completions)
 	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Paths: setup.Paths, Host: a.Host, Reviews: a.Reviews,
 		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.Plugins.runAction,
 		Jobs:    &tool.Jobs{Started: a.presenter.StatusChanged, Ended: a.jobEnded},

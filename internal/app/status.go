@@ -13,6 +13,7 @@ func (a *App) Status() ui.Status {
 	cfg, _ := a.Config.Current()
 	status := ui.Status{Version: a.Version, Models: a.Models.Refs(g), Model: cfg.DefaultModel, Usage: usageView(a.Models.Usage()),
 		Completion: a.Completions.Status(), Surfaces: a.Surfaces.List(), Jobs: a.Agent.Jobs.Running(), Config: a.Paths.File, Problem: a.Config.Problem()}
+	status.NextEdit = ui.NextEdit{Trigger: cfg.NextEdit.Trigger, Repeat: cfg.NextEdit.Repeat}
 	for _, spec := range cfg.Providers {
 		status.Providers = append(status.Providers, ui.Provider{Name: spec.Name, Address: spec.Address()})
 	}

@@ -12,7 +12,13 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
-// Values of [Completion.Trigger].
+// Values of [NextEdit.Format].
+const (
+	FormatChat  = "chat"
+	FormatSweep = "sweep"
+)
+
+// Values of [Completion.Trigger] and [NextEdit.Trigger].
 const (
 	TriggerOff    = "off"
 	TriggerManual = "manual"
@@ -34,6 +40,7 @@ type Config struct {
 	DefaultModel string           `toml:"default_model"`
 	Providers    []providers.Spec `toml:"providers"`
 	Completion   Completion       `toml:"completion"`
+	NextEdit     NextEdit         `toml:"next_edit"`
 	Edit         Edit             `toml:"edit"`
 	Permissions  Permissions      `toml:"permissions"`
 	Privacy      Privacy          `toml:"privacy"`
@@ -52,6 +59,14 @@ type Completion struct {
 	Model      string `toml:"model"       json:"model"` // empty means the default model
 	Trigger    string `toml:"trigger"     json:"trigger"`
 	DebounceMS int    `toml:"debounce_ms" json:"debounce_ms"`
+}
+
+// NextEdit is the [next_edit] table.
+type NextEdit struct {
+	Trigger string `toml:"trigger"` // for asking a model
+	Repeat  bool   `toml:"repeat"`
+	Model   string `toml:"model"` // empty means that of completion
+	Format  string `toml:"format"`
 }
 
 // Edit is the [edit] table.
@@ -86,6 +101,7 @@ func Default() *Config {
 func blank() *Config {
 	return &Config{
 		Completion:  Completion{Trigger: TriggerManual, DebounceMS: 150},
+		NextEdit:    NextEdit{Trigger: TriggerManual, Repeat: true, Format: FormatChat},
 		Edit:        Edit{Review: true, Save: true},
 		Permissions: Permissions{Write: Ask, Bash: Ask, Allow: []string{}, Ask: []string{}, Deny: []string{}},
 		Budget:      Budget{Currency: "USD"},

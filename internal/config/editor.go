@@ -14,6 +14,9 @@ type editorSettings struct {
 	trigger    string
 	debounceMS int
 	exclude    []string
+
+	nextEditTrigger string
+	noRepeat        bool
 }
 
 // parseEditor reads the reasonix-ls section, bare or under its name. The warning
@@ -39,7 +42,7 @@ func parseEditor(raw []byte, base *Config) (e editorSettings, warning string) {
 	var warnings []string
 	if len(ignored) > 0 {
 		warnings = append(warnings, "Ignored editor settings: "+strings.Join(ignored, ", ")+
-			". An editor can only quieten completion.trigger, lengthen completion.debounce_ms"+
+			". An editor can only quieten completion.trigger and next_edit, lengthen completion.debounce_ms"+
 			" and add globs to privacy.exclude; the rest belongs in config.toml.")
 	}
 	for _, doubt := range (Privacy{e.exclude}).doubts() {
@@ -82,6 +85,16 @@ func (e *editorSettings) set(key string, value any, base *Config) bool {
 			e.debounceMS = int(min(ms, maxDebounceMS))
 			return e.debounceMS >= base.Completion.DebounceMS
 		}
+	case "next_edit.trigger":
+		if trigger, _ := value.(string); slices.Contains(triggers, trigger) {
+			e.nextEditTrigger = trigger
+			return !quieter(base.NextEdit.Trigger, trigger)
+		}
+	case "next_edit.repeat":
+		if repeat, ok := value.(bool); ok {
+			e.noRepeat = !repeat
+			return base.NextEdit.Repeat || !repeat
+		}
 	case "privacy.exclude":
 		list, ok := value.([]any)
 		if !ok {
@@ -112,4 +125,13 @@ func (e editorSettings) over(file *Config) settings {
 		}
 	}
 	return s
+}
+
+// nextEdit returns the file's [next_edit] table with the editor's settings on top.
+func (e editorSettings) nextEdit(file NextEdit) NextEdit {
+	if e.nextEditTrigger != "" && quieter(e.nextEditTrigger, file.Trigger) {
+		file.Trigger = e.nextEditTrigger
+	}
+	file.Repeat = file.Repeat && !e.noRepeat
+	return file
 }

@@ -169,4 +169,5 @@ func (s *Store) adopt(next *state, file *Config, source string, review Review) {
 		}
 	}
 	next.config = file.with(adopted)
+	next.config.NextEdit = s.editor.nextEdit(file.NextEdit)
 }

@@ -48,9 +48,12 @@ func (c *Config) validate() findings {
 	if len(f) == 0 {
 		f.model("default_model", c.DefaultModel, c)
 		f.model("completion.model", c.Completion.Model, c)
+		f.model("next_edit.model", c.NextEdit.Model, c)
 	}
 	f.oneOf("completion.trigger", c.Completion.Trigger, triggers...)
 	f.require(validDebounce(c.Completion.DebounceMS), "completion.debounce_ms", "must be from 0 to %d", maxDebounceMS)
+	f.oneOf("next_edit.trigger", c.NextEdit.Trigger, triggers...)
+	f.oneOf("next_edit.format", c.NextEdit.Format, FormatChat, FormatSweep)
 	f.oneOf("permissions.write", c.Permissions.Write, Ask, Allow, Deny)
 	f.oneOf("permissions.bash", c.Permissions.Bash, Ask, Allow, Deny)
 	f.rules("permissions.allow", c.Permissions.Allow)

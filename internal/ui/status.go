@@ -16,6 +16,7 @@ type Status struct {
 	Model      string // the default
 	Usage      Usage
 	Completion Completion
+	NextEdit   NextEdit
 	Surfaces   []Surface
 	Jobs       []Job
 	Config     string // the file's path
@@ -60,6 +61,12 @@ type Completion struct {
 	Paused          bool
 	Problem         string // why the last request got no suggestion
 	Cause, Provider string // of Problem; see inference.Failure
+}
+
+// NextEdit is the settings of next-edit prediction that are in force.
+type NextEdit struct {
+	Trigger string
+	Repeat  bool
 }
 
 // Surface is a sidecar's status line, card or form. Exactly one of those is

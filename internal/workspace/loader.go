@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,6 +56,13 @@ type File struct {
 func (w *Workspace) Check(ctx context.Context, u uri.URI, origin Origin) error {
 	_, err := w.check(ctx, u, locate(PathOf(u)), origin)
 	return err
+}
+
+// IsExcluded reports whether its path keeps the file at u from every model. Unlike
+// [Workspace.Check], it waits for no plugin.
+func (w *Workspace) IsExcluded(u uri.URI) bool {
+	u = cmp.Or(notebookOf(u), u)
+	return w.checkPath(u, locate(PathOf(u)), ByUser) != nil
 }
 
 func (w *Workspace) check(ctx context.Context, u uri.URI, at location, origin Origin) (*Document, error) {

@@ -400,6 +400,59 @@ export interface Budget {
   dailyTokens?: number;
 }
 
+/** NextEdit is the settings of next-edit prediction that are in force. */
+export interface NextEdit {
+  /** for asking a model */
+  trigger: Trigger;
+  /** a repeated change is offered with no model */
+  repeat: boolean;
+}
+
+/** VersionedDocument is an open document at one version. */
+export interface VersionedDocument {
+  uri: string;
+  version: number;
+}
+
+/** InlineEditParams asks for the next edit. */
+export interface InlineEditParams {
+  textDocument: VersionedDocument;
+  position: Position;
+  context?: InlineEditContext;
+}
+
+/** InlineEditContext says why a next edit is asked for. */
+export interface InlineEditContext {
+  /** 1 if the user asked, and otherwise 2 */
+  triggerKind: number;
+}
+
+/** InlineEditResult has one edit, or none. */
+export interface InlineEditResult {
+  edits: InlineEdit[];
+}
+
+/** InlineEdit offers text in place of a range. */
+export interface InlineEdit {
+  textDocument: VersionedDocument;
+  range: Range;
+  text: string;
+  /** to run once the edit is applied */
+  command: InlineEditCommand;
+}
+
+/** InlineEditCommand is LSP's Command. */
+export interface InlineEditCommand {
+  title: string;
+  command: string;
+  arguments: LastNextEdit[];
+}
+
+/** LastNextEdit names the last edit that was offered in a document. */
+export interface LastNextEdit {
+  uri: string;
+}
+
 /** PermissionsAction is what the permissions command does. */
 export type PermissionsAction = "list" | "forget";
 
@@ -679,6 +732,7 @@ export interface Status {
   model: string;
   usage: Usage;
   completion: Completion;
+  nextEdit: NextEdit;
   /** empty in the notification */
   surfaces: Surface[];
   /** running in the background */
@@ -893,6 +947,7 @@ export interface Commands {
   completion: [CompletionArgs, Completion];
   complete: [CompleteArgs, null];
   lastRequest: [NoArgs, LastRequestResult];
+  nextEditAccepted: [LastNextEdit, null];
 }
 
 /** Each message with its params and, for a request, its result. */
@@ -907,4 +962,6 @@ export interface Messages {
   "reasonix/diagnostics": [DiagnosticsParams, DiagnosticsResult];
   "reasonix/symbols": [SymbolsParams, SymbolsResult];
   "reasonix/suggest": [SuggestParams, SuggestResult];
+  "textDocument/copilotInlineEdit": [InlineEditParams, InlineEditResult];
+  "reasonix/nextEditRejected": [LastNextEdit];
 }

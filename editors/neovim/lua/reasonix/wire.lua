@@ -304,6 +304,47 @@
 ---@field currency? string
 ---@field dailyTokens? integer
 
+--- NextEdit is the settings of next-edit prediction that are in force.
+---@class reasonix.wire.NextEdit
+---@field trigger reasonix.wire.Trigger # for asking a model
+---@field repeat boolean # a repeated change is offered with no model
+
+--- VersionedDocument is an open document at one version.
+---@class reasonix.wire.VersionedDocument
+---@field uri string
+---@field version integer
+
+--- InlineEditParams asks for the next edit.
+---@class reasonix.wire.InlineEditParams
+---@field textDocument reasonix.wire.VersionedDocument
+---@field position reasonix.wire.Position
+---@field context? reasonix.wire.InlineEditContext
+
+--- InlineEditContext says why a next edit is asked for.
+---@class reasonix.wire.InlineEditContext
+---@field triggerKind integer # 1 if the user asked, and otherwise 2
+
+--- InlineEditResult has one edit, or none.
+---@class reasonix.wire.InlineEditResult
+---@field edits reasonix.wire.InlineEdit[]
+
+--- InlineEdit offers text in place of a range.
+---@class reasonix.wire.InlineEdit
+---@field textDocument reasonix.wire.VersionedDocument
+---@field range reasonix.wire.Range
+---@field text string
+---@field command reasonix.wire.InlineEditCommand # to run once the edit is applied
+
+--- InlineEditCommand is LSP's Command.
+---@class reasonix.wire.InlineEditCommand
+---@field title string
+---@field command string
+---@field arguments reasonix.wire.LastNextEdit[]
+
+--- LastNextEdit names the last edit that was offered in a document.
+---@class reasonix.wire.LastNextEdit
+---@field uri string
+
 --- PermissionsAction is what the permissions command does.
 ---@alias reasonix.wire.PermissionsAction "list" | "forget"
 
@@ -516,6 +557,7 @@
 ---@field model string # the default
 ---@field usage reasonix.wire.Usage
 ---@field completion reasonix.wire.Completion
+---@field nextEdit reasonix.wire.NextEdit
 ---@field surfaces reasonix.wire.Surface[] # empty in the notification
 ---@field jobs? reasonix.wire.Job[] # running in the background
 ---@field config string # the file's path

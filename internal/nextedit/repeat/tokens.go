@@ -1,0 +1,66 @@
+package repeat
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+func inWord(r rune) bool {
+	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+}
+
+func isSpace(r rune) bool { return r == ' ' || r == '\t' }
+
+func inOperator(r rune) bool { return strings.ContainsRune("=<>!+-&|", r) }
+
+// joined reports whether two characters in a row belong to one token: a word, an
+// operator or a run of spaces. Any other character is a token by itself.
+func joined(a, b rune) bool {
+	return inWord(a) && inWord(b) || isSpace(a) && isSpace(b) || inOperator(a) && inOperator(b)
+}
+
+// insideToken reports whether an offset in text splits a token or a character.
+func insideToken(text string, at int) bool {
+	if at == 0 || at == len(text) {
+		return false
+	}
+	a, _ := utf8.DecodeLastRuneInString(text[:at])
+	b, _ := utf8.DecodeRuneInString(text[at:])
+	return !utf8.RuneStart(text[at]) || joined(a, b)
+}
+
+func tokens(text string) (list []string) {
+	start, last := 0, rune(0)
+	for at, r := range text {
+		if at > 0 && !joined(last, r) {
+			list, start = append(list, text[start:at]), at
+		}
+		last = r
+	}
+	return append(list, text[start:])
+}
+
+func hasWord(text string) bool { return strings.ContainsFunc(text, inWord) }
+
+// sharedStart is the length of the whole tokens that a and b both start with.
+func sharedStart(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	for insideToken(a, n) || insideToken(b, n) {
+		n--
+	}
+	return n
+}
+
+// sharedEnd is the length of the whole tokens that a and b both end with.
+func sharedEnd(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
+		n++
+	}
+	for insideToken(a, len(a)-n) || insideToken(b, len(b)-n) {
+		n--
+	}
+	return n
+}
