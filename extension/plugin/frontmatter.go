@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -15,7 +16,8 @@ import (
 type frontMatter map[string]string
 
 // splitFrontMatter parts a Markdown file. With an error the body is still good.
-func splitFrontMatter(text string) (keys frontMatter, body string, err error) {
+// Under Claude Code's rules a value needs no quotes, and nested keys are passed over.
+func splitFrontMatter(text string, claude bool) (keys frontMatter, body string, err error) {
 	isFence := func(line string) bool { return strings.TrimRight(line, " \t") == "---" }
 	text = strings.TrimSpace(text)
 	lines := strings.Split(text, "\n")
@@ -26,7 +28,11 @@ func splitFrontMatter(text string) (keys frontMatter, body string, err error) {
 	body = strings.TrimSpace(strings.Join(lines[end+1:], "\n"))
 	var doc yaml.Node
 	// The opening fence is valid YAML, and keeps an error's line number right.
-	if err := yaml.Unmarshal([]byte(strings.Join(lines[:end], "\n")), &doc); err != nil {
+	err = yaml.Unmarshal([]byte(strings.Join(lines[:end], "\n")), &doc)
+	if err != nil && claude {
+		err = yaml.Unmarshal([]byte(quoteValues(lines[:end])), &doc)
+	}
+	if err != nil {
 		return nil, body, err
 	}
 	if len(doc.Content) == 0 || doc.Content[0].Tag == "!!null" {
@@ -36,16 +42,36 @@ func splitFrontMatter(text string) (keys frontMatter, body string, err error) {
 		return nil, body, errors.New(`expected "key: value" lines`)
 	}
 	keys = frontMatter{}
-	keys.add(doc.Content[0])
+	keys.add(doc.Content[0], !claude)
 	return keys, body, nil
 }
 
-// add flattens a mapping. An outer key wins over a nested one.
-func (f frontMatter) add(mapping *yaml.Node) {
+var keyLine = lazy.Regexp(`^([a-z][\w-]*):(\s.*|$)`)
+
+// quoteValues makes text of each key's value that is not valid YAML. A value
+// goes on up to the next line that starts with a key in lower case.
+func quoteValues(lines []string) string {
+	out := slices.Clone(lines)
+	for end, i := len(lines), len(lines)-1; i > 0; i-- {
+		match := keyLine().FindStringSubmatch(lines[i])
+		if match == nil {
+			continue
+		}
+		if entry := strings.Join(lines[i:end], "\n"); yaml.Unmarshal([]byte(entry), new(yaml.Node)) != nil {
+			clear(out[i:end])
+			out[i] = match[1] + ": " + strconv.Quote(entry[len(match[1])+1:])
+		}
+		end = i
+	}
+	return strings.Join(out, "\n")
+}
+
+// add takes a mapping's keys and, with flatten, the nested ones. An outer key wins.
+func (f frontMatter) add(mapping *yaml.Node, flatten bool) {
 	var nested []*yaml.Node
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		key, value := strings.ToLower(pair[0].Value), pair[1]
-		if value.Kind == yaml.MappingNode {
+		if value.Kind == yaml.MappingNode && flatten {
 			nested = append(nested, value)
 			continue
 		}
@@ -55,7 +81,7 @@ func (f frontMatter) add(mapping *yaml.Node) {
 		}
 	}
 	for _, inner := range nested {
-		f.add(inner)
+		f.add(inner, flatten)
 	}
 }
 
@@ -82,19 +108,33 @@ func (f frontMatter) is(key string, values ...string) bool {
 
 func (f frontMatter) isTrue(key string) bool { return f.is(key, "true", "yes", "on", "1") }
 
-// configure sets what only skills and agents have.
-func (f frontMatter) configure(t *Template) {
-	if validName(f["name"]) {
-		t.Name = f["name"]
+// read fills in t from the text of its file. With an error only the front matter is lost.
+func (t *Template) read(text string) (frontMatter, error) {
+	keys, body, err := splitFrontMatter(text, t.Claude)
+	t.Body, t.Description, t.ArgumentHint = body, keys.line("description"), keys.line("argument-hint")
+	isCommand := t.Kind == KindCommand || t.Kind == KindPrompt
+	t.Manual = isCommand || keys.is("invocation", "manual") || keys.isTrue("disable-model-invocation")
+	if isCommand && !t.Claude {
+		return keys, err
 	}
-	if !f.is("model", "sonnet", "opus", "haiku", "inherit") {
-		t.Model = f["model"]
+	if !isCommand && validName(keys["name"]) {
+		t.Name = keys["name"]
 	}
-	t.Tools = f.tools()
-	t.ReadOnly = f.isTrue("read-only")
-	t.Subagent = t.Kind == KindAgent || f.is("runas", "subagent") || f.is("context", "fork") || f["agent"] != ""
-	t.Manual = t.Kind == KindAgent || f.is("invocation", "manual") || f.isTrue("disable-model-invocation")
+	if !keys.is("model", "sonnet", "opus", "haiku", "inherit") {
+		t.Model = keys["model"]
+	}
+	t.Tools, t.DeniedTools = keys.tools(), keys.deniedTools()
+	t.ReadOnly = keys.isTrue("read-only") || keys.is("permissionmode", "plan")
+	t.Subagent = t.Kind == KindAgent || keys.is("runas", "subagent") || keys.is("context", "fork") || keys["agent"] != "" && !t.Claude
+	t.Unlisted = keys.is("user-invocable", "false")
+	if t.Claude {
+		t.Description = strings.TrimSpace(t.Description + " " + keys.line("when_to_use"))
+	}
+	return keys, err
 }
+
+// globWord keeps the commas of a glob such as *.{ts,tsx}.
+var globWord = lazy.Regexp(`(?:\{[^}]*\}|[^\s,])+`)
 
 // toolWord keeps a restriction such as "Bash(git log:*)" in one piece. That
 // names no tool of ours, so it never grants the unrestricted one.
@@ -115,6 +155,20 @@ func (f frontMatter) tools() []string {
 	return tools
 }
 
+// deniedTools takes away all of a tool that is named with a restriction, and every
+// way to change a file along with Write or Edit.
+func (f frontMatter) deniedTools() (tools []string) {
+	for _, word := range toolWord().FindAllString(cmp.Or(f["disallowedtools"], f["disallowed-tools"]), -1) {
+		name, _, _ := strings.Cut(word, "(")
+		name = ourToolName(name)
+		tools = append(tools, name)
+		if name == "write_file" || name == "edit_file" {
+			tools = append(tools, "move_file", "delete_file")
+		}
+	}
+	return tools
+}
+
 // ourToolName translates Claude's name for a tool, and keeps any other.
 func ourToolName(name string) string {
 	switch lower := strings.ToLower(name); lower {
@@ -122,6 +176,10 @@ func ourToolName(name string) string {
 		return lower + "_file"
 	case "bash", "grep", "glob", "ls":
 		return lower
+	case "multiedit":
+		return "edit_file"
+	case "skill":
+		return "run_skill"
 	case "webfetch", "websearch":
 		return "web_" + strings.TrimPrefix(lower, "web")
 	}

@@ -15,7 +15,8 @@ type Plugin struct {
 	Name        string // the plugin's id
 	Version     string
 	Description string
-	Root        string   // absolute
+	Root        string // absolute
+	Format      Format
 	Runtime     *Runtime // nil when it has no sidecar
 	Provides    []extension.Provision
 	Requires    []extension.Requirement
@@ -30,6 +31,16 @@ type Plugin struct {
 	// Err too, so that a broken guard fails closed.
 	Required bool
 }
+
+// Format is the program that a package was made for.
+type Format string
+
+// Values of [Plugin.Format].
+const (
+	Native Format = ""
+	Claude Format = "claude"
+	Codex  Format = "codex"
+)
 
 // Runtime says how to run a plugin's sidecar.
 type Runtime struct {

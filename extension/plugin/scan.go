@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,7 +23,7 @@ func (p *Plugin) Templates() (templates []Template, warnings []string) {
 	if err != nil {
 		return nil, []string{err.Error()}
 	}
-	s := &scanner{tree: tree{root: p.Root, realRoot: realRoot}, owners: map[string]string{}}
+	s := &scanner{tree: tree{root: p.Root, realRoot: realRoot}, owners: map[string]string{}, claude: p.Format != Native, name: p.Name}
 	s.scan(KindCommand, p.Contributes.Commands)
 	s.scan(KindPrompt, p.Contributes.Prompts)
 	s.scan(KindSkill, p.Contributes.Skills)
@@ -35,6 +36,9 @@ func (p *Plugin) Templates() (templates []Template, warnings []string) {
 type scanner struct {
 	tree
 	kind   Kind
+	claude bool   // Claude Code's rules hold
+	own    bool   // the files are the user's or the project's
+	name   string // of the plugin
 	found  []Template
 	owners map[string]string // the file that has each name, as typed
 }
@@ -46,21 +50,24 @@ func (s *scanner) scan(kind Kind, paths []string) {
 		switch {
 		case !ok:
 		case kind == KindCommand || kind == KindPrompt:
-			s.commands(e, "", nil)
+			s.eachMarkdown(e, "", nil, s.command)
 		default:
 			s.skills(e, 0)
 		}
 	}
 }
 
-// commands takes every Markdown file at or under e. above holds the folders that
-// lead to e, so that a link back to one of them is not followed.
-func (s *scanner) commands(e entry, prefix string, above []string) {
+func (s *scanner) command(file entry, name string) {
+	if t, ok := s.parse(file, name, ""); ok {
+		s.add(t)
+	}
+}
+
+// eachMarkdown visits every Markdown file at or under e, with its name as a command. above
+// holds the folders that lead to e, so that a link back to one of them is not followed.
+func (s *scanner) eachMarkdown(e entry, prefix string, above []string, visit func(file entry, name string)) {
 	if e.isMarkdown() {
-		if t, _, ok := s.parse(e, prefix+e.stem()); ok {
-			t.Manual = true
-			s.add(t)
-		}
+		visit(e, prefix+e.stem())
 		return
 	}
 	if slices.Contains(above, e.target) {
@@ -70,7 +77,7 @@ func (s *scanner) commands(e entry, prefix string, above []string) {
 		prefix += e.name() + ":"
 	}
 	for _, child := range s.list(e) {
-		s.commands(child, prefix, append(above, e.target))
+		s.eachMarkdown(child, prefix, append(above, e.target), visit)
 	}
 }
 
@@ -78,7 +85,8 @@ func (s *scanner) commands(e entry, prefix string, above []string) {
 // below a listed path.
 func (s *scanner) skills(e entry, depth int) {
 	if !e.IsDir() {
-		if e.isMarkdown() {
+		// For Claude Code, a skill is a folder.
+		if e.isMarkdown() && (!s.claude || s.kind == KindAgent || depth == 0) {
 			s.skill(e, e, depth)
 		}
 		return
@@ -98,20 +106,33 @@ func (s *scanner) skills(e entry, depth int) {
 
 // skill adds the skill or agent in file. home is its own folder, or file again.
 func (s *scanner) skill(home, file entry, depth int) {
-	name := home.stem()
+	dir := ""
 	if home.IsDir() {
-		name = home.name()
+		dir = home.path
+	} else if s.claude && strings.EqualFold(file.name(), skillFile) {
+		dir = filepath.Dir(file.path)
 	}
-	t, keys, ok := s.parse(file, name)
+	name := nameOf(file.path, dir)
+	if s.claude && dir == s.root { // The folder of an installed copy has a random name.
+		name = s.name
+	}
+	t, ok := s.parse(file, name, dir)
 	// Without a description, these are notes that lie among the skills.
 	if !ok || t.Description == "" && (depth > 1 || strings.EqualFold(name, "readme")) {
 		return
 	}
-	keys.configure(&t)
-	if home.IsDir() {
+	if home.IsDir() && !s.claude && !s.own {
 		t.Body += s.appendix(home)
 	}
 	s.add(t)
+}
+
+// nameOf names a skill by its own folder, or else by its file.
+func nameOf(path, dir string) string {
+	if dir != "" {
+		return filepath.Base(dir)
+	}
+	return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 }
 
 // appendix is the text of a skill's references, and the paths of its scripts.
@@ -134,19 +155,26 @@ func (s *scanner) appendix(home entry) string {
 	return text.String()
 }
 
-func (s *scanner) parse(file entry, name string) (Template, frontMatter, bool) {
+func (s *scanner) parse(file entry, name, dir string) (Template, bool) {
 	text, ok := s.read(file)
 	if !ok {
-		return Template{}, nil, false
+		return Template{}, false
 	}
-	keys, body, err := splitFrontMatter(text)
+	t := Template{Kind: s.kind, Name: name, Path: file.path, Dir: dir, Claude: s.claude, Own: s.own}
+	keys, err := t.read(text)
 	if err != nil {
 		s.warn(file.path, "front matter ignored: %v", err)
 	}
-	return Template{
-		Kind: s.kind, Name: name, Path: file.path, Body: body,
-		Description: keys.line("description"), ArgumentHint: keys.line("argument-hint"),
-	}, keys, true
+	if s.claude && !s.own {
+		t.PackageDir = s.root
+		if inlineCommand().MatchString(t.Body) && t.Kind != KindAgent {
+			s.warn(file.path, "not run: a command after \"!\"; the model sees it as text")
+		}
+		if _, given := keys["hooks"]; given {
+			s.warn(file.path, "not run: the hooks in its front matter")
+		}
+	}
+	return t, true
 }
 
 func (s *scanner) add(t Template) {
@@ -156,6 +184,7 @@ func (s *scanner) add(t Template) {
 	}
 	switch owner, taken := s.owners[typed]; {
 	case owner == t.Path: // reached through two listed paths
+	case taken && s.own: // People keep the same skill for several programs.
 	case taken:
 		s.warn(t.Path, "skipped: the name %q is taken by %q", typed, owner)
 	case strings.ContainsFunc(t.Name, unicode.IsSpace):

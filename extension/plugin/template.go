@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,41 +28,90 @@ type Template struct {
 	Description  string // one line
 	ArgumentHint string // one line
 	Path         string // absolute
-	// Body is the text after the front matter. A skill's also has its references
-	// and the paths of its scripts. An agent's is its system prompt.
+	Dir          string // a skill's own folder, if it has one
+	// Body is the text after the front matter. That of a Reasonix plugin's skill
+	// also has its references and the paths of its scripts.
 	Body string
 
-	Model    string   // empty for the current one
-	Tools    []string // by our names; nil allows all, and empty allows none
-	ReadOnly bool
-	Subagent bool // runs in a conversation of its own
-	Manual   bool // runs only when the user asks; false only for a skill
+	Claude bool // it follows Claude Code's rules, and not Reasonix's
+	Own    bool // it is the user's or the project's, and not a plugin's
+	// PackageDir and ProjectDir are for Claude Code's variables. The caller sets the second.
+	PackageDir, ProjectDir string
+
+	Model       string   // empty for the current one
+	Tools       []string // by our names; nil allows all, and empty allows none
+	DeniedTools []string
+	ReadOnly    bool
+	Subagent    bool // runs in a conversation of its own
+	Manual      bool // a model may not start it, as with every command
+	Unlisted    bool // it is not suggested to the user
 }
 
 // Expand returns the user's message for the text that was typed after the
 // template's name. For an agent that is its task.
 func (t Template) Expand(args string) string {
 	args = strings.TrimSpace(args)
-	switch t.Kind {
-	case KindAgent:
+	if t.Kind == KindAgent {
 		return args
-	case KindSkill:
-		return t.skillMessage(args)
-	default:
-		return substitute(t.Body, strings.Fields(args))
 	}
+	body, usedArgs := t.Body, false
+	if t.Claude {
+		body, usedArgs = t.substituteClaude(args)
+	} else if t.Kind != KindSkill {
+		return substitute(body, strings.Fields(args))
+	}
+	if t.Kind == KindSkill {
+		body = t.heading() + "\n\n" + body
+	}
+	if args != "" && !usedArgs {
+		body += "\n\nArguments: " + args
+	}
+	return body
 }
 
-func (t Template) skillMessage(args string) string {
+func (t Template) heading() string {
 	heading := "# Skill: " + t.Name
 	if t.Description != "" {
 		heading += "\n" + t.Description
 	}
-	message := heading + "\nFile: " + t.Path + "\n\n" + t.Body
-	if args != "" {
-		message += "\n\nArguments: " + args
+	heading += "\nFile: " + t.Path
+	if t.Dir != "" && (t.Claude || t.Own) {
+		heading += "\nThe files that it names are in " + t.Dir + "; read them by their full path when you need them."
 	}
-	return message
+	return heading
+}
+
+// SystemPrompt is an agent's body, and empty for any other kind.
+func (t Template) SystemPrompt() string {
+	if t.Kind != KindAgent {
+		return ""
+	}
+	if t.Claude {
+		t.Body, _ = t.substituteClaude("")
+	}
+	return t.Body
+}
+
+// Folders lists where a model may read for the template: in a skill's own folder,
+// and in all of a package if the text points into that.
+func (t Template) Folders() (folders []string) {
+	if t.Dir != "" {
+		folders = append(folders, t.Dir)
+	}
+	if t.PackageDir != "" && strings.Contains(t.Body, claudeRoot) {
+		folders = append(folders, t.PackageDir)
+	}
+	return folders
+}
+
+// MayUse reports whether a sub-agent may call a tool that has this name.
+func (t Template) MayUse(tool string) bool {
+	names := func(entry string) bool {
+		prefix, wild := strings.CutSuffix(entry, "*")
+		isServer := strings.Count(entry, "__") == 1 && strings.HasPrefix(tool, entry+"__") // as in mcp__SERVER
+		return entry == tool || isServer || wild && strings.HasPrefix(tool, prefix)
+	}
+	return (t.Tools == nil || slices.ContainsFunc(t.Tools, names)) && !slices.ContainsFunc(t.DeniedTools, names)
 }
 
 var placeholder = lazy.Regexp(`\$(\$|ARGUMENTS|[0-9]+)`)

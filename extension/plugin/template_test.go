@@ -60,7 +60,7 @@ func TestTemplateDiscovery(t *testing.T) {
 		"space":      {files{"cmd/a b.md": ""}, "", []string{"has a space"}},
 		"bad YAML":   {files{"skills/a.md": "---\nname: b\ndescription: when: now\n---"}, "skill a", []string{"front matter ignored: yaml: line 3"}},
 		"UTF-16":     {files{"cmd/a.md": "\xff\xfea\x00"}, "", []string{"not UTF-8"}},
-		"large":      {files{"cmd/a.md": strings.Repeat("x", maxTemplateBytes+1), "cmd/b.md": ""}, "command b", []string{"256 KiB"}},
+		"large":      {files{"cmd/a.md": strings.Repeat("x", MaxTemplateBytes+1), "cmd/b.md": ""}, "command b", []string{"256 KiB"}},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, pack(t, c.files), c.want, c.warnings...) })
 	}
@@ -134,7 +134,7 @@ func TestExpandSkillAndAgent(t *testing.T) {
 	})
 	templates, _ := p.Templates()
 	agent, skill := templates[0], templates[1]
-	if agent.Body != "Be strict." || agent.Expand(" a  b ") != "a  b" || !agent.Subagent || !agent.Manual {
+	if agent.Body != "Be strict." || agent.Expand(" a  b ") != "a  b" || !agent.Subagent || agent.Manual {
 		t.Errorf("got %+v", agent)
 	}
 	want := "# Skill: s\nd\nFile: " + skill.Path + "\n\nbody $1\n\n## Reference: r.md\n\nfacts\n\n## Scripts\n\n- " +

@@ -13,18 +13,20 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 )
 
+// MaxTemplateBytes is the size of the largest skill, agent or command.
+const MaxTemplateBytes = 256 << 10
+
 // Limits on one scan of a plugin's templates.
 const (
-	maxTemplateBytes = 256 << 10
-	maxScanBytes     = 16 << 20
-	maxScanEntries   = 20_000
-	maxTemplates     = 1000
+	maxScanBytes   = 16 << 20
+	maxScanEntries = 20_000
+	maxTemplates   = 1000
 )
 
 // tree reads a plugin's files within the limits, and never leaves its folder.
 type tree struct {
 	report
-	root, realRoot string
+	root, realRoot string // empty for the user's own folders, whose links may lead anywhere
 	entries, bytes int
 	stopped        bool // a limit was reached
 }
@@ -65,8 +67,8 @@ func (t *tree) find(path string) (entry, bool) {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		t.warn(path, "skipped: %v", withoutPath(err))
-	case !realpath.Inside(t.realRoot, target):
-		t.warn(path, "skipped: a link to outside the plugin's folder")
+	case t.realRoot != "" && !realpath.Inside(t.realRoot, target):
+		t.warn(path, "skipped: a link to outside %s", t.root)
 	case !info.IsDir() && !info.Mode().IsRegular():
 		t.warn(path, "skipped: not a regular file")
 	default:
@@ -114,8 +116,8 @@ func (t *tree) read(file entry) (string, bool) {
 	if t.stopped {
 		return "", false
 	}
-	if file.Size() > maxTemplateBytes {
-		t.warn(file.path, "skipped: larger than the limit of %d KiB", maxTemplateBytes>>10)
+	if file.Size() > MaxTemplateBytes {
+		t.warn(file.path, "skipped: larger than the limit of %d KiB", MaxTemplateBytes>>10)
 		return "", false
 	}
 	t.bytes += int(file.Size())

@@ -34,13 +34,14 @@ type Agent struct {
 	Writing   Writing
 	// CanMove and CanDelete offer the tools that do that.
 	CanMove, CanDelete bool
-	// Untrusted turns off tools and rules files.
+	// Untrusted turns off tools, and the project's rules, skills and commands.
 	Untrusted bool
 	// RunAction runs a plugin's action and tells the user of its outcome.
 	RunAction func(context.Context, extension.UIActionPayload) (extension.UIActionResult, error)
 
 	conversations conversations
-	templates     templates
+	contributed   contributed
+	warned        sync.Map // the warnings that are shown only once
 	journals      sync.Map // the id of each running turn, to its journal
 }
 

@@ -111,6 +111,9 @@ func (c *call) makePlan(ctx context.Context, t tool.Tool, draft *review.Draft) (
 	env := c.env(cfg)
 	c.effect, env.Draft = t.Spec().Effect, draft
 	env.Written, env.Room = c.written, c.room
+	env.Delegate = func(ctx context.Context, agent plugin.Template, task string) (string, error) {
+		return c.delegate(ctx, agent, task, c)
+	}
 	env.ShowOutput = func(lines string) { c.user.Show(ui.Event{Kind: ui.EventToolOutput, CallID: c.ID, Text: lines}) }
 	c.plan, err = t.Plan(c.sourced(ctx), env, []byte(c.Arguments))
 	c.policy = c.policyFor(cfg, c.plan)
@@ -171,10 +174,7 @@ func (c *call) guardResult(ctx context.Context, output string, err error) (resul
 
 func (d *dialogue) env(cfg *config.Config) tool.Env {
 	return tool.Env{Workspace: d.Workspace, Gen: d.gen, Root: d.root, Seen: d.view, KeyVariables: cfg.KeyVariables(),
-		Unreadable: d.unreadable(cfg), ConversationID: d.conv.id, Jobs: d.Jobs,
-		Delegate: func(ctx context.Context, agent plugin.Template, task string) (string, error) {
-			return d.delegate(ctx, agent, task, false)
-		}}
+		Unreadable: d.unreadable(cfg), ConversationID: d.conv.id, Jobs: d.Jobs, SkillFolders: d.skillFolders}
 }
 
 // failure words an error for the model, and shows the user any sidecar's block.

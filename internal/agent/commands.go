@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
@@ -22,46 +23,13 @@ type Command struct {
 	ArgumentHint string
 }
 
-type template struct {
-	plugin.Template
-	owner string
-}
-
-func (t template) command() string {
-	if t.Kind == plugin.KindAgent {
-		return "/" + t.owner + ":agent:" + t.Name
-	}
-	return "/" + t.owner + ":" + t.Name
-}
-
-// templates caches what the plugins of the latest generation contribute.
-type templates struct {
-	mu   sync.Mutex
-	gen  uint64
-	list []template
-}
-
-func (all *templates) of(g *host.Generation) []template {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	if all.gen != g.Number() {
-		all.gen, all.list = g.Number(), nil
-		for _, status := range g.Plugins() {
-			if p := status.Plugin; !p.Disabled && p.Err == nil {
-				found, _ := p.Templates() // "plugin show" has the warnings.
-				for _, t := range found {
-					all.list = append(all.list, template{t, p.Name})
-				}
-			}
+// Commands lists the commands, skills, agents and actions, with those of the project in root.
+func (a *Agent) Commands(g *host.Generation, root string) (commands []Command) {
+	templates, _ := a.findTemplates(g, root)
+	for _, t := range templates {
+		if !t.Unlisted {
+			commands = append(commands, Command{t.command(), t.Description, t.ArgumentHint})
 		}
-	}
-	return all.list
-}
-
-// Commands lists the plugins' prompts, commands, skills, agents and actions.
-func (a *Agent) Commands(g *host.Generation) (commands []Command) {
-	for _, t := range a.templates.of(g) {
-		commands = append(commands, Command{t.command(), t.Description, t.ArgumentHint})
 	}
 	for _, status := range g.Plugins() {
 		for _, action := range status.Actions {
@@ -78,7 +46,7 @@ type command struct {
 	action *extension.UIActionPayload
 }
 
-// parse expands "/plugin:name args". Any other text is an ordinary prompt.
+// parse finds an action in "/plugin:name args". [turn.expand] looks at any other text.
 func (a *Agent) parse(g *host.Generation, text string) command {
 	name, args := splitCommand(text)
 	owner, id, qualified := strings.Cut(strings.TrimPrefix(name, "/"), ":")
@@ -88,23 +56,43 @@ func (a *Agent) parse(g *host.Generation, text string) command {
 	if g.HasAction(owner, id) {
 		return command{action: &extension.UIActionPayload{Plugin: owner, ActionID: id, Args: actionArguments(args)}}
 	}
-	var match *template
-	for _, t := range a.templates.of(g) {
-		if t.command() == name {
-			match = &t
-			break
-		}
-		if t.owner == owner && t.Name == id { // an agent, without its "agent:"
-			match = &t
+	return command{text: text}
+}
+
+// expand finds the turn's commands, skills and agents, and puts the one that a prompt names in its place.
+func (t *turn) expand(ctx context.Context, c command) (command, error) {
+	var warnings []string
+	t.templates, warnings = t.findTemplates(t.gen, t.root)
+	t.warnOnce("Skills and commands", warnings)
+	name, args := splitCommand(c.text)
+	found, ok := named(t.templates, name)
+	if !ok {
+		return c, nil
+	}
+	found, err := t.load(ctx, found)
+	if err != nil {
+		return c, err
+	}
+	c.text = found.Expand(args)
+	if found.Subagent {
+		c.text, c.agent = cmp.Or(c.text, "Carry out your instructions."), &found.Template
+	}
+	return c, nil
+}
+
+// named returns the template that a typed word stands for. An agent needs no "agent:",
+// and what a Claude Code package has needs no "plugin:" unless another has that name too.
+func named(all []template, word string) (template, bool) {
+	for _, is := range []func(template) bool{
+		func(t template) bool { return t.command() == word },
+		func(t template) bool { return "/"+display.Join(":", t.Owner, t.Name) == word },
+		func(t template) bool { return t.Claude && t.Kind != plugin.KindAgent && "/"+t.Name == word },
+	} {
+		if i := slices.IndexFunc(all, is); i >= 0 {
+			return all[i], !slices.ContainsFunc(all[i+1:], is)
 		}
 	}
-	switch {
-	case match == nil:
-		return command{text: text}
-	case match.Subagent:
-		return command{text: cmp.Or(match.Expand(args), "Carry out your instructions."), agent: &match.Template}
-	}
-	return command{text: match.Expand(args)}
+	return template{}, false
 }
 
 // splitCommand returns the first word of a prompt, and the rest.

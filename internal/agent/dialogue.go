@@ -7,8 +7,6 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
-	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
-	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/seen"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
@@ -20,6 +18,7 @@ const maxSteps = 50
 // dialogue is the exchange with a model within a turn. A sub-agent has its own.
 type dialogue struct {
 	*turn
+	user                 User // the turn's, or a sub-agent's view of that
 	system, rules, model string
 	tools                []tool.Tool
 	sessionID            string // empty for the conversation's own
@@ -33,7 +32,7 @@ type dialogue struct {
 	unsent   int              // bytes added since
 	called   *inference.Model // in the latest request
 
-	checkedFolders []string // those whose rules file was looked for
+	checkedRules []string // the folders whose rules were looked for, and the scoped rules that were read
 
 	interrupted   bool // the latest request failed after some of its text was shown
 	callsFromText bool // the model wrote its latest calls as text
@@ -94,18 +93,4 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 		d.emit(ctx, "turn_phase", "working")
 	}
 	return "", fmt.Errorf("the turn reached its limit of %d steps; what was done is kept, so ask the model to go on", maxSteps)
-}
-
-// delegate gives a task to an agent, or to a skill that runs as one.
-func (d *dialogue) delegate(ctx context.Context, agent plugin.Template, task string, aloud bool) (string, error) {
-	sub := &dialogue{turn: d.turn, system: d.system, rules: d.rules, model: cmp.Or(agent.Model, d.model),
-		tools: d.toolsFor(&agent), sessionID: history.NewID(), quiet: !aloud, taskFromText: d.callsFromText}
-	if agent.Kind == plugin.KindAgent {
-		sub.system = agent.Body
-	}
-	if sub.rules != "" {
-		sub.add(rulesMessage(sub.rules))
-	}
-	defer func() { d.asked, d.worked = d.asked || sub.asked, d.worked || sub.worked }()
-	return sub.answer(ctx, task)
 }

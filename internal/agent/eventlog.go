@@ -36,11 +36,9 @@ func (s *eventLog) Show(e ui.Event) {
 
 // added notes how a call ended. One that was never shown to end was stopped before it ran.
 func (s *eventLog) added(d *dialogue, m extension.Message) {
-	if m.Role != extension.RoleTool {
+	if m.Role != extension.RoleTool || d != s.own {
 		return
 	}
-	if d == s.own {
-		s.toolErrors = append(s.toolErrors, !s.succeeded[m.ToolCallID])
-	}
+	s.toolErrors = append(s.toolErrors, !s.succeeded[m.ToolCallID])
 	delete(s.succeeded, m.ToolCallID)
 }

@@ -2,51 +2,25 @@ package agent
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"go.lsp.dev/uri"
-
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/sources"
-	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
-const maxRulesBytes = 128 << 10
-
-// loadRules returns the text of a folder's rules file, or "".
-func (t *turn) loadRules(ctx context.Context, dir string) string {
-	if t.Untrusted || dir == "" {
-		return ""
+// loadRules returns the user's rules and then the project's, as one text.
+func (t *turn) loadRules(ctx context.Context) string {
+	r := t.newRulesReader()
+	r.addUsers(ctx)
+	if !t.Untrusted && t.root != "" {
+		r.addFolder(ctx, t.root)
+		r.addRuleFiles(ctx, filepath.Join(t.root, ".claude", "rules"), true)
 	}
-	ctx = sources.Via(ctx, extension.ViaRules)
-	for _, name := range []string{"AGENTS.md", "REASONIX.md"} {
-		path := filepath.Join(dir, name)
-		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && t.Workspace.Document(uri.File(path)) == nil {
-			continue
-		}
-		file, err := t.Workspace.Admit(ctx, uri.File(path), workspace.ByServer)
-		if err == nil && file.Len() > maxRulesBytes {
-			err = fmt.Errorf("%s is larger than %d KiB", file.Name, maxRulesBytes>>10)
-		}
-		var excerpt *workspace.Excerpt
-		if err == nil {
-			excerpt, err = file.Load(ctx, t.gen, extension.PurposeChat, file.All())
-		}
-		if err == nil {
-			return strings.TrimSpace(workspace.LF(excerpt.Shown))
-		}
-		if ctx.Err() == nil {
-			t.user.Warn("The project's rules are left out: " + err.Error())
-		}
-	}
-	return ""
+	t.scopedRules = r.scoped
+	return r.text()
 }
 
 func rulesMessage(rules string) extension.Message {
@@ -57,17 +31,27 @@ func rulesMessage(rules string) extension.Message {
 }
 
 // addFolderRules gives the model the rules files of the folders that it has
-// come to work in, outermost first, unless its messages hold them already.
+// come to work in, outermost first, and the rules for those files, unless its messages hold them already.
 func (d *dialogue) addFolderRules(ctx context.Context) {
 	for _, source := range d.sources.Added() {
 		root, name := d.Workspace.RootOf(source.URI)
-		if root == "" || root != d.root || !d.worksIn(source) {
+		if d.Untrusted || root == "" || root != d.root || !d.worksIn(source) {
 			continue
 		}
 		for end := range len(name) {
-			if name[end] == '/' && !slices.Contains(d.checkedFolders, name[:end]) {
-				d.checkedFolders = append(d.checkedFolders, name[:end])
-				d.addRulesOf(ctx, name[:end])
+			if name[end] == '/' && !slices.Contains(d.checkedRules, name[:end]) {
+				d.checkedRules = append(d.checkedRules, name[:end])
+				r := d.newRulesReader()
+				r.addFolder(ctx, filepath.Join(d.root, name[:end]))
+				d.addRules("under "+display.Unambiguous(name[:end])+"/", r.text())
+			}
+		}
+		for _, rule := range d.scopedRules {
+			if rule.covers(name) && !slices.Contains(d.checkedRules, rule.Path) {
+				d.checkedRules = append(d.checkedRules, rule.Path)
+				r := d.newRulesReader()
+				r.add(ctx, rule.Path, rule.ofProject)
+				d.addRules("that its paths name", r.text())
 			}
 		}
 	}
@@ -83,9 +67,8 @@ func (d *dialogue) worksIn(source sources.Source) bool {
 	})
 }
 
-func (d *dialogue) addRulesOf(ctx context.Context, folder string) {
-	rules := d.loadRules(ctx, filepath.Join(d.root, folder))
-	message := userMessage("Further rules, for the files under " + display.Unambiguous(folder) + "/:\n\n" + rules)
+func (d *dialogue) addRules(where, rules string) {
+	message := userMessage("Further rules, for the files " + where + ":\n\n" + rules)
 	if rules != "" && !slices.ContainsFunc(d.messages, func(m extension.Message) bool { return m.Content == message.Content }) {
 		d.add(message)
 	}

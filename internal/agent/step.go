@@ -96,6 +96,9 @@ func (d *dialogue) record(ctx context.Context, result *inference.Result, streame
 	if shown && final.Text != streamed && !d.quiet {
 		d.user.Show(ui.Event{Kind: ui.EventReplace, Text: final.Text})
 	}
+	if shown && len(result.Calls) > 0 {
+		d.showRemark(final.Text)
+	}
 	d.emit(ctx, "stream_attempt", "")
 	if u := result.Usage; u != nil { // A plugin's replacement may have none.
 		d.tokens = u.PromptTokens + u.CompletionTokens

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"slices"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
@@ -39,7 +40,7 @@ func schemasOf(tools []tool.Tool) (schemas []extension.ToolSchema) {
 }
 
 // toolsFor lists the tools of a conversation, or of an agent, always in the same order.
-func (t *turn) toolsFor(agent *plugin.Template) []tool.Tool {
+func (t *turn) toolsFor(ctx context.Context, agent *plugin.Template) []tool.Tool {
 	if t.Untrusted {
 		return nil
 	}
@@ -50,8 +51,7 @@ func (t *turn) toolsFor(agent *plugin.Template) []tool.Tool {
 	if t.CanDelete {
 		tools = append(tools, tool.DeleteFile())
 	}
-	skills := t.skills(agent == nil)
-	tools = append(offeredIf(t.root != "", tools...), offeredIf(len(skills) > 0, tool.RunSkill(skills))...)
+	tools = append(offeredIf(t.root != "", tools...), t.offerTools(ctx, agent == nil)...)
 	if agent == nil { // The user has one list, which is the conversation's.
 		tools = append(tools, tool.TodoWrite())
 	}
@@ -100,15 +100,5 @@ func (t *turn) refusesAll(lists config.Permissions, spec tool.Spec) bool {
 }
 
 func mayUse(agent *plugin.Template, spec tool.Spec) bool {
-	return (!agent.ReadOnly || spec.Effect == tool.Reads) && (agent.Tools == nil || slices.Contains(agent.Tools, spec.Schema.Name))
-}
-
-// skills lists those that a model may run. Only a conversation may start a sub-agent.
-func (t *turn) skills(mayDelegate bool) (skills []tool.Skill) {
-	for _, skill := range t.templates.of(t.gen) {
-		if skill.Kind == plugin.KindSkill && !skill.Manual && (mayDelegate || !skill.Subagent) {
-			skills = append(skills, tool.Skill{Template: skill.Template, Owner: skill.owner})
-		}
-	}
-	return skills
+	return (!agent.ReadOnly || spec.Effect == tool.Reads) && agent.MayUse(spec.Schema.Name)
 }

@@ -9,12 +9,14 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
 	"github.com/reasonix-ls/reasonix-ls/internal/seen"
 	"github.com/reasonix-ls/reasonix-ls/internal/sources"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -32,6 +34,11 @@ type turn struct {
 
 	journal    *journal.Turn
 	acceptRest bool // the user has accepted the turn's later writes
+
+	templates   []template                   // the commands, skills and agents
+	offered     map[plugin.Kind]tool.Catalog // those that a model may ask for, once loaded
+	scopedRules []scopedRule
+	subagents   int // how many it has started
 
 	model   string // the ref that last answered
 	usage   inference.Totals
@@ -112,6 +119,10 @@ func (t *turn) begin(ctx context.Context) {
 }
 
 func (t *turn) run(ctx context.Context, system string, command command) (string, error) {
+	command, err := t.expand(ctx, command)
+	if err != nil {
+		return "", err
+	}
 	undone, told := t.undoNote()
 	input, typed, err := t.receive(ctx, t.prompt, command.text, undone+t.retryNote())
 	if err != nil {
@@ -123,10 +134,10 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 		environment = t.describeEnvironment()
 		record.Environment = environment
 	}
-	d := &dialogue{turn: t, system: withEnvironment(system, environment), model: t.prompt.Model, tools: t.toolsFor(nil),
+	d := &dialogue{turn: t, user: t.user, system: withEnvironment(system, environment), model: t.prompt.Model, tools: t.toolsFor(ctx, nil),
 		messages: t.conv.messages, tokens: t.conv.tokens}
 	t.events.own = d
-	d.rules = t.loadRules(ctx, t.root)
+	d.rules = t.loadRules(ctx)
 	if d.rules != t.conv.rules {
 		record.Rules = &d.rules
 		d.add(rulesMessage(d.rules))
@@ -134,7 +145,7 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	var text string
 	if command.agent != nil {
 		d.add(userMessage(input))
-		if text, err = d.delegate(ctx, *command.agent, input, true); err == nil {
+		if text, err = d.delegate(ctx, *command.agent, input, nil); err == nil {
 			d.add(extension.Message{Role: extension.RoleAssistant, Content: text})
 		}
 	} else {

@@ -23,7 +23,7 @@ func (ch *Chat) Suggest(ctx context.Context, word string, near uri.URI) (items [
 		return ch.suggestMentions(ctx, part, cmp.Or(near, ch.app.Workspace.Nearby()))
 	}
 	if part, ok := strings.CutPrefix(strings.ToLower(word), "/"); ok {
-		for _, c := range ch.app.Agent.Commands(ch.app.Host.Current()) {
+		for _, c := range ch.app.Agent.Commands(ch.app.Host.Current(), ch.rootNear(cmp.Or(near, ch.app.Workspace.Nearby()))) {
 			if strings.Contains(strings.ToLower(c.Name), part) && len(items) < maxSuggestions {
 				detail := display.Line(display.Join(": ", c.ArgumentHint, c.Description), 2*display.MaxTitle)
 				items = append(items, ui.Suggestion{Label: c.Name, InsertText: c.Name + " ", Detail: detail})
@@ -55,9 +55,14 @@ func (ch *Chat) suggestMentions(ctx context.Context, part string, near uri.URI) 
 	return append(paths, others...)
 }
 
-func (ch *Chat) suggestPaths(ctx context.Context, part string, near uri.URI, most int) (items []ui.Suggestion) {
+// rootNear returns the workspace folder of a file, or else the first one.
+func (ch *Chat) rootNear(near uri.URI) string {
 	nearest, _ := ch.app.Workspace.RootOf(near)
-	root := cmp.Or(append([]string{nearest}, ch.app.Workspace.Roots()...)...)
+	return cmp.Or(append([]string{nearest}, ch.app.Workspace.Roots()...)...)
+}
+
+func (ch *Chat) suggestPaths(ctx context.Context, part string, near uri.URI, most int) (items []ui.Suggestion) {
+	root := ch.rootNear(near)
 	if root == "" {
 		return nil
 	}

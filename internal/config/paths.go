@@ -18,7 +18,9 @@ type Paths struct {
 	DataDir   string // plugins and history
 	// ReasonixHome is the folder of the user's Reasonix, which is only ever read.
 	ReasonixHome string
-	Named        bool // File was given by --config, so it must exist
+	// UserHome holds folders such as .claude, which are only ever read. It is empty if unknown.
+	UserHome string
+	Named    bool // File was given by --config, so it must exist
 
 	reasonixLegacy bool // Reasonix also looks for its config.toml where older versions kept it
 }
@@ -34,7 +36,8 @@ func FindPaths(configFlag string) (Paths, error) {
 	if err != nil {
 		return Paths{}, fmt.Errorf("cannot find the config file: %w", err)
 	}
-	return Paths{File: file, ConfigDir: configDir, DataDir: dataDir, ReasonixHome: reasonixHome(), Named: configFlag != "",
+	home, _ := os.UserHomeDir()
+	return Paths{File: file, ConfigDir: configDir, DataDir: dataDir, UserHome: within(home, ""), ReasonixHome: reasonixHome(), Named: configFlag != "",
 		reasonixLegacy: strings.TrimSpace(os.Getenv("REASONIX_HOME")) == ""}, nil
 }
 

@@ -128,6 +128,13 @@ func (r *Record) Added(m extension.Message) {
 	})
 }
 
+// SetAside keeps what was read, and is not yet in a message, while a sub-agent uses the record.
+func (r *Record) SetAside() (restore func()) {
+	pending := r.pending
+	r.pending = nil
+	return func() { r.pending = pending }
+}
+
 // meet makes v the latest version of its file.
 func (r *Record) meet(v version) {
 	if old := r.files[v.path]; old.Version != v.digest {

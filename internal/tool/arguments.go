@@ -22,7 +22,7 @@ var (
 	tolerated = []string{"preserve_background_processes"}
 	// aliases are other programs' names for an argument. What guards and permission
 	// rules read, such as path and command, must have none.
-	aliases = map[string]string{"-i": "ignore_case", "-C": "context", "include": "glob"}
+	aliases = map[string]string{"-i": "ignore_case", "-C": "context", "include": "glob", "subagent_type": "profile", "skill": "name", "args": "arguments"}
 
 	wholeNumber = lazy.Regexp(`^-?(0|[1-9]\d*)(\.0+)?$`)
 )

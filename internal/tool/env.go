@@ -40,6 +40,8 @@ type Env struct {
 	ShowOutput func(lines string)
 	// Room returns how many of the bytes wanted for the result fit the model's window.
 	Room func(ctx context.Context, wanted int) int
+	// SkillFolders, if set, lists the folders outside Root whose files may be read.
+	SkillFolders func() []string
 	// Delegate gives a task to a sub-agent, and returns its answer.
 	Delegate func(ctx context.Context, agent plugin.Template, task string) (string, error)
 }

@@ -59,10 +59,10 @@ type Plan struct {
 // order in which a model is offered them.
 func BuiltIn() []Tool {
 	return []Tool{
-		reader(readFileSchema, Env.readFile),
-		reader(grepSchema, Env.grep),
-		reader(globSchema, Env.glob),
-		reader(listSchema, Env.list),
+		skillFiles{reader(readFileSchema, Env.readFile)},
+		skillFiles{reader(grepSchema, Env.grep)},
+		skillFiles{reader(globSchema, Env.glob)},
+		skillFiles{reader(listSchema, Env.list)},
 		planner{Spec{editFileSchema, Writes}, Env.planEditFile},
 		planner{Spec{writeFileSchema, Writes}, Env.planWriteFile},
 		planner{Spec{bashSchema, Runs}, Env.planBash},

@@ -39,6 +39,14 @@ const (
 	ByServer Origin = false // for a model, or as context
 )
 
+type folderKey struct{}
+
+// WithFolder returns a context in which the files of one more folder count as
+// chosen by the user, who installed a skill there.
+func WithFolder(ctx context.Context, dir string) context.Context {
+	return context.WithValue(ctx, folderKey{}, locate(dir))
+}
+
 // File is a document that has passed the checks on its path. Its text reaches a
 // model only through [File.Load].
 type File struct {
@@ -71,6 +79,11 @@ func (w *Workspace) check(ctx context.Context, u uri.URI, at location, origin Or
 			return nil, err
 		}
 		origin = ByUser // The cell has no path, and its notebook's has passed.
+	}
+	if folder, ok := ctx.Value(folderKey{}).(location); ok && at.path != "" {
+		if _, inside := under(folder.real, at.real); inside {
+			origin = ByUser
+		}
 	}
 	doc, aliases := w.aliases(u, at)
 	err := w.checkPath(u, at, origin)

@@ -64,7 +64,7 @@ func (s *session) start() error {
 	if err := errors.Join(os.Mkdir(s.root(), 0o700), writeOld(filepath.Join(s.dir, "config.toml"), text)); err != nil {
 		return err
 	}
-	s.cmd.Env = append(os.Environ(), "REASONIX_LS_HOME="+s.dir, "REASONIX_HOME="+filepath.Join(s.dir, "reasonix"))
+	s.cmd.Env = append(os.Environ(), "HOME="+s.dir, "USERPROFILE="+s.dir, "REASONIX_LS_HOME="+s.dir, "REASONIX_HOME="+filepath.Join(s.dir, "reasonix"))
 	s.cmd.Stderr = os.Stderr
 	stdin, inErr := s.cmd.StdinPipe()
 	stdout, outErr := s.cmd.StdoutPipe()

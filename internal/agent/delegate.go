@@ -1,0 +1,80 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/ui"
+)
+
+// maxSubagents is how many one turn may start. None of them can start another.
+const maxSubagents = 32
+
+// delegate gives a task to an agent, or to a skill that runs as one. It works within
+// this turn, so it has the turn's guards, permissions, journal, usage and sources.
+// by is the model's call that asks for it, or nil if the user does.
+func (d *dialogue) delegate(ctx context.Context, agent plugin.Template, task string, by *call) (string, error) {
+	if d.subagents == maxSubagents {
+		return "", fmt.Errorf("a turn may start at most %d agents; do the rest yourself", maxSubagents)
+	}
+	d.subagents++
+	sub := &dialogue{turn: d.turn, user: d.user, system: d.system, rules: d.rules, model: d.modelFor(agent),
+		tools: d.toolsFor(ctx, &agent), sessionID: history.NewID(), quiet: by != nil, taskFromText: d.callsFromText}
+	if by != nil {
+		sub.user = subagentUser{d.user, by.ID, agent.Name}
+		defer d.seen.SetAside()()
+	}
+	if prompt := agent.SystemPrompt(); prompt != "" {
+		sub.system = prompt + "\n\n" + d.describeEnvironment()
+	}
+	if sub.rules != "" {
+		sub.add(rulesMessage(sub.rules))
+	}
+	defer func() { d.asked, d.worked = d.asked || sub.asked, d.worked || sub.worked }()
+	return sub.answer(ctx, task)
+}
+
+// modelFor takes a name in Claude Code's format only if the user has such a model,
+// since it is usually one of that program's aliases.
+func (d *dialogue) modelFor(agent plugin.Template) string {
+	if agent.Claude && agent.Model != "" {
+		if _, err := d.Models.Model(d.gen, agent.Model); err != nil {
+			return d.model
+		}
+	}
+	return cmp.Or(agent.Model, d.model)
+}
+
+// showRemark shows what a sub-agent says between its tool calls, as output of the call that started it.
+func (d *dialogue) showRemark(text string) {
+	if sub, ok := d.user.(subagentUser); ok && strings.TrimSpace(text) != "" {
+		sub.User.Show(ui.Event{Kind: ui.EventToolOutput, CallID: sub.callID, Text: display.Clip(strings.TrimSpace(text), maxShownBytes) + "\n"})
+	}
+}
+
+// subagentUser shows a sub-agent's calls under its name, and under ids that no
+// call of the conversation has: some servers number each answer's calls from 0.
+type subagentUser struct {
+	User
+	callID, name string
+}
+
+func (u subagentUser) Show(e ui.Event) {
+	if e.CallID != "" {
+		e.CallID = u.callID + "/" + e.CallID
+	}
+	if e.Kind == ui.EventTool {
+		e.Subject = display.Join(" ", e.Subject, "("+display.Line(u.name, display.MaxTitle)+")")
+	}
+	u.User.Show(e)
+}
+
+func (u subagentUser) Approve(ctx context.Context, approval ui.Approval) (approved bool, rule string) {
+	approval.CallID = u.callID + "/" + approval.CallID
+	return u.User.Approve(ctx, approval)
+}
