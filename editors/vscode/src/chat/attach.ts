@@ -25,8 +25,8 @@ export class Attaching {
   }
 
   async lastCommand(): Promise<void> {
-    const found = this.terminals.lastCommand();
-    if (!found) throw new Error("The terminal has reported no command, which needs its shell integration. Select the text there, and attach the selection.");
+    const found = await this.terminals.lastCommand();
+    if (!found) throw new Error("The terminal reports no command: its last line was empty, or it has no shell integration. Select the text there, and attach the selection.");
     await this.attach([found]);
   }
 

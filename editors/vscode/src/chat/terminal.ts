@@ -13,9 +13,21 @@ interface ShellEvents {
 }
 interface Execution { commandLine: { value: string }; read(): AsyncIterable<string> }
 
+interface Command {
+  execution: Execution;
+  output: string;
+  /** Whether the output came from its start. VS Code drops what reaches the extension host together with the news of the command. */
+  whole: boolean;
+  ended: boolean;
+}
+
+/** The shell's mark that a command's output begins. */
+// eslint-disable-next-line no-control-regex
+const startMark = /\x1b\][16]33;C/;
+
 /** Keeps the output of each terminal's last command. */
 export class Terminals {
-  private readonly last = new WeakMap<vscode.Terminal, { execution: Execution; output: string }>();
+  private readonly last = new WeakMap<vscode.Terminal, Command>();
 
   constructor(context: vscode.ExtensionContext) {
     if (vscode.version.localeCompare("1.93", "en", { numeric: true }) < 0) return;
@@ -23,37 +35,42 @@ export class Terminals {
     context.subscriptions.push(shell.onDidStartTerminalShellExecution(({ terminal, execution }) => this.follow(terminal, execution)));
   }
 
-  lastCommand(): Attachment | undefined {
+  async lastCommand(): Promise<Attachment | undefined> {
     const terminal = vscode.window.activeTerminal;
     const last = terminal && this.last.get(terminal);
-    if (!last) return undefined;
-    const command = last.execution.commandLine.value;
-    return { label: "terminal output", text: `$ ${command}\n${plainText(last.output)}` };
+    if (!last?.execution.commandLine.value) return undefined;
+    const shown = last.ended && !last.whole ? await copied("copyLastCommandOutput") : "";
+    return { label: "terminal output", text: `$ ${last.execution.commandLine.value}\n${shown.trimEnd() || plainText(last.output)}` };
   }
 
-  /** The stable API has no selection of a terminal, so it comes by way of the clipboard. */
   async selection(): Promise<Attachment | undefined> {
-    if (!vscode.window.activeTerminal) return undefined;
-    const { clipboard } = vscode.env;
-    const before = await clipboard.readText();
-    try {
-      await clipboard.writeText("");
-      await vscode.commands.executeCommand("workbench.action.terminal.copySelection");
-      const text = await clipboard.readText();
-      return text ? { label: "terminal selection", text } : undefined;
-    } finally {
-      await clipboard.writeText(before);
-    }
+    const text = vscode.window.activeTerminal && (await copied("copySelection"));
+    return text ? { label: "terminal selection", text } : undefined;
   }
 
   private async follow(terminal: vscode.Terminal, execution: Execution): Promise<void> {
-    const last = { execution, output: "" };
-    this.last.set(terminal, last);
+    const command = { execution, output: "", whole: false, ended: false };
+    this.last.set(terminal, command);
     for await (const piece of execution.read()) {
-      last.output += piece;
+      command.whole ||= command.output === "" && startMark.test(piece);
+      command.output += piece;
       // Whole lines go, so that no key is cut where a guard would miss it.
-      if (last.output.length > 2 * maxOutput) last.output = last.output.slice(-maxOutput).replace(/^[^\n]*/, "[The start is left out.]");
+      if (command.output.length > 2 * maxOutput) command.output = command.output.slice(-maxOutput).replace(/^[^\n]*/, "[The start is left out.]");
     }
+    command.ended = true;
+  }
+}
+
+/** The stable API can't read what a terminal shows, so that comes by way of the clipboard, whose text is put back. */
+async function copied(action: "copySelection" | "copyLastCommandOutput"): Promise<string> {
+  const { clipboard } = vscode.env;
+  const before = await clipboard.readText();
+  try {
+    await clipboard.writeText("");
+    await vscode.commands.executeCommand(`workbench.action.terminal.${action}`);
+    return await clipboard.readText();
+  } finally {
+    await clipboard.writeText(before);
   }
 }
 
