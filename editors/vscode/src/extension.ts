@@ -41,7 +41,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const bundled = new Bundled(context);
   const questions = new Questions(chat, new Plugins(context, server, log, bundled, drafts), steps);
   const connector = new Connector(server, steps, keys);
-  const plugins = new PluginManager(context, server, steps, bundled);
+  const plugins = new PluginManager(server, steps, bundled);
   addToPath(context);
   registerCommands(context, { server, chat, diffs, edits: new SelectionEdits(server, drafts), keys, connector, plugins, log });
 

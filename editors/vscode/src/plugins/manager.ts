@@ -1,6 +1,4 @@
-import type * as vscode from "vscode";
-import { runServer } from "../bootstrap";
-import { offer, pick, pickPaths } from "../rules/keyboard";
+import { pick, pickPaths } from "../rules/keyboard";
 import { isRefusal, type Server } from "../server";
 import type { Steps } from "../steps";
 import { withoutIcons } from "../text";
@@ -12,12 +10,7 @@ type Change = keyof typeof labels;
 
 /** Installs and changes plugins. The server does the work; this adds the bundled ones, and VS Code's folder picker. */
 export class PluginManager {
-  constructor(
-    private readonly context: vscode.ExtensionContext,
-    private readonly server: Server,
-    private readonly steps: Steps,
-    private readonly bundled: Bundled,
-  ) {}
+  constructor(private readonly server: Server, private readonly steps: Steps, private readonly bundled: Bundled) {}
 
   async install(): Promise<void> {
     const installed = await this.list();
@@ -46,31 +39,25 @@ export class PluginManager {
     const plugin = await this.find(name);
     const folder = this.bundled.folderOf(name);
     if (folder && change === "enable") return this.enableBundled(name, folder, plugin);
-    if (folder && change === "update" && plugin && this.bundled.isCopy(plugin)) return this.copy(name, folder, plugin.enabled);
+    if (folder && change === "update" && plugin && this.bundled.isCopy(plugin)) return this.updateBundled(folder, plugin);
     await this.send({ do: change, name });
   }
 
-  /** Installs a bundled plugin that is missing, and repairs one that can't run. */
-  private async enableBundled(name: string, folder: string, plugin?: InstalledPlugin): Promise<void> {
-    if (!plugin) return this.copy(name, folder);
+  /** Installs a bundled plugin that is missing, and repairs one that can't run. Its copy outlives this version's folder. */
+  private async enableBundled(name: string, source: string, plugin?: InstalledPlugin): Promise<void> {
+    if (!plugin) return this.send({ do: "install", source });
     try {
       await this.send({ do: "enable", name });
     } catch (error) {
       if (!isRefusal(error) || !(await this.find(name))?.error) throw error;
-      // The user's own plugin of that name is replaced only if they agree.
-      await (this.bundled.isCopy(plugin) ? this.copy(name, folder) : this.send({ do: "install", source: folder }));
+      await this.send({ do: "install", source });
     }
   }
 
-  /** The extension's own code needs no trust notice. A copy outlives this version's folder, and serves the user's other editors too. */
-  private async copy(name: string, folder: string, enabled = true): Promise<void> {
-    await runServer(this.context, "plugin", "install", "--yes", "--replace", folder);
-    if (!enabled) await runServer(this.context, "plugin", "disable", name);
-    // The plugin's own state says more than a reload's failure does.
-    await this.server.run("reload", {}).catch(() => undefined);
-    const { error } = (await this.find(name)) ?? {};
-    if (error) throw new Error(`${name} is installed, but does not run: ${error}`);
-    void offer("Information", enabled ? `${name} is enabled, in every editor that uses reasonix-ls.` : `${name} was updated`);
+  /** The folder that the copy came from went with an earlier version of the extension. */
+  private async updateBundled(source: string, { name, enabled }: InstalledPlugin): Promise<void> {
+    await this.send({ do: "install", source });
+    if (!enabled && (await this.find(name))?.enabled) await this.send({ do: "disable", name });
   }
 
   private async installFolder(): Promise<void> {
