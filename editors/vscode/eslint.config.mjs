@@ -6,7 +6,7 @@ import ts from "typescript-eslint";
 export default defineConfig(
   { ignores: ["dist"] },
   js.configs.recommended,
-  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.{mjs,cjs}"], languageOptions: { globals: globals.node } },
   {
     files: ["**/*.ts"],
     extends: [ts.configs.recommendedTypeChecked],

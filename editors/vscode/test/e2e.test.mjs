@@ -6,6 +6,7 @@ import "./topics/editor.mjs";
 import "./topics/changes.mjs";
 import "./topics/review.mjs";
 import "./topics/work.mjs";
+import "./topics/attach.mjs";
 import "./topics/task.mjs";
 import "./topics/keyboard.mjs";
 import "./topics/presses.mjs";

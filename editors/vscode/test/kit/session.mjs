@@ -3,12 +3,13 @@ import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { startModel } from "./model.mjs";
+import { listenForRemotes } from "./remote.mjs";
 import { Tap } from "./tap.mjs";
 import { Workbench } from "./workbench.mjs";
 import { until, World } from "./world.mjs";
 
 export const world = new World();
-export const code = new Workbench();
+export const code = new Workbench(await listenForRemotes());
 export const tap = new Tap();
 export let model, page, chat, plugins;
 
@@ -17,11 +18,11 @@ let trusted = false;
 
 before(async () => {
   model = await startModel();
-  await world.start(model.port, await tap.listen());
-  await code.open(world, "units.js");
+  await world.start(model.port, await tap.listen(), code.remotes.address().port);
+  await code.open(world);
   page = code.page;
   await code.notified("Reasonix LS is installed");
-  await code.command("Reasonix LS: Open Chat");
+  await code.run("reasonix-ls.openChat");
   await code.widenSideBar();
   await findViews();
 });
@@ -32,9 +33,6 @@ after(async () => {
   await world.close();
 });
 
-/** On a slow machine VS Code may move the focus between two steps. Each failed try is reported. */
-const maxTries = 3;
-
 /**
  * Returns the function that declares a topic's tests. Each starts in a trusted
  * workspace, with no editor open and a new chat, unless it is `untrusted`.
@@ -43,18 +41,14 @@ export function topic(title) {
   return (name, run, { untrusted = false } = {}) => {
     if (!pattern.test(`${title}: ${name}`)) return;
     test(`${title}: ${name}`, async (t) => {
-      for (let tries = 1; ; tries++) {
-        try {
-          if (!untrusted) await reset();
-          return await run(t);
-        } catch (error) {
-          await code.screenshot(`failure-${title}-${name.replace(/\W+/g, "-").slice(0, 30)}`);
-          t.diagnostic(`Try ${tries} failed: ${error.message}\nNotifications: ${JSON.stringify(await code.toast("").allInnerTexts())}`);
-          await page.keyboard.press("Escape");
-          world.setConfig(world.config);
-          if (trusted) await restartServer().catch(() => undefined);
-          if (tries === maxTries) throw error;
-        }
+      try {
+        if (!untrusted) await reset();
+        await run(t);
+      } catch (error) {
+        t.diagnostic(`Notifications: ${JSON.stringify(await code.toast("").allInnerTexts())}`);
+        await code.screenshot(`failure-${title}-${name.replace(/\W+/g, "-").slice(0, 30)}`);
+        await recover().catch(() => undefined);
+        throw error;
       }
     });
   };
@@ -64,14 +58,21 @@ async function reset() {
   if (!trusted) await trust();
   await code.closeEditors();
   await code.clearToasts();
-  if (await chat.locator(".turn").count()) await newChat();
-  if (!(await page.locator(".part.sidebar .title-label", { hasText: "Reasonix LS" }).isVisible())) await code.command("Reasonix LS: Open Chat");
+  await newChat();
   await prompt().fill("");
+}
+
+/** Clears away what a failed test left, so that the next one can pass. */
+async function recover() {
+  await code.run("workbench.action.closeQuickOpen");
+  await code.run("workbench.action.closePanel");
+  world.setConfig(world.config);
+  if (trusted) await restartServer();
 }
 
 async function trust() {
   trusted = true;
-  await code.command("Workspaces: Manage Workspace Trust");
+  await code.run("workbench.trust.manage");
   await press(page.locator(".workspace-trust-editor"), "Trust");
   await code.status("Restricted Mode").waitFor({ state: "detached" });
   const modal = page.locator(".monaco-modal-editor-block"); // Older versions use a tab.
@@ -91,7 +92,7 @@ export async function replacingServer(act) {
   await code.status("Ghost text").waitFor();
 }
 
-export const restartServer = () => replacingServer(() => code.command("Reasonix LS: Restart Server"));
+export const restartServer = () => replacingServer(() => code.run("reasonix-ls.restartServer"));
 
 /** Gives the server a home with nothing in it, or only a config, until the test ends. */
 export async function useEmptyHome(t, config) {
@@ -121,10 +122,10 @@ export async function send(text) {
 export const prompt = () => chat.getByRole("textbox", { name: "Prompt" });
 export const lastTurn = () => chat.locator(".turn").last();
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
-export const press = (scope, name) => button(scope, name).click();
 export const panel = (name) => plugins.getByRole("region", { name, exact: true });
 export const promptHolds = (text) => until(`the prompt to hold ${JSON.stringify(text)}`, async () => (await prompt().inputValue()) === text);
 
+export const press = (scope, name) => button(scope, name).click();
 export const ask = (text) => causing(() => send(text));
 
 /** Ends the answer, and waits for the turn to end on screen. */
@@ -135,8 +136,26 @@ export async function finish(call, text) {
 }
 
 export async function newChat() {
-  await code.command("Reasonix LS: New Chat");
+  await code.run("reasonix-ls.newChat");
   await chat.getByText("Ask about your code").waitFor();
+  await promptHasKeyboard();
+}
+
+export async function openChat() {
+  await code.run("reasonix-ls.openChat");
+  await promptHasKeyboard();
+}
+
+/** Waits for a plugin's trust notice, and returns its page. */
+export async function notice() {
+  const view = await code.view("consent");
+  await view.getByText("FULL TRUST").waitFor();
+  return view;
+}
+
+export async function agree(answer = "Yes") {
+  await button(await notice(), answer).dblclick().catch(() => undefined); // The tab closes under the second click.
+  await code.tab("Trust the plugin").waitFor({ state: "detached" });
 }
 
 /** Writes a file, opens it, and puts the cursor at its start. */

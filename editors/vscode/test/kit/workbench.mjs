@@ -1,27 +1,50 @@
-import { basename, join } from "node:path";
+import { once } from "node:events";
+import { basename } from "node:path";
 import { chromium } from "playwright-core";
+import { saveForManual, saveLayouts, saveWindow, wide } from "./pictures.mjs";
+import { pollEvenly } from "./polling.mjs";
+import { Remote } from "./remote.mjs";
 import { timeLimit, until } from "./world.mjs";
 
 /** VS Code in a browser, as its user sees it. */
 export class Workbench {
-  async open({ address, project }, file) {
+  constructor(remotes) {
+    this.remotes = remotes;
+  }
+
+  async open({ address, project }) {
     this.browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu"] });
-    this.page = await (await this.browser.newContext({ viewport: { width: 1280, height: 860 } })).newPage();
-    this.page.setDefaultTimeout(timeLimit);
-    // Without the address, the file would open as a second document.
-    const payload = JSON.stringify([["openFile", `vscode-remote://${address}${join(project, file)}`]]);
-    await this.page.goto(`http://${address}/?${new URLSearchParams({ folder: project, payload })}`, { timeout: 6 * timeLimit });
-    await this.status("Ghost text").waitFor({ timeout: 6 * timeLimit });
+    const context = await this.browser.newContext({ viewport: wide.window, permissions: ["clipboard-read", "clipboard-write"] });
+    context.setDefaultTimeout(timeLimit);
+    this.page = await context.newPage();
+    pollEvenly(this.page);
+    await this.load(() => this.page.goto(`http://${address}/?${new URLSearchParams({ folder: project })}`, { waitUntil: "commit" }));
   }
 
   /** Opens a second window, with no folder, in the same browser. */
   async another({ address }) {
-    const other = new Workbench();
+    const other = new Workbench(this.remotes);
     other.page = await this.page.context().newPage();
-    other.page.setDefaultTimeout(timeLimit);
-    await other.page.goto(`http://${address}/?ew=true`, { timeout: 6 * timeLimit });
-    await other.status("Ghost text").waitFor({ timeout: 6 * timeLimit });
+    await other.load(() => other.page.goto(`http://${address}/?ew=true`, { waitUntil: "commit" }));
     return other;
+  }
+
+  /** Does something that loads the window, and waits until its extensions run. */
+  async load(act) {
+    const [[socket]] = await Promise.all([once(this.remotes, "connection", { signal: AbortSignal.timeout(6 * timeLimit) }), act()]);
+    this.remote = new Remote(socket);
+    await this.status("Ghost text").waitFor({ timeout: 6 * timeLimit });
+  }
+
+  /** Runs a command by its id, and waits for its end. This is for set-up: it moves no focus, and draws no palette. */
+  run(command, ...args) {
+    return this.remote.call("run", command, ...args);
+  }
+
+  /** Runs a command from the palette, as a user would. The palette opens already filtered, so no row moves under the click. */
+  async command(title) {
+    await this.run("workbench.action.quickOpen", `>${title}`);
+    await this.pick(title);
   }
 
   diff(text) {
@@ -79,20 +102,8 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
-  async quickOpen(query, row) {
-    await this.page.locator(".command-center-center").click();
-    await this.page.locator(".quick-input-box input").fill(query);
-    // The row may be on show before the list is filtered, and then it moves from under the click.
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: row }).locator(".highlight").first().waitFor();
-    await this.pick(row);
-  }
-
-  command(title) {
-    return this.quickOpen(`>${title}`, title);
-  }
-
   async openFile(path) {
-    await this.quickOpen(path, basename(path));
+    await this.remote.call("open", path);
     await this.page.locator(".editor-group-container.active .tab.active", { hasText: basename(path) }).waitFor();
     await this.page.locator(".editor-container:focus-within, .notebookOverlay:focus-within").waitFor();
   }
@@ -108,16 +119,14 @@ export class Workbench {
   /** Saves what can be saved, and closes every editor. */
   async closeEditors() {
     if (await this.page.locator(".tab.dirty").count()) {
-      await this.command("File: Save All Files");
-      await until("the saves", async () => (await this.page.locator(".tab.dirty").count()) === 0);
+      await this.run("workbench.action.files.saveFiles");
+      await this.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
     }
-    if ((await this.tab("").count()) === 0) return;
-    await this.command("View: Close All Editors");
-    await until("the editors to close", async () => (await this.tab("").count()) === 0);
+    await this.run("workbench.action.closeAllEditors");
   }
 
-  async clearToasts() {
-    if (await this.page.locator('.notification-toast, [id="status.notifications"] .codicon-bell-dot').count()) await this.command("Notifications: Clear All Notifications");
+  clearToasts() {
+    return this.run("notifications.clearAll");
   }
 
   async codeAction(title) {
@@ -141,7 +150,7 @@ export class Workbench {
     });
   }
 
-  async widenSideBar(to = 400) {
+  async widenSideBar(to = wide.sideBar) {
     const { x, y, width } = await this.page.locator(".part.sidebar").boundingBox();
     await this.page.mouse.move(x + width, y + 15);
     await this.page.mouse.down();
@@ -149,35 +158,15 @@ export class Workbench {
     await this.page.mouse.up();
   }
 
-  async screenshot(name) {
-    if (process.env.SCREENSHOTS) await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+  screenshot(name) {
+    return saveWindow(this, name);
   }
 
-  /** Saves the window for the manual, with all of the side bar given to the chat. */
-  async picture(name) {
-    if (!process.env.SCREENSHOTS) return;
-    const header = this.page.locator(".pane-header", { hasText: "Plugins" });
-    await header.press("ArrowLeft");
-    await (await this.view("chat")).waitForFunction("innerHeight > 600");
-    await this.page.mouse.move(900, 700);
-    await this.screenshot(name);
-    await header.press("ArrowRight");
+  screenshots(name) {
+    return saveLayouts(this, name);
   }
 
-  /** Saves the window in the light theme and in the dark one. */
-  async screenshots(name) {
-    if (!process.env.SCREENSHOTS) return;
-    await this.clearToasts();
-    for (const [theme, label] of [["light", "Light Modern"], ["dark", "Dark Modern"]]) {
-      await this.command("Preferences: Color Theme");
-      await this.page.getByPlaceholder("Select Color Theme").fill(label);
-      await this.pick(label);
-      for (const view of ["chat", "plugins"]) await (await this.view(view)).locator(`body.vscode-${theme}`).waitFor();
-      await this.page.mouse.move(900, 700);
-      await this.screenshot(`${name}-${theme}`);
-    }
-    await this.widenSideBar(220);
-    await this.screenshot(`${name}-narrow`);
-    await this.widenSideBar();
+  picture(name) {
+    return saveForManual(this, name);
   }
 }

@@ -12,7 +12,7 @@ export const timeLimit = 30_000;
 
 /** Polls until `probe` gives something truthy, and returns that. */
 export async function until(what, probe, limit = timeLimit) {
-  for (const deadline = Date.now() + limit; Date.now() < deadline; await pause(50)) {
+  for (const deadline = Date.now() + limit; Date.now() < deadline; await pause(40)) {
     const found = await probe();
     if (found) return found;
   }
@@ -36,6 +36,7 @@ const settings = {
   "extensions.autoUpdate": false,
   "extensions.ignoreRecommendations": true,
   "git.enabled": false,
+  "terminal.integrated.defaultProfile.linux": "bash",
   "typescript.disableAutomaticTypeAcquisition": true,
   "window.commandCenter": true,
   "files.autoSave": "off", // The desktop's default; the browser's is to save after a second.
@@ -77,7 +78,7 @@ export class World {
   keyList = join(this.root, "data/User/globalStorage/reasonix-ls.reasonix-ls/keys.json");
   log = "";
 
-  async start(modelPort, tapPort) {
+  async start(modelPort, tapPort, remotePort) {
     const { root, home, project } = this;
     cpSync(join(here, "../../../../examples/sample-project"), project, { recursive: true });
     write(join(project, ".vscode/settings.json"), JSON.stringify({
@@ -85,6 +86,9 @@ export class World {
       "reasonix-ls.privacy.exclude": ["README.md"],
     }));
     write(join(root, "data/User/settings.json"), JSON.stringify(settings));
+    // It follows the machine's own start-up file, and undoes what that does to the prompt.
+    write(join(root, "home/.bashrc"), "PS1='$ '\nunset PROMPT_COMMAND\n");
+    cpSync(join(here, "remote"), join(root, "extensions/test.remote-1.0.0"), { recursive: true });
     this.config = config(modelPort);
     this.setConfig(this.config);
     write(join(home, "plugins.json"), JSON.stringify({ version: 1, plugins: [] }));
@@ -98,6 +102,7 @@ export class World {
       REASONIX_HOME: join(root, "reasonix"),
       EXTENSIONS_GALLERY: "{}",
       MODEL_PORT: String(modelPort),
+      REMOTE_PORT: String(remotePort),
     };
     const [command, ...args] = [...codeServer(), "--user-data-dir", join(root, "data"), "--extensions-dir", join(root, "extensions")];
     execFileSync(command, [...args, "--install-extension", process.env.VSIX], { env, stdio: "pipe" });

@@ -11,7 +11,6 @@ test("one answer takes a set and the rest of its turn, which are saved without b
   (await ask("Change @mixed.txt")).tools(replace("mixed.txt", "three", "3"), ["write_file", { path: "added.txt", content: "added\n" }]);
   await chat.getByRole("button", { name: "Accept all" }).waitFor();
   await code.diff("3").waitFor();
-  await code.screenshot("set");
   const next = await causing(() => press(chat, "Accept the rest of this turn"));
   assert.match(world.read("mixed.txt"), /^one\r\ntwo\r?\n3\r\n$/);
   await finish(await causing(() => next.tools(replace("added.txt", "added", "changed"))), "Done.");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
-  ask, causing, chat, code, finish, lastTurn, newChat, page, press, prompt, promptHolds, restartServer, topic, world,
+  ask, causing, chat, code, finish, lastTurn, newChat, openChat, page, press, prompt, promptHolds, restartServer, topic, world,
 } from "../kit/session.mjs";
 import { until } from "../kit/world.mjs";
 
@@ -33,7 +33,7 @@ test("a streamed answer with an approval", async () => {
 test("a heredoc shows its lines, and a refusal stays one after a resume", async () => {
   (await ask("Write a greeting")).tool("bash", { command: "cat <<EOF\nGrüße, 世界\u202e\nEOF" });
   assert.equal(await chat.getByRole("alertdialog").locator("pre").innerText(), "cat <<EOF\nGrüße, 世界U+202E\nEOF");
-  await code.screenshot("approval");
+  await code.screenshots("approval");
   await finish(await causing(() => press(chat, "Deny")), "As you wish.");
   await lastTurn().locator(".tool .codicon-error").waitFor();
   await newChat();
@@ -70,9 +70,9 @@ test("Enter sends a mention that is complete, whatever else matches", async () =
 
 test("Esc stops from anywhere in the view, and the conversation outlives a restart", async () => {
   const call = await ask("Count for ever");
-  await code.command("View: Show Explorer");
+  await code.run("workbench.view.explorer");
   call.say("One, two");
-  await code.command("Reasonix LS: Open Chat");
+  await openChat();
   await lastTurn().getByText("One, two").click();
   await page.keyboard.press("Escape");
   await lastTurn().getByText("Stopped").waitFor();
@@ -93,7 +93,7 @@ test("a new chat stays apart from one that runs, which can be found and stopped"
   assert.equal(await chat.getByRole("alertdialog").count(), 0);
   const fresh = await ask("The new task");
   assert.doesNotMatch(fresh.body, /The old task/);
-  await code.screenshot("elsewhere");
+  await code.screenshots("elsewhere");
   await row.getByText("Needs approval").click();
   await chat.getByRole("alertdialog").locator("pre", { hasText: "echo old" }).waitFor();
   await press(row, "Stop");

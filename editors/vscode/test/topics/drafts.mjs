@@ -16,7 +16,7 @@ test("a failed prompt comes back with its attachment, and can be retried", async
   await chip.waitFor();
   await lastTurn().getByRole("button", { name: "Connect a Model" }).waitFor();
   await code.status("Reasonix").locator(".codicon-warning").waitFor();
-  await code.screenshot("failed");
+  await code.screenshots("failed");
   const again = await causing(() => press(lastTurn(), "Retry"));
   assert.match(again.body, /the attached line/);
   await promptHolds("");
@@ -24,6 +24,7 @@ test("a failed prompt comes back with its attachment, and can be retried", async
   await prompt().fill("My next thought");
   const last = await causing(() => again.fail(429, "slow down"));
   await lastTurn().locator(".note .codicon-watch").waitFor();
+  await code.screenshots("retry-wait");
   last.fail(400, "still wrong");
   await lastTurn().getByText("still wrong").waitFor();
   await promptHolds("My next thought");
@@ -49,7 +50,7 @@ test("a failed edit keeps its instruction", async () => {
   await code.keys("Shift+End");
   (await askEdit("A long instruction")).fail(402, "not now");
   await code.toast("not now").getByRole("button", { name: "Retry" }).waitFor();
-  await code.command("View: Focus Active Editor Group");
+  await code.run("workbench.action.focusActiveEditorGroup");
   await code.keys("Control+Alt+k");
   await page.locator(".quick-input-title", { hasText: "Edit kept.txt:1" }).waitFor();
   assert.equal(await page.locator(".quick-input-box input").inputValue(), "A long instruction");
@@ -65,7 +66,7 @@ test("a form keeps its text when it is refused, and across a reload of the plugi
   await code.command("Reasonix LS: Reload Plugins");
   await panel("Answer").waitFor({ state: "detached" });
   await panel("Release").getByRole("button", { name: "Dismiss" }).waitFor();
-  await code.screenshot("closed-form");
+  await code.screenshots("closed-form");
   await press(panel("probe"), "Form");
   await panel("Release").getByRole("button", { name: "Submit" }).waitFor();
   assert.equal(await name.inputValue(), "Refused");
@@ -89,7 +90,7 @@ test("a reload of the window keeps the conversation and the prompt, and names wh
   await press(panel("probe"), "Form");
   await panel("Release").getByLabel("Name").fill("Half");
   await prompt().fill("Not yet sent");
-  await replacingServer(() => code.command("Developer: Reload Window"));
+  await replacingServer(() => code.load(() => code.command("Developer: Reload Window")));
   await findViews();
   await code.notified("dropped your answers to probe's form");
   await chat.getByText("An answer to keep.").waitFor();

@@ -77,14 +77,14 @@ test("ghost text is accepted with Tab, and the toggle keeps no key", async () =>
   await page.locator(".ghost-text-decoration, .ghost-text").first().waitFor();
   await code.keys("Tab");
   await savedAs("ghost.txt", "const freezing = toFahrenheit(0);");
-  await code.command("Reasonix LS: Toggle Ghost Text");
+  await code.status("Ghost text: on").click({ delay: 600 });
   await code.status("Ghost text: manual").waitFor();
 });
 
 test("a notebook's cell is attached, edited and inserted into", async () => {
   const cell = (source) => ({ cell_type: "code", execution_count: null, metadata: {}, outputs: [], source: [source] });
   await edit("beside.txt", "beside\n");
-  await code.command("View: Split Editor Right");
+  await code.run("workbench.action.splitEditorRight");
   await edit("book.ipynb", JSON.stringify({ cells: [cell("first = 1"), cell("second = 2")], metadata: {}, nbformat: 4, nbformat_minor: 2 }));
   await code.line("second = 2").click();
   await code.keys("End", "Shift+Home");

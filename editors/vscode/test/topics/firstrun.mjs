@@ -5,8 +5,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import {
-  ask, button, causing, chat, code, finish, lastTurn, model, page, panel, plugins, press, prompt, promptHasKeyboard, restartServer, tap, topic,
-  useEmptyHome, world,
+  agree, ask, button, causing, chat, code, finish, lastTurn, model, notice, page, panel, plugins, press, prompt, promptHasKeyboard, restartServer,
+  tap, topic, useEmptyHome, world,
 } from "../kit/session.mjs";
 import { until, write } from "../kit/world.mjs";
 
@@ -24,26 +24,15 @@ function writePlugin(version) {
   return folder;
 }
 
-async function notice() {
-  const view = await code.view("consent");
-  await view.getByText("FULL TRUST").waitFor();
-  return view;
-}
-
-async function agree(answer = "Yes") {
-  await button(await notice(), answer).dblclick().catch(() => undefined); // The tab closes under the second click.
-  await code.tab("Trust the plugin").waitFor({ state: "detached" });
-}
-
 test("a model is connected, and its key is kept in no file", async (t) => {
   const key = "key-of-the-first-run-0123456789";
   await useEmptyHome(t);
   await banner().getByText("No model is connected yet").waitFor();
-  await code.screenshot("empty");
+  await code.screenshots("empty");
   const before = model.requests.length;
   await button(banner(), "Connect a Model").dblclick();
   await code.step("Connect a model");
-  await code.screenshot("connect");
+  await code.screenshots("connect");
   await code.choose("Connect a model", "Another server, with OpenAI's API");
   await code.answer("The server's address", "not an address");
   await page.locator(".quick-input-message", { hasText: "an address looks like" }).waitFor();
@@ -55,7 +44,7 @@ test("a model is connected, and its key is kept in no file", async (t) => {
   await code.answer("The API key for custom", "a-wrong-key-0123456789");
   (await causing(() => code.choose("Choose a model", "large"))).fail(401, "Incorrect API key provided. You can find your API key in your account's settings.");
   await code.step("Incorrect API key");
-  await code.screenshot("connect-refused");
+  await code.screenshots("connect-refused");
   await code.choose("The model did not answer", "Enter a key");
   await code.step("The API key for custom");
   assert.equal(await box().inputValue(), "");
@@ -91,6 +80,8 @@ test("a model is connected, and its key is kept in no file", async (t) => {
 test("plugins are installed, disabled, updated and removed", async (t) => {
   await useEmptyHome(t);
   await button(plugins.getByRole("group", { name: "todo-panel" }), "Enable").dblclick();
+  assert.match(await (await notice()).locator("pre").innerText(), /^todo-panel /);
+  await agree();
   await panel("todo-panel").getByText("running").waitFor();
   assert.equal(await panel("secret-guard").count(), 0);
 
@@ -102,7 +93,7 @@ test("plugins are installed, disabled, updated and removed", async (t) => {
   await box().fill(`${folder}/`);
   await page.locator(".quick-input-list .monaco-list-row", { hasText: "probe-source" }).waitFor({ state: "detached" });
   await press(page.locator(".quick-input-widget"), "OK");
-  const { source } = await until("the install", () => tap.heard.map(({ params }) => params?.arguments?.[0]).find((argument) => argument?.source));
+  const { source } = await until("the install", () => tap.heard.map(({ params }) => params?.arguments?.[0]).find((argument) => argument?.source?.includes("probe")));
   assert.equal(join(source, "."), folder);
   assert.match(await (await notice()).locator("pre").innerText(), /^probe 1\.0\.0\n.*\n {2}runs {10}".*overrule a configured permission/s);
   await code.screenshots("trust");
@@ -139,7 +130,7 @@ test("plugins are installed, disabled, updated and removed", async (t) => {
 });
 
 test("the terminal runs reasonix-ls", async () => {
-  await code.command("Terminal: Create New Terminal");
+  await code.run("workbench.action.terminal.new");
   await page.locator(".terminal-wrapper.active .xterm.focus").waitFor();
   await page.keyboard.type("reasonix-ls plugin list >listed.tmp; mv listed.tmp listed.txt; exit\n");
   await until("the command's output", () => existsSync(join(world.project, "listed.txt")));

@@ -4,7 +4,7 @@ import { button, code, edit, page, topic, world } from "../kit/session.mjs";
 const test = topic("ghost");
 
 async function toggle(state) {
-  await code.command("Reasonix LS: Toggle Ghost Text");
+  await code.run("reasonix-ls.toggleGhostText");
   await code.status(`Ghost text: ${state}`).waitFor();
 }
 

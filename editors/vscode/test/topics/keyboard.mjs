@@ -1,7 +1,7 @@
 // Nothing that arrives by itself takes the keyboard or moves the cursor.
 import assert from "node:assert/strict";
 import {
-  ask, causing, chat, code, edit, finish, page, panel, press, prompt, promptHasKeyboard, promptHolds, savedAs, topic, world,
+  ask, causing, chat, code, edit, finish, openChat, page, panel, press, prompt, promptHasKeyboard, promptHolds, savedAs, topic, world,
 } from "../kit/session.mjs";
 
 const test = topic("keyboard");
@@ -37,13 +37,13 @@ test("typing in a file goes on through a diff, a question and an approval", asyn
 
   const next = await causing(() => press(chat, "Reject"));
   await code.tab("proposed edit").waitFor({ state: "detached" });
-  await code.command("Search: Find in Files");
+  await code.run("workbench.action.findInFiles");
   const search = page.locator(".search-view textarea:focus");
   await search.fill("");
   next.tool("bash", { command: "echo later" });
   typed = await typeUntil(code.toast("waits for your approval"));
   assert.equal(await search.inputValue(), typed);
-  await code.command("Reasonix LS: Open Chat");
+  await openChat();
   await finish(await causing(() => press(chat, "Deny")), "Done.");
 });
 

@@ -48,7 +48,7 @@ test("a failed plugin shows its error, and a reload shows in the log", async (t)
   const before = await started.innerText();
   await press(panel("lost"), "Reload plugins");
   await until("probe to start again", async () => (await started.innerText()) !== before);
-  await code.command("View: Toggle Panel Visibility");
+  await code.run("workbench.action.closePanel");
 });
 
 test("a form, a choice and a long confirm", async () => {
@@ -60,7 +60,7 @@ test("a form, a choice and a long confirm", async () => {
   await form.getByLabel("Channel").selectOption("stable");
   await form.getByLabel("macOS").check();
   await form.getByLabel("Announce it").check();
-  await code.screenshot("form");
+  await code.screenshots("form");
   await press(form, "Submit");
   await form.waitFor({ state: "detached" });
   assert.deepEqual(JSON.parse(await panel("Answer").locator("dd").innerText()), { name: "Aurora", channel: "stable", systems: ["macOS"], notify: true });

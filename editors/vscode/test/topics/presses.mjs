@@ -51,7 +51,6 @@ test("a turn's files are accepted one by one, each with a double click", async (
     for (const name of names) {
       await code.diff(`${name} text`).click();
       assert.equal(made(`${name}.txt`), false);
-      await code.screenshot(`set-${name}`);
       await (await code.acceptButton()).dblclick({ delay: 100 });
       await code.tab(`${name}.txt (proposed edit)`).waitFor({ state: "detached" });
     }

@@ -31,9 +31,8 @@ async function switchTo(folder) {
   copyExtension(folder, world.extension);
   // VS Code keeps the manifests that it has read until this file changes.
   utimesSync(join(world.extension, "../extensions.json"), new Date(), new Date());
-  // The first address would open a script again, and with it start TypeScript.
-  await replacingServer(() => code.page.goto(`http://${world.address}/?${new URLSearchParams({ folder: world.project })}`, { waitUntil: "commit" }));
-  await code.command("Reasonix LS: Open Chat");
+  await replacingServer(() => code.load(() => code.page.reload({ waitUntil: "commit" })));
+  await code.run("reasonix-ls.openChat");
   await findViews();
   return tap.heard.find(({ method }) => method === "initialize").params.capabilities.experimental.reasonixFeatures;
 }

@@ -19,7 +19,7 @@ test("hunks are taken and dropped from the chat and with keys, and a correction 
   (await ask("Change @hunks.txt and @typo.txt")).tools(
     ...[2, 7, 12, 17].map((line) => replace("hunks.txt", `line ${line}\n`, `new ${line}\n`)), replace("typo.txt", "old", "modl"));
   await twice("4 changes in hunks.txt");
-  await code.screenshot("hunks");
+  await code.screenshots("hunks");
   await twice("Reject the change at line 2");
   await button(chat, "Reject the change at line 2").waitFor({ state: "detached" });
   await twice("Accept the change at line 17");
@@ -112,7 +112,7 @@ test("a correction goes with Accept all, and outlives a stop", async () => {
   await code.tab("proposed edit").waitFor({ state: "detached" });
   await code.tab("Untitled").click();
   await code.line("rescued").waitFor();
-  await code.command("View: Revert and Close Editor");
+  await code.run("workbench.action.revertAndCloseActiveEditor");
 });
 
 test("a large file's diff has only the part that changes, which can be corrected", async () => {

@@ -67,6 +67,6 @@ test("four files, a new error, failing tests and a fix take two answers, and one
   await button(lastTurn(), "Undo").dblclick({ delay: 100 });
   await lastTurn().getByText("Undone").waitFor();
   assert.deepEqual(bytes(), before);
-  await code.screenshot("task-undone");
+  await code.screenshots("task-undone");
   assert.equal(await code.toast("Nothing was undone").count(), 0);
 });

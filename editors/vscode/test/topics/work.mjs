@@ -1,8 +1,6 @@
 // A chat that shows its work, and prompts that are steered, asked again or edited.
 import assert from "node:assert/strict";
-import {
-  ask, button, causing, chat, code, finish, lastTurn, model, page, press, prompt, promptHasKeyboard, promptHolds, send, topic, world,
-} from "../kit/session.mjs";
+import { ask, button, causing, chat, code, finish, lastTurn, model, page, press, prompt, promptHolds, send, topic, world } from "../kit/session.mjs";
 
 const test = topic("work");
 const twice = (name) => button(chat, name).last().dblclick({ delay: 100 });
@@ -48,7 +46,7 @@ test("a failed request is retried, asked of another model and edited, each in th
   const before = model.requests.length;
   (await ask("Flaky")).fail(400, "not now");
   await lastTurn().getByText("not now").waitFor();
-  await code.screenshot("failed-turn");
+  await code.screenshots("failed-turn");
   await finish(await causing(() => twice("Retry")), "First answer.");
   assert.deepEqual(await prompts(), ["Opening", "Flaky"]);
 
@@ -63,39 +61,10 @@ test("a failed request is retried, asked of another model and edited, each in th
 
   await button(chat, "Edit and resend").first().dblclick();
   await promptHolds("Opening");
-  await code.screenshot("editing");
+  await code.screenshots("editing");
   call = await ask("Reworded");
   assert.doesNotMatch(call.body, /Opening|Flaky/);
   await finish(call, "Last answer.");
   assert.deepEqual(await prompts(), ["Reworded"]);
   assert.equal(model.requests.length, before + 5);
-});
-
-test("a terminal's output and a folder are attached", async () => {
-  world.put("notes/inside.txt", "inside\n");
-  await code.command("Terminal: Create New Terminal");
-  await page.locator(".terminal-command-decoration").first().waitFor();
-  await page.keyboard.type("printf '\\033[31m%s\\033[0m\\n' red-$((6*7)); false\n");
-  await page.locator(".terminal-command-decoration.error").first().waitFor();
-  await twice("Attach");
-  await page.locator(".quick-input-box input").fill("last command");
-  await code.keys("Enter");
-  await button(chat, "Remove terminal output").waitFor();
-  await promptHasKeyboard();
-  await code.command("Terminal: Kill All Terminals");
-
-  await code.command("Reasonix LS: Attach to the Prompt");
-  await page.getByPlaceholder("Attach to the next prompt").fill("folder");
-  await code.keys("Enter");
-  await code.pick("notes");
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: "notes" }).waitFor({ state: "detached" });
-  await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
-  await button(chat, "Remove notes/").waitFor();
-  await code.screenshot("attached");
-  const call = await ask("Why?");
-  assert.match(call.body, /\\nred-42/);
-  assert.doesNotMatch(call.body, /u001b/);
-  assert.match(call.body, /inside\.txt/);
-  await finish(call, "Because.");
-  assert.deepEqual(await chat.locator(".attached .chip").allInnerTexts(), ["terminal output", "notes/"]);
 });
