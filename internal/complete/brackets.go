@@ -7,8 +7,8 @@ const (
 	closers = ")]}"
 )
 
-// scanner follows brackets through code, outside strings and line comments. It
-// knows no language, and starts afresh on each line.
+// scanner follows brackets through code, outside strings, regular expressions and
+// line comments. It knows no language, and starts afresh on each line.
 type scanner struct {
 	depth   int
 	quote   byte
@@ -26,8 +26,9 @@ func (s *scanner) step(text string, i int) (unmatched bool) {
 	case s.comment:
 	case s.escaped:
 		s.escaped = false
+	case c == '\\':
+		s.escaped = true
 	case s.quote != 0:
-		s.escaped = c == '\\'
 		if c == s.quote {
 			s.quote = 0
 		}
@@ -35,6 +36,8 @@ func (s *scanner) step(text string, i int) (unmatched bool) {
 		s.quote = c
 	case strings.HasPrefix(text[i:], "// ") || strings.HasPrefix(text[i:], "# "):
 		s.comment = true
+	case c == '/' && startsPattern(text, i):
+		s.quote = c
 	case strings.IndexByte(s.ignored, c) >= 0:
 	case strings.IndexByte(openers, c) >= 0:
 		s.depth++
@@ -45,6 +48,13 @@ func (s *scanner) step(text string, i int) (unmatched bool) {
 		s.depth--
 	}
 	return false
+}
+
+// startsPattern reports whether the slash at i has no operand to divide, and another on its line to end at.
+func startsPattern(text string, i int) bool {
+	before, after := strings.TrimRight(text[:i], " "), firstLine(text[i+1:])
+	operandDue := before == "" || strings.IndexByte("(,=:[!&|?", before[len(before)-1]) >= 0
+	return operandDue && strings.IndexByte(after, '/') > 0
 }
 
 // scan reads text up to end and returns the state there.

@@ -100,7 +100,21 @@ func (s *site) unwrap(text string) (_ string, ended bool) {
 	if !blank(s.head) && strings.HasSuffix(s.head, " ") {
 		text = strings.TrimPrefix(text, " ")
 	}
+	if s.chat && s.isNextLine(text) {
+		text = "\n" + text
+	}
 	return text, ended
+}
+
+// isNextLine reports whether text is a line of its own that lacks its line break,
+// which chat models drop. Its indentation shows that.
+func (s *site) isNextLine(text string) bool {
+	if blank(s.head) || strings.HasSuffix(s.head, " ") || strings.Trim(firstLine(s.suffix), " \t"+closers+";") != "" {
+		return false
+	}
+	lead, own := text[:indent(text)], s.head[:indent(s.head)]
+	comment := strings.HasPrefix(text, "  #") || strings.HasPrefix(text, "  //") // after code, two spaces are the custom
+	return lead != "" && lead != " " && strings.HasPrefix(lead, own) && !comment && !blank(firstLine(text))
 }
 
 // extent returns how much of text belongs to the suggestion, and whether it
@@ -123,14 +137,18 @@ func (s *site) extent(text string, final bool) (end int, stopped bool) {
 		if n == 0 {
 			full = s.head + line
 		}
-		if state.depth == 0 && (n >= maxLines || block.repeats(full, line) || n > 0 && block.before(line, true)) {
+		if block.repeats(full, line) || state.depth == 0 && (n >= maxLines || n > 0 && block.before(line, true)) {
 			return end, true
 		}
 		if once, stuck := loops(text[:at+len(line)]); stuck && state.depth == 0 {
 			return min(end, once), true
 		}
 		closesBlock := false
-		for i := at; i < at+len(line); i++ {
+		from := at
+		if state.depth == 0 && block.continues(full) {
+			from += len(line) // It leaves the brackets as they were.
+		}
+		for i := from; i < at+len(line); i++ {
 			if quote := state.quote; state.step(text, i) {
 				if s.doubles(text[i], text[:i], start) {
 					return s.upToCloser(text, i, end), true
@@ -242,6 +260,15 @@ func (b *blockEnd) repeats(full, added string) bool {
 	same := func(line string) bool { return strings.TrimSpace(line) == strings.TrimSpace(b.next) }
 	return !blank(added) && strings.Trim(b.next, " \t"+closers+";,") != "" &&
 		(same(full) || same(added)) && (!b.any || indent(full) == indent(b.next))
+}
+
+// continues reports whether line closes a block and opens the next, as "} else {"
+// does, unless the buffer's next line does that already.
+func (b *blockEnd) continues(line string) bool { return reopens(line) && !reopens(b.next) }
+
+func reopens(line string) bool {
+	line = strings.TrimSpace(line)
+	return line != "" && strings.Contains(closers, line[:1]) && lacking(line[0], line[1:], "") > 0
 }
 
 func nextLine(suffix string) string {

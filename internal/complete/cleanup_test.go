@@ -69,6 +69,13 @@ func TestCleanBalancesBrackets(t *testing.T) {
 		{"block closed below", emptyBody, "a()\n}\n\nfunc g() {}", "a()"},
 		{"block closed below, from its opener", "func f() {‸\n}\n", "\n\ta()\n}", "\n\ta()"},
 		{"block still open", "func f() {\n\tif a {‸\n}\n", "\n\t\tb()\n\t}\n}", "\n\t\tb()\n\t}"},
+		{"an escape in a pattern", "s.replace(‸)\n", `/\)/g, '')`, `/\)/g, ''`},
+		{"a class in a pattern", "s.replace(‸)\n", `/[)"]/g, '')`, `/[)"]/g, ''`},
+		{"division", "f(‸)\n", "a / b) / c", "a / b"},
+		{"else, above its body", "if a {\n\tb()\n‸\n\tc()\n}\n", "} else {", "} else {"},
+		{"else, running into its body", "if a {\n\tb()\n‸\n\tc()\n}\n", "} else {\n\tc()\n}", "} else {"},
+		{"else, closed below", "if a {\n\t‸\n}\n", "b()\n} else {\n\tc()\n}\nd()", "b()\n} else {\n\tc()"},
+		{"another else below", "if a {\n\t‸\n} else {\n}\n", "b()\n} else if c {\n\td()", "b()"},
 		{"only the closer", emptyBody, "\n}", ""},
 		{"else", "{\n\tif a {\n\t\t‸\n}\n", "b()\n\t} else {\n\t\tc()\n\t}\n}", "b()\n\t} else {\n\t\tc()\n\t}"},
 	})
@@ -91,6 +98,7 @@ func TestCleanDropsWhatFollows(t *testing.T) {
 		{"next line", "‸\nreturn b\n", "return b", ""},
 		{"next line, begun", "ret‸\n\nreturn b\n", "urn b", ""},
 		{"runs into it", "\t‸\n\treturn b\n", "b++\n\treturn b\n", "b++"},
+		{"runs into its body", "‸\n\tb()\n}\n", "if a {\n\tb()\n}\nc()", "if a {"},
 		{"same line, deeper", "\t‸\n\treturn b\n", "if a {\n\t\treturn b\n\t}", "if a {\n\t\treturn b\n\t}"},
 		{"begins like it", "\t‸\n\treturn b\n", "a()\n\treturn b + 1", "a()\n\treturn b + 1"},
 		{"rest of the line", "x := ‸a + b\n", "a + b", ""},
@@ -116,6 +124,11 @@ func TestCleanUnwraps(t *testing.T) {
 		{"marker", "x := ‸\n", "a()<|endoftext|>b", "a()"},
 		{"echo", "\tx := ‸\n", "\tx := a()", "a()"},
 		{"echo, not indented", "\tx := ‸\n", "x := a()", "a()"},
+		{"a body with no line break", "def mean(xs):‸\n", "    return sum(xs) / len(xs)", "\n    return sum(xs) / len(xs)"},
+		{"a fenced body", "\tif a {‸\n\t}\n", "```go\n\t\tb()\n```", "\n\t\tb()"},
+		{"the next statement", "    a = 1‸\n", "    b = 2", "\n    b = 2"},
+		{"a comment after code", "a = 1‸\n", "  # one", "  # one"},
+		{"an aligned field", "\tname‸\n", "   string", "   string"},
 		{"label", "switch a {\n‸\n}\n", "case 1:\n\tb()", "case 1:\n\tb()"},
 	})
 	checkClean(t, "markdown", false, []cleanCase{{"fence in Markdown", "‸\n", "```go\na()\n```", "```go\na()\n```"}})
@@ -134,7 +147,7 @@ func FuzzClean(f *testing.F) {
 	f.Add(emptyBody, "```go\nif a {\n\t}\n```", false)
 	f.Fuzz(func(t *testing.T, buffer, answer string, chat bool) {
 		for p := range cutOff + 1 {
-			if got, _ := siteAt(buffer, "go", chat).clean(answer, p); !strings.Contains(workspace.LF(answer), got) {
+			if got, _ := siteAt(buffer, "go", chat).clean(answer, p); !strings.Contains(workspace.LF(answer), strings.TrimPrefix(got, "\n")) {
 				t.Errorf("%q is no part of the answer", got)
 			}
 		}
