@@ -124,7 +124,7 @@ func Start(setup Setup, session Session) *App {
 	a.edits = &edit.Service{Workspace: a.Workspace, Models: a.Models}
 	a.Reviews = review.New(a.Workspace, a.presenter, session.Editor, journal.Store{Dir: setup.journalDir()})
 	a.Completions = complete.New(complete.Options{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Host: a.Host,
-		Presenter: a.presenter, WhenReady: a.whenReady})
+		Presenter: a.presenter, WhenReady: a.whenReady, Go: a.tasks.Go})
 	a.NextEdits = nextedit.New(a.Completions)
 	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Paths: setup.Paths, Host: a.Host, Reviews: a.Reviews,
 		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.Plugins.runAction,

@@ -2,19 +2,13 @@ package complete
 
 import (
 	"slices"
-	"strings"
 	"sync"
-
-	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 )
 
-const (
-	maxEntries  = 32
-	anchorBytes = 1 << 10 // on each side, that must be as they were
-)
+const maxEntries = 32
 
 // cache keeps recent suggestions, so that typing through one costs no call.
 type cache struct {
@@ -26,14 +20,11 @@ type cache struct {
 }
 
 type entry struct {
-	uri           uri.URI
-	offset        int
-	before, after string
-	text          string
+	anchor
+	text string
 }
 
-func (c *cache) add(r Request, g *host.Generation, cfg *config.Config, text string) {
-	e := entry{r.Doc.URI, r.Offset, strings.Clone(r.Doc.Slice(max(0, r.Offset-anchorBytes), r.Offset)), strings.Clone(textAfter(r)), text}
+func (c *cache) add(e entry, g *host.Generation, cfg *config.Config) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.gen != g.Number() || c.cfg != cfg {
@@ -45,10 +36,6 @@ func (c *cache) add(r Request, g *host.Generation, cfg *config.Config, text stri
 	c.entries = append(c.entries, e)
 }
 
-func textAfter(r Request) string {
-	return r.Doc.Slice(r.Offset, min(r.Doc.Len(), r.Offset+anchorBytes))
-}
-
 // find returns what is left of a suggestion that the user has typed the start of.
 func (c *cache) find(r Request, g *host.Generation, cfg *config.Config) (string, bool) {
 	c.mu.Lock()
@@ -57,12 +44,14 @@ func (c *cache) find(r Request, g *host.Generation, cfg *config.Config) (string,
 		return "", false
 	}
 	for _, e := range slices.Backward(c.entries) {
-		typed := r.Offset - e.offset
+		t, ok := e.typingAt(r)
+		if !ok {
+			continue
+		}
 		// That there was nothing to suggest is remembered only until the user asks.
-		open := typed >= 0 && typed < len(e.text) || typed == 0 && !r.Invoked
-		if open && e.uri == r.Doc.URI && r.Doc.Slice(e.offset, r.Offset) == e.text[:typed] &&
-			r.Doc.Slice(e.offset-len(e.before), e.offset) == e.before && textAfter(r) == e.after {
-			return e.text[typed:], true
+		rest, ok := t.rest(e.text)
+		if rest != "" || !r.Invoked && (ok || t.typed == "") {
+			return rest, true
 		}
 	}
 	return "", false

@@ -5,28 +5,16 @@
 package complete
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"sync"
 	"time"
 
-	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
-	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
-
-const (
-	maxTokens      = 256
-	maxAnswerBytes = 8 << 10
-	answerLimit    = 30 * time.Second // a suggestion is of no use after that
-)
-
-var errSuperseded = errors.New("a newer request took its place")
 
 // Options configures an [Engine].
 type Options struct {
@@ -37,6 +25,8 @@ type Options struct {
 	Presenter ui.Presenter
 	// WhenReady runs work that may call a model, once the settings and the sidecars are ready.
 	WhenReady func(context.Context, func(*host.Generation) error) error
+	// Go runs work in the background.
+	Go func(work func())
 }
 
 // Engine answers one editor's completion requests.
@@ -46,8 +36,9 @@ type Engine struct {
 	neighbours neighbours
 	health     health
 
-	mu     sync.Mutex
-	latest *Attempt
+	mu      sync.Mutex
+	latest  *Attempt
+	running *call
 }
 
 // New returns an engine with nothing cached.
@@ -64,31 +55,56 @@ type Request struct {
 type Attempt struct {
 	Request
 	engine *Engine
+	server context.Context // what a call runs in, since it may outlive the attempt
 	ctx    context.Context
-	cancel context.CancelCauseFunc
+	cancel context.CancelFunc
+	joined *call
 }
 
-// Begin ends the attempt before it. It is called in the order of the requests,
-// and must be followed by [Attempt.Run].
+// Begin ends the attempt before it, and joins or drops the call under way. It is
+// called in the order of the requests, and must be followed by [Attempt.Run].
 func (e *Engine) Begin(ctx context.Context, r Request) *Attempt {
-	a := &Attempt{Request: r, engine: e}
-	a.ctx, a.cancel = context.WithCancelCause(ctx)
+	a := &Attempt{Request: r, engine: e, server: ctx}
+	a.ctx, a.cancel = context.WithCancel(ctx)
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.latest != nil {
-		e.latest.cancel(errSuperseded)
+	if e.running != nil && e.running.join(r) {
+		a.joined = e.running
+	} else {
+		e.dropCall()
 	}
-	e.latest = a
+	e.replace(a)
 	return a
 }
 
-// Stop ends the attempt under way, if any.
+// Stop ends the attempt and the call under way, if any.
 func (e *Engine) Stop() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	e.dropCall()
+	e.replace(nil)
+}
+
+func (e *Engine) replace(a *Attempt) {
 	if e.latest != nil {
-		e.latest.cancel(errSuperseded)
-		e.latest = nil
+		e.latest.cancel()
+	}
+	e.latest = a
+}
+
+func (e *Engine) dropCall() {
+	if e.running != nil {
+		e.running.cancel()
+		e.running = nil
+	}
+}
+
+func (e *Engine) ended(c *call) {
+	c.cancel()
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.running == c {
+		e.running = nil
 	}
 }
 
@@ -97,9 +113,12 @@ func (e *Engine) Stop() {
 // too if the user asked.
 func (a *Attempt) Run(ctx context.Context) (string, error) {
 	e := a.engine
-	defer context.AfterFunc(ctx, func() { a.cancel(nil) })()
+	defer context.AfterFunc(ctx, a.cancel)()
 	defer func() {
-		a.cancel(nil)
+		a.cancel()
+		if a.joined != nil {
+			a.joined.leave()
+		}
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		if e.latest == a {
@@ -119,86 +138,66 @@ func (a *Attempt) Run(ctx context.Context) (string, error) {
 }
 
 func (a *Attempt) suggest() (string, error) {
-	e, ctx := a.engine, a.ctx
+	e, began := a.engine, time.Now()
 	cfg, _ := e.Config.Current()
-	if !a.wanted(cfg) || a.Doc.OutOfSync || e.Workspace.IsPrivate(a.Doc.URI) {
+	if !e.wanted(a.Request, cfg) || a.Doc.OutOfSync || e.Workspace.IsPrivate(a.Doc.URI) {
 		return "", nil
 	}
-	if text, ok := e.cache.find(a.Request, e.Host.Current(), cfg); ok {
-		if err := e.Workspace.Check(ctx, a.Doc.URI, workspace.ByUser); err != nil {
+	text, known := e.cache.find(a.Request, e.Host.Current(), cfg)
+	if !known && a.joined != nil && a.await(a.joined) {
+		text, known = e.cache.find(a.Request, e.Host.Current(), cfg)
+		known = known || a.joined.text == "" && a.joined.offset == a.Offset // Asking again would be the same call.
+	}
+	if known {
+		if err := e.Workspace.Check(a.ctx, a.Doc.URI, workspace.ByUser); err != nil {
 			return "", err
 		}
 		return text, nil
 	}
-	if !a.Invoked && cfg.Completion.DebounceMS > 0 {
+	if wait := time.Duration(cfg.Completion.DebounceMS)*time.Millisecond - time.Since(began); !a.Invoked && wait > 0 {
 		select {
-		case <-time.After(time.Duration(cfg.Completion.DebounceMS) * time.Millisecond):
-		case <-ctx.Done():
-			return "", nil
+		case <-time.After(wait):
+		case <-a.ctx.Done():
 		}
 	}
-	var text string
-	err := e.WhenReady(ctx, func(g *host.Generation) (err error) {
-		cfg, _ = e.Config.Current()
-		if !a.wanted(cfg) {
-			return nil
-		}
-		if text, err = a.ask(g, cfg); err == nil {
-			e.cache.add(a.Request, g, cfg, text)
-			e.succeeded()
-		}
-		return err
-	})
-	return text, err
+	c := a.startCall()
+	if c == nil {
+		return "", nil
+	}
+	defer c.leave()
+	if !a.await(c) {
+		return "", nil
+	}
+	return c.text, nil
 }
 
-func (a *Attempt) wanted(cfg *config.Config) bool {
-	trigger := cfg.Completion.Trigger
-	return (trigger == config.TriggerAuto || trigger == config.TriggerManual && a.Invoked) && !a.engine.health.paused(cfg)
-}
-
-func (a *Attempt) ask(g *host.Generation, cfg *config.Config) (string, error) {
+// startCall returns nil if the attempt has ended.
+func (a *Attempt) startCall() *call {
 	e := a.engine
-	ctx, cancel := context.WithTimeout(a.ctx, answerLimit)
-	defer cancel()
-	ctx, _ = sources.Gather(ctx)
-	file, err := e.Workspace.AdmitAs(ctx, a.Doc.URI, a.Doc, workspace.ByUser)
-	if err != nil {
-		return "", err
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if a.ctx.Err() != nil {
+		return nil
 	}
-	w, err := loadWindow(ctx, g, file, a.Offset)
-	if err != nil {
-		return "", err
+	e.dropCall()
+	ctx, cancel := context.WithCancel(a.server)
+	c := &call{anchor: anchorOf(a.Request), engine: e, cancel: cancel, done: make(chan struct{}), version: a.Doc.Version, invoked: a.Invoked, waiting: 1}
+	e.running = c
+	e.Go(func() { c.run(ctx, a.Request) })
+	return c
+}
+
+// await reports whether the call finished before the attempt ended.
+func (a *Attempt) await(c *call) bool {
+	select {
+	case <-c.done:
+		return c.finished
+	case <-a.ctx.Done():
+		return false
 	}
-	at := newSite(file.Document, a.Offset)
-	result, err := e.Models.Run(ctx, g, inference.Call{
-		Purpose: extension.PurposeCompletion, Model: cfg.Completion.Model, URI: string(file.URI),
-		Request: extension.Request{Messages: append(e.contextFor(sources.Via(ctx, extension.ViaNeighbour), g, w), w.messages()...), MaxTokens: maxTokens},
-		Approve: func(model *inference.Model, final *extension.Request) error {
-			at.chat = !model.Fills
-			return w.checkLine(final)
-		},
-		Enough: func(answer string) bool {
-			_, whole := at.clean(answer, streaming)
-			return whole || len(answer) > maxAnswerBytes
-		},
-	})
-	if errors.Is(err, context.DeadlineExceeded) {
-		return "", errors.New("the model took more than " + answerLimit.String())
-	}
-	if err != nil {
-		return "", err
-	}
-	if why := result.WhyEmpty(); why != "" && result.CutOff() {
-		return "", errors.New(why)
-	}
-	end := finished
-	if result.CutOff() || len(result.Text) > maxAnswerBytes {
-		end = cutOff
-	}
-	text, _ := at.clean(clipEnd(result.Text, maxAnswerBytes), end)
-	if text == "" && a.Invoked {
-		e.Presenter.Notify(ui.Info("The model has nothing to add here: " + cmp.Or(result.WhyEmpty(), "it only repeated the text around the cursor, or wrote no code")))
-	}
-	return workspace.WithEndings(text, file.LineEnding()), nil
+}
+
+func (e *Engine) wanted(r Request, cfg *config.Config) bool {
+	trigger := cfg.Completion.Trigger
+	return (trigger == config.TriggerAuto || trigger == config.TriggerManual && r.Invoked) && !e.health.paused(cfg)
 }
