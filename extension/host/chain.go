@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -131,7 +132,11 @@ func (d *dispatch[T]) apply(plugin string, answer ruling, asOwner bool) error {
 	case extension.InterceptDecisionConsume:
 		return &Blocked{Plugin: plugin, Point: d.point.name, Reason: reason}
 	case extension.InterceptDecisionModify:
-		if err := d.replace(answer); err != nil {
+		err := d.replace(answer)
+		if _, pinned := errors.AsType[pinError](err); pinned {
+			return &Blocked{Plugin: plugin, Point: d.point.name, Reason: redact.Text(err.Error())}
+		}
+		if err != nil {
 			return invalidReplacement(err)
 		}
 		return nil
@@ -154,10 +159,7 @@ func (d *dispatch[T]) replace(answer ruling) (err error) {
 	if d.point.flags&ofEditor == 0 {
 		err = answer.decode(answer.replacement, &next)
 	} else {
-		err = jsonx.Unmarshal(answer.replacement, &next)
-		if err == nil {
-			encoded, err = encodePayload(answer.replacement)
-		}
+		encoded, err = d.decodeOpen(answer.replacement, &next)
 	}
 	if err == nil && d.point.check != nil {
 		err = d.point.check(d.value, &next)
@@ -167,6 +169,18 @@ func (d *dispatch[T]) replace(answer ruling) (err error) {
 	}
 	*d.value, d.encoded, d.outcome.Replaced = next, encoded, true
 	return nil
+}
+
+// decodeOpen reads a replacement at an editor point. Its encoding keeps the members that T lacks.
+func (d *dispatch[T]) decodeOpen(replacement json.RawMessage, next *T) (*payload, error) {
+	replacement, err := restore(d.value, replacement)
+	if err != nil {
+		return nil, err
+	}
+	if err := jsonx.Unmarshal(replacement, next); err != nil {
+		return nil, err
+	}
+	return encodePayload(replacement)
 }
 
 // announce sends the point's event, once to each listener. It never waits.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 )
@@ -25,6 +26,7 @@ type files struct {
 	workers int
 
 	withheld withheldFiles
+	excluded atomic.Pointer[func(uri string) bool]
 }
 
 type file struct {
@@ -48,6 +50,9 @@ type fileView struct {
 }
 
 func newFiles(h *Host) *files { return &files{host: h, byURI: map[string]*file{}} }
+
+// SetExcluded gives the test for the files that ResourcesChanged marks as excluded.
+func (h *Host) SetExcluded(test func(uri string) bool) { h.files.excluded.Store(&test) }
 
 // FileChanged sends subscribers, in the background, what happened to a file.
 func (h *Host) FileChanged(uri, change string) {
@@ -148,6 +153,9 @@ func (fs *files) deliver(f *file, change string) error {
 	}
 	d := dispatch[extension.ResourcesChangedPayload]{
 		point: &resourcesChanged, value: &extension.ResourcesChangedPayload{URI: f.uri, Change: change},
+	}
+	if excluded := fs.excluded.Load(); excluded != nil && len(chain) > 0 {
+		d.value.Excluded = (*excluded)(f.uri)
 	}
 	for _, s := range chain {
 		r, opening := s.snapshot().run, change == extension.ChangeOpened

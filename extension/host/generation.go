@@ -141,26 +141,6 @@ func (g *Generation) Ready(ctx context.Context) error {
 	}
 }
 
-// requiredNotRunning reports the first required sidecar that is not running.
-func (g *Generation) requiredNotRunning() error {
-	for _, s := range g.sidecars {
-		if now := s.snapshot(); now.required && now.run == nil {
-			return s.down(now.err)
-		}
-	}
-	return nil
-}
-
-// requiredDown reports the first required sidecar that is down, and not starting.
-func (g *Generation) requiredDown() error {
-	for _, s := range g.sidecars {
-		if now := s.snapshot(); now.required && now.run == nil && !now.launching {
-			return s.down(now.err)
-		}
-	}
-	return nil
-}
-
 // waitPolicy says which starting sidecars are waited for beyond [optionalWait].
 type waitPolicy int
 
@@ -178,7 +158,7 @@ func (g *Generation) await(ctx context.Context, policy waitPolicy) error {
 				break
 			}
 			var limit <-chan time.Time
-			if policy == waitBriefly || policy == waitForRequired && !now.required {
+			if policy == waitBriefly || policy == waitForRequired && !s.required() {
 				left := optionalWait - time.Since(now.launched)
 				if left <= 0 {
 					break

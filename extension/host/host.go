@@ -26,6 +26,8 @@ type Options struct {
 	WorkspaceRoot string
 	// SystemPrompt is the prompt that system_prompt.build starts from.
 	SystemPrompt string
+	// Required, if set, lists the plugins that the settings require. It must not wait.
+	Required func() []string
 }
 
 // Host owns every sidecar of one server.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -24,9 +25,13 @@ func (r *run) callIntercept(ctx context.Context, point string, p *payload, limit
 	}
 	r.content.hold(p)
 	defer r.content.release(p)
-	head := fmt.Appendf(nil, `{"event":"%s","seq":%d,"timeoutMillis":%d`, point, r.seq.Add(1), limit.Milliseconds())
+	seq := r.seq.Add(1)
+	head := fmt.Appendf(nil, `{"event":"%s","seq":%d,"timeoutMillis":%d`, point, seq, limit.Milliseconds())
 	began, streak := time.Now(), r.timeouts.Load()
 	raw, err := r.callRaw(ctx, limit, extension.MethodIntercept, p.closeParams(head))
+	if err != nil && (ctx.Err() != nil || errors.Is(err, errTimeout)) && r.takesCancel() {
+		r.notify(extension.MethodInterceptCancel, fmt.Appendf(nil, `{"seq":%d}`, seq))
+	}
 
 	var ruling extension.InterceptResult
 	if err == nil {
@@ -44,6 +49,12 @@ func (r *run) callIntercept(ctx context.Context, point string, p *payload, limit
 			zap.Duration("time", time.Since(began)), zap.Error(err))
 	}
 	return &ruling, err
+}
+
+// takesCancel reports whether the manifest shows that the sidecar was written for this host.
+func (r *run) takesCancel() bool {
+	return r.plugin.Runtime.Open ||
+		slices.ContainsFunc(r.plugin.Requires, func(need extension.Requirement) bool { return need.Namespace == extension.HostName })
 }
 
 func (r *run) decodeRuling(raw []byte, ruling *extension.InterceptResult) error {
@@ -65,5 +76,9 @@ func (r *run) sendEvent(point string, p *payload) {
 	}
 	r.content.hold(p)
 	r.content.release(p)
+	r.notifyEvent(point, p)
+}
+
+func (r *run) notifyEvent(point string, p *payload) {
 	r.notify(extension.MethodEvent, p.closeParams([]byte(`{"event":"`+point+`"`)))
 }

@@ -43,7 +43,7 @@ func (s *sidecar) pluginName() string { return s.name }
 
 func (s *sidecar) available() (bool, error) {
 	now := s.snapshot()
-	if now.run == nil && now.required {
+	if now.run == nil && s.required() {
 		return false, s.down(now.err)
 	}
 	return now.run != nil, nil
@@ -74,7 +74,7 @@ func (s *sidecar) intercept(ctx context.Context, point string, p *payload, limit
 func (s *sidecar) failed(point string, err error) error {
 	_, lost := errors.AsType[lostError](err)
 	switch {
-	case s.snapshot().required:
+	case s.required():
 		return fmt.Errorf("required plugin %s failed at %s: %w", s.name, point, err)
 	case errors.Is(err, errTimeout):
 		s.warnOnce("timeout", "was skipped at %s: %v", point, err)
@@ -85,7 +85,9 @@ func (s *sidecar) failed(point string, err error) error {
 }
 
 func (s *sidecar) event(point string, p *payload) {
-	if r := s.snapshot().run; r != nil {
+	if point == extension.PointInferenceDone && s.required() {
+		s.owe(p)
+	} else if r := s.snapshot().run; r != nil {
 		r.sendEvent(point, p)
 	}
 }

@@ -57,6 +57,7 @@ var (
 var (
 	ResourceLoad     = Point[extension.ResourceLoadPayload]{extension.PointResourceLoad, "", byChain | ofEditor, quick, nil}
 	InferenceRequest = Point[extension.InferenceRequestPayload]{extension.PointInferenceRequest, "", byChain | ofEditor, quick, checkInference}
+	InferenceDone    = Point[extension.InferenceDonePayload]{extension.PointInferenceDone, "", byEvent | ofEditor, 0, nil}
 	ConfigChange     = Point[extension.ConfigChangePayload]{extension.PointConfigChange, "", byChain | ofEditor, quick, checkConfigChange}
 	resourcesChanged = Point[extension.ResourcesChangedPayload]{extension.PointResourcesChanged, "", byChain | ofEditor, quick, nil}
 	uiNotify         = Point[extension.UINotifyPayload]{extension.PointUINotify, "", byChain | ofEditor, quick, checkNotify}
@@ -88,7 +89,10 @@ func checkProviderRequest(_, p *extension.ProviderRequestPayload) error {
 	return checkRequest(p.Request)
 }
 
-func checkInference(_, p *extension.InferenceRequestPayload) error {
+func checkInference(old, p *extension.InferenceRequestPayload) error {
+	if old.Pin && p.Model != old.Model {
+		return pinError{old.Model, p.Model}
+	}
 	return errors.Join(filled(p.Model, "model"), checkRequest(p.Request))
 }
 

@@ -56,6 +56,7 @@ type sidecar struct {
 	state  atomic.Pointer[state]
 	warned sync.Map // kinds of fault that have been reported
 	board  board
+	owed   owed
 
 	ctx    context.Context // its cause is a stopReason
 	cancel context.CancelCauseFunc
@@ -65,7 +66,7 @@ type sidecar struct {
 // state is immutable; [sidecar.update] replaces it.
 type state struct {
 	name      string // one of the State constants
-	required  bool   // by the manifest, or as a claimant of a slot
+	required  bool   // by the manifest, or as a claimant of a slot; see [sidecar.required]
 	launching bool   // a handshake is under way
 	launched  time.Time
 	run       *run  // nil unless running
@@ -117,7 +118,7 @@ func (s *sidecar) update(change func(*state)) {
 
 func (s *sidecar) status() PluginStatus {
 	now := s.snapshot()
-	status := PluginStatus{Plugin: s.plugin, State: now.name, Required: now.required, Err: now.err,
+	status := PluginStatus{Plugin: s.plugin, State: now.name, Required: s.required(), Err: now.err,
 		Points: now.offer.points, Slots: now.offer.slots, Tools: now.offer.tools}
 	if now.run != nil {
 		status.PID, status.Actions, status.Models = now.run.link.PID(), now.offer.actions, now.offer.models
@@ -207,6 +208,7 @@ func (s *sidecar) runOnce() (served bool, err error) {
 		n.required = n.required || len(o.slots) > 0
 	})
 	s.log.Info("sidecar is running", zap.Int("pid", r.link.PID()), zap.Strings("points", o.points))
+	s.sendOwed()
 	s.gen.host.files.replay()
 	if len(o.models) > 0 {
 		r.tasks.Go(r.fetchCatalog)
@@ -223,7 +225,7 @@ func (s *sidecar) runOnce() (served bool, err error) {
 func (s *sidecar) fail(err error) {
 	s.update(func(n *state) { n.name, n.run, n.launching, n.err = StateFailed, nil, false, err })
 	effect := ""
-	if s.snapshot().required {
+	if s.required() {
 		effect = ", so model requests are refused"
 	}
 	s.reportDown(extension.SeverityError, "Plugin %s failed%s: %v", s.name, effect, err)
@@ -240,7 +242,7 @@ func (s *sidecar) reportDown(severity, format string, args ...any) {
 // down is the error for work that needs s while it is not running.
 func (s *sidecar) down(cause error) error {
 	kind := "plugin"
-	if s.snapshot().required {
+	if s.required() {
 		kind = "required plugin"
 	}
 	if cause == nil {

@@ -64,7 +64,7 @@ func (d *dialogue) summarise(ctx context.Context, folded []extension.Message, wi
 		return "", err
 	}
 	ask := func() (*inference.Result, error) {
-		return d.Models.Run(ctx, d.gen, inference.Call{Purpose: extension.PurposeSummary, Model: d.model, URI: string(d.subject()), OnRetry: d.showRetry,
+		return d.Models.Run(ctx, d.gen, inference.Call{Purpose: extension.PurposeSummary, Model: d.model, URI: string(d.subject()), ConversationID: d.conv.id, OnRetry: d.showRetry,
 			Request: extension.Request{Messages: []extension.Message{
 				{Role: extension.RoleSystem, Content: strings.TrimSpace(summaryPrompt + "\n" + prepared.Guidance)},
 				userMessage(transcript(prepared.Messages, window*inference.BytesPerToken*2/3)),

@@ -66,6 +66,9 @@ func (t *turn) attachments(ctx context.Context, p Prompt) (string, error) {
 	var whole []uri.URI
 	room := maxAttached
 	for _, at := range p.Attachments {
+		if at.Pasted { // It is no file, and may be any command's output.
+			sources.NoteUnknown(ctx)
+		}
 		block, err := t.attach(sources.Via(ctx, extension.ViaAttachment), at, workspace.ByUser, room)
 		if err != nil {
 			return "", err

@@ -14,6 +14,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/seen"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 )
 
 const (
@@ -38,14 +39,16 @@ type conversation struct {
 	environment    string
 	tokens         int              // of the latest request and its answer
 	subject        uri.URI          // the document that was last attached
-	files          map[uri.URI]bool // the sources of all its turns
+	sources        []sources.Source // of all its turns, each once
+	hasSource      map[sources.Source]bool
 	seen           *seen.Record
 	masks          []string // that guards have used in it
 }
 
 // replay starts over from turns.
 func (c *conversation) replay(turns []history.Turn) {
-	c.messages, c.files, c.masks, c.seen, c.rewound = nil, nil, nil, seen.NewRecord(), false
+	c.messages, c.masks, c.seen, c.rewound = nil, nil, seen.NewRecord(), false
+	c.sources, c.hasSource = nil, nil
 	c.root, c.rules, c.environment, c.subject, c.tokens = "", "", "", "", 0
 	for _, t := range turns {
 		c.adopt(t)
@@ -58,12 +61,7 @@ func (c *conversation) adopt(t history.Turn) {
 	} else {
 		c.messages = append(c.messages, t.Messages...)
 	}
-	if c.files == nil {
-		c.files = map[uri.URI]bool{}
-	}
-	for _, source := range t.Files() {
-		c.files[source.URI] = true
-	}
+	c.addSources(t.Files())
 	if t.Rules != nil {
 		c.rules = *t.Rules
 	}

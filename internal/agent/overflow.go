@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
@@ -13,7 +14,7 @@ import (
 // config doesn't give is worth a request for the server's list of models.
 const askWindowAt = 6 << 10
 
-var errNearlyFull = errors.New("the conversation must be summarised first")
+var errNearlyFull = fmt.Errorf("%w: the conversation must be summarised first", inference.ErrWithdrawn)
 
 func overflowed(err error) bool { return inference.Classify(err).Cause == providers.CauseTooLong }
 

@@ -69,7 +69,7 @@ func (d *dialogue) suspectsHistory(err error) bool {
 // stepIfServerIsUp blames the messages for an unexplained failure only if the server
 // answers a request without them, and then fails on them again. So an outage costs none.
 func (d *dialogue) stepIfServerIsUp(ctx context.Context, first error) (*inference.Result, error) {
-	probe, err := d.Models.Run(ctx, d.gen, inference.Call{Purpose: extension.PurposeChat, Model: d.model, URI: string(d.subject()), OnRetry: d.showRetry,
+	probe, err := d.Models.Run(ctx, d.gen, inference.Call{Purpose: extension.PurposeChat, Model: d.model, URI: string(d.subject()), ConversationID: d.conv.id, OnRetry: d.showRetry,
 		Request: extension.Request{Messages: []extension.Message{userMessage("Say OK.")}, MaxTokens: 16}})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

@@ -34,7 +34,7 @@ func (d *dialogue) step(ctx context.Context, checkRoom bool) (*inference.Result,
 		return nil, err
 	}
 	var partial strings.Builder
-	call := inference.Call{Purpose: extension.PurposeChat, Model: d.model, URI: string(d.subject()),
+	call := inference.Call{Purpose: extension.PurposeChat, Model: d.model, URI: string(d.subject()), ConversationID: d.conv.id,
 		Request:   extension.Request{Messages: prepared.Messages, Tools: schemasOf(d.tools)},
 		TextCalls: true,
 		Routed: func(model *inference.Model) error {

@@ -84,7 +84,7 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User
 	}
 	t.user, t.seen = t.events, conv.seen.Clone()
 	t.masks = a.Workspace.Masks.Within(conv.masks, p.Text)
-	ctx, t.sources = sources.Gather(workspace.WithMasks(ctx, t.masks))
+	ctx, t.sources = sources.Gather(workspace.WithMasks(ctx, t.masks), conv.sources...)
 	t.root, t.acceptRest = t.chooseRoot(), a.Writing == Unattended
 	defer t.beginJournal()()
 	t.emit(ctx, "turn_status", "")

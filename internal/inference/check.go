@@ -7,6 +7,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
@@ -16,6 +17,7 @@ func (s *Service) Check(ctx context.Context, g *host.Generation, spec providers.
 	if err != nil {
 		return err
 	}
+	ctx, _ = sources.Gather(ctx)
 	_, err = s.Run(ctx, g, Call{Purpose: extension.PurposeChat, Model: model.Ref, unlisted: model,
 		Request: extension.Request{Messages: []extension.Message{{Role: extension.RoleUser, Content: "Answer with the word OK."}}},
 		Enough:  func(string) bool { return true },

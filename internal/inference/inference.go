@@ -6,7 +6,6 @@ package inference
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -16,7 +15,6 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
-	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 	"github.com/reasonix-ls/reasonix-ls/providers/adapt"
 )
@@ -118,7 +116,14 @@ func (s *Service) Run(ctx context.Context, g *host.Generation, call Call) (*Resu
 	if call.Plugin != "" {
 		ctx = host.CalledBy(ctx, call.Plugin)
 	}
-	model, request, err := s.prepare(ctx, g, call)
+	record := newRecord(call)
+	result, err := s.run(ctx, g, call, record)
+	record.announce(ctx, g, err)
+	return result, err
+}
+
+func (s *Service) run(ctx context.Context, g *host.Generation, call Call, record *record) (*Result, error) {
+	model, request, err := s.prepare(ctx, g, call, record)
 	if err != nil {
 		return nil, err
 	}
@@ -130,6 +135,7 @@ func (s *Service) Run(ctx context.Context, g *host.Generation, call Call) (*Resu
 	if err == nil || answer.begun() || ctx.Err() != nil {
 		result.Used = priced(measure(request, answer, err == nil && !answer.enough), answer.cacheWrites, model.price)
 		result.Usage = reported(result.Used, result.Usage)
+		record.used(result)
 		s.meter.add(call.Purpose, result.Used)
 		s.ledger.add(time.Now(), result.Used)
 	}
@@ -158,8 +164,12 @@ func (s *Service) Run(ctx context.Context, g *host.Generation, call Call) (*Resu
 }
 
 // prepare runs the hooks that come before a call, and finds its model.
-func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*Model, extension.Request, error) {
+func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call, record *record) (*Model, extension.Request, error) {
 	fail := func(err error) (*Model, extension.Request, error) { return nil, extension.Request{}, err }
+	if call.Model == "" {
+		cfg, _ := s.config.Current()
+		record.Model = cfg.DefaultModel
+	}
 	if err := g.Ready(ctx); err != nil {
 		return fail(err)
 	}
@@ -168,7 +178,7 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 		return fail(providers.WithCause(CauseConfig, err))
 	}
 	routing := extension.InferenceRequestPayload{Purpose: call.Purpose, Model: call.Model, URI: call.URI, Request: call.Request,
-		CallID: rand.Text(), ConversationID: call.ConversationID, Plugin: call.Plugin, Sources: sources.Of(ctx)}
+		ConversationID: call.ConversationID, Plugin: call.Plugin}
 	if routing.Model == "" {
 		routing.Model = cfg.DefaultModel
 	}
@@ -182,7 +192,8 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 	}
 	asked := routing.Model
 	routing.Request = withoutKeys(ctx, model, routing.Request)
-	if _, err := host.InferenceRequest.Fire(ctx, g, &routing); err != nil {
+	err = record.route(ctx, g, &routing)
+	if err != nil {
 		return fail(err)
 	}
 	if routing.Model != asked {
@@ -194,6 +205,7 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call) (*
 	if unknown != nil {
 		return fail(providers.WithCause(providers.CauseUnknownModel, unknown))
 	}
+	record.Model = model.Ref
 	if err := s.checkBudget(cfg.Budget, model); err != nil {
 		return fail(err)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 )
 
 const (
@@ -43,6 +44,7 @@ func (e Env) planBash(_ context.Context, arguments []byte) (Plan, error) {
 		if args.Background {
 			return e.startJob(args.Command, timeLimit(args.Millis, time.Millisecond, 0, maxJobTime))
 		}
+		sources.NoteUnknown(ctx)
 		return e.runCommand(ctx, args.Command, timeLimit(args.Millis, time.Millisecond, usualCommandTime, maxCommandTime))
 	}}, nil
 }

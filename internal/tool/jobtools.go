@@ -11,6 +11,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -66,6 +67,7 @@ func (e Env) planJobOutput(_ context.Context, arguments []byte) (Plan, error) {
 			case <-time.After(timeLimit(args.Millis, time.Millisecond, usualJobWait, maxCommandTime)):
 			}
 		}
+		sources.NoteUnknown(ctx)
 		return j.report(workspace.HasGuards(e.Gen), filter), nil
 	}}, nil
 }
@@ -81,8 +83,9 @@ func (e Env) planJobKill(_ context.Context, arguments []byte) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	return Plan{Detail: string(arguments), FollowsCommand: true, Run: func(context.Context, review.Applied) (string, error) {
+	return Plan{Detail: string(arguments), FollowsCommand: true, Run: func(ctx context.Context, _ review.Applied) (string, error) {
 		j.stop(errKilled)
+		sources.NoteUnknown(ctx)
 		return j.report(workspace.HasGuards(e.Gen), nil), nil
 	}}, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 )
 
 // maxName is the longest name that providers take. One longer has them refuse the whole request.
@@ -33,6 +34,7 @@ func (s sidecar) Spec() Spec { return s.spec }
 
 func (s sidecar) Plan(_ context.Context, env Env, arguments []byte) (Plan, error) {
 	return Plan{Detail: string(arguments), Run: func(ctx context.Context, _ review.Applied) (string, error) {
+		sources.NoteUnknown(ctx)
 		result, err := env.Gen.CallTool(ctx, s.owner, s.name, arguments)
 		if err == nil && result.IsError {
 			return "", errors.New(result.Content)

@@ -56,6 +56,7 @@ type File struct {
 	Masks *Masks // those of the context that it was admitted in
 
 	target uri.URI      // where it leads, if it was reached through a link; or a cell's notebook
+	real   uri.URI      // its path with every link resolved, if that differs
 	masked *maskedFiles // the workspace's; nil for a file that is yet to be made
 }
 
@@ -115,6 +116,14 @@ func (w *Workspace) checkPath(u uri.URI, at location, origin Origin) error {
 	return nil
 }
 
+// isExcluded reports whether the path of the file at u keeps it from every model.
+func (w *Workspace) isExcluded(u uri.URI) bool {
+	if notebook := notebookOf(u); notebook != "" && w.isExcluded(notebook) {
+		return true
+	}
+	return w.checkPath(u, locate(PathOf(u)), ByUser) != nil
+}
+
 // aliases lists the URIs under which sidecars may know the file at u, and
 // returns its buffer if it is open under any of them.
 func (w *Workspace) aliases(u uri.URI, at location) (*Document, []uri.URI) {
@@ -169,7 +178,7 @@ func (w *Workspace) file(ctx context.Context, u uri.URI, at location, doc *Docum
 	if notebook := notebookOf(u); notebook != "" {
 		f.target = uri.File(locate(PathOf(notebook)).real)
 	} else if at.real != PathOf(doc.URI) {
-		f.target = uri.File(at.real)
+		f.target, f.real = uri.File(at.real), uri.File(at.real)
 		if _, name := w.RootOf(f.target); name == f.Name {
 			f.target = "" // Only the workspace folder is a link.
 		}

@@ -17,4 +17,5 @@ func (w *Workspace) NoteSource(ctx context.Context, u uri.URI) {
 func (f *File) noteSource(ctx context.Context) {
 	sources.Note(ctx, f.URI)
 	sources.Note(ctx, f.target)
+	sources.Note(ctx, f.real)
 }

@@ -65,6 +65,7 @@ func New(opts Options) *Workspace {
 		}
 		return dirs
 	})
+	w.host.SetExcluded(func(u string) bool { return w.isExcluded(uri.URI(u)) })
 	return w
 }
 

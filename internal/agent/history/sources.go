@@ -14,12 +14,12 @@ import (
 )
 
 // Files returns the turn's sources. For a turn that was stored without them,
-// they are those that its text shows.
+// they are an unknown one, and those that its text shows.
 func (t Turn) Files() []sources.Source {
 	if t.Sources != nil {
 		return t.Sources
 	}
-	var shown []sources.Source
+	shown := []sources.Source{{Via: extension.ViaUnknown}}
 	if t.Subject != "" {
 		shown = append(shown, sources.Source{URI: uri.URI(t.Subject), Via: extension.ViaAttachment})
 	}

@@ -70,6 +70,7 @@ func shapeOf(method string) (shape, bool) {
 		extension.MethodInitialized:      {params: &struct{}{}, notification: true},
 		extension.MethodShutdown:         {params: &extension.ShutdownParams{}, required: "timeoutMillis"},
 		extension.MethodIntercept:        {params: &extension.InterceptParams{}, required: "event seq timeoutMillis"},
+		extension.MethodInterceptCancel:  {params: &extension.InterceptCancelParams{}, notification: true, required: "seq"},
 		extension.MethodEvent:            {params: &extension.EventParams{}, notification: true, required: "event"},
 		extension.MethodResourcesChanged: {params: &map[string][]string{}, notification: true, required: "paths"},
 		extension.MethodCatalog:          {params: &struct{}{}},
@@ -123,7 +124,14 @@ func (p *Process) checkValues(params any) error {
 			return checkPayload(v.Payload, v.Externalized)
 		}
 		return errors.Join(checkPoint(v.Event), checkPayload(v.Payload, v.Externalized))
+	case *extension.InterceptCancelParams:
+		if form := p.puppet.Form; form != Short && form != ShortV2 && !strings.Contains(string(encode(p.puppet.Manifest["requires"])), extension.HostName) {
+			return errors.New("its manifest does not ask for cancellations")
+		}
 	case *extension.EventParams:
+		if v.Event == extension.PointInferenceDone && slices.Contains(p.puppet.declaration().Subscriptions, v.Event) {
+			return checkPayload(v.Payload, v.Externalized)
+		}
 		return errors.Join(checkPoint(v.Event), checkPayload(v.Payload, v.Externalized))
 	}
 	return nil
