@@ -6,6 +6,7 @@ import (
 	"log"
 	"os"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,17 +22,19 @@ const stopGrace = 250 * time.Millisecond
 type Client struct {
 	on       handlers
 	link     *link
-	editor   bool // the host is reasonix-ls
-	attached bool // the host connected to a socket, and so set no variables
+	editor   bool     // the host is reasonix-ls
+	features []string // what it has beyond the editor points
+	attached bool     // the host connected to a socket, and so set no variables
 
 	life context.Context // given to handlers; ends when the client stops
 	kill context.CancelFunc
 
-	hello     atomic.Pointer[InitializeParams]
-	declared  chan struct{}        // closed once the handshake has been answered
-	providers []ProviderDescriptor // as declared; read only after declared closes
-	ready     atomic.Bool          // the host has sent extension/initialized
-	streams   sync.Map             // stream id to context.CancelFunc
+	hello      atomic.Pointer[InitializeParams]
+	declared   chan struct{}        // closed once the handshake has been answered
+	providers  []ProviderDescriptor // as declared; read only after declared closes
+	ready      atomic.Bool          // the host has sent extension/initialized
+	streams    sync.Map             // stream id to context.CancelFunc
+	intercepts sync.Map             // seq to context.CancelFunc
 
 	mu       sync.Mutex
 	stopping bool
@@ -54,6 +57,9 @@ type handlers struct {
 	submit      func(context.Context, *UISubmitParams) error
 	tool        func(context.Context, *ToolCallParams) (*ToolCallResult, error)
 	shutdown    func(context.Context) error
+	done        func(context.Context, *InferenceDonePayload) error
+	suggest     func(context.Context, *MentionSuggestParams) ([]MentionItem, error)
+	resolve     func(context.Context, *MentionResolveParams) (*MentionResolveResult, error)
 }
 
 // NewClient returns a client that reads the host's messages from in and writes
@@ -64,6 +70,7 @@ func NewClient(in io.Reader, out io.Writer) *Client {
 	c := &Client{
 		link:      newLink(in, out),
 		editor:    os.Getenv(EnvHost) == HostName,
+		features:  strings.Split(os.Getenv(EnvHostFeatures), ","),
 		declared:  make(chan struct{}),
 		lastEvent: idle,
 		result:    make(chan error, 1),
@@ -84,7 +91,8 @@ func (c *Client) OnInitialized(h func(context.Context) error) { c.on.initialized
 
 // OnIntercept sets the handler that rules on the subscribed points. A nil result
 // or an empty decision allows. A payload that the host holds back for its size
-// has already been fetched and verified.
+// has already been fetched and verified. The context also ends when the host
+// cancels the intercept, as when the user stops the request.
 func (c *Client) OnIntercept(h func(context.Context, *InterceptParams) (*InterceptResult, error)) {
 	c.on.intercept = h
 }
@@ -92,6 +100,21 @@ func (c *Client) OnIntercept(h func(context.Context, *InterceptParams) (*Interce
 // OnEvent sets the handler that receives the final payload of the subscribed
 // hook points, one at a time and in order. Its error is logged.
 func (c *Client) OnEvent(h func(context.Context, *EventParams) error) { c.on.event = h }
+
+// OnInferenceDone subscribes to the end of every model call, where the host has
+// [FeatureProvenance]. The handler takes those events in place of
+// [Client.OnEvent], and in order with the others. Its error is logged.
+func (c *Client) OnInferenceDone(h func(context.Context, *InferenceDonePayload) error) { c.on.done = h }
+
+// OnMentionSuggest sets the handler that completes a mention of a declared scheme.
+func (c *Client) OnMentionSuggest(h func(context.Context, *MentionSuggestParams) ([]MentionItem, error)) {
+	c.on.suggest = h
+}
+
+// OnMentionResolve sets the handler that gives a mention's text. The user sees its error.
+func (c *Client) OnMentionResolve(h func(context.Context, *MentionResolveParams) (*MentionResolveResult, error)) {
+	c.on.resolve = h
+}
 
 // OnProvide sets the handler that answers calls to the declared providers. Its
 // context also ends when the host cancels the stream.

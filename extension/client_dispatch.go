@@ -92,7 +92,7 @@ func (c *Client) route(call *jsonrpc2.Call) (work func(), err error) {
 	case c.hello.Load() == nil:
 		return nil, ReasonProtocolError.Errorf("%s came before %s", method, MethodInitialize)
 	case method == MethodIntercept:
-		return bind(c, call, MethodIntercept, c.intercept)
+		return c.admitIntercept(call)
 	case method == MethodCatalog:
 		return bind(c, call, MethodCatalog, c.catalog)
 	case method == MethodStreamOpen && c.on.provide != nil:
@@ -105,6 +105,10 @@ func (c *Client) route(call *jsonrpc2.Call) (work func(), err error) {
 		return bind(c, call, MethodUISubmit, c.submit)
 	case method == MethodToolCall && c.on.tool != nil:
 		return bind(c, call, MethodToolCall, c.tool)
+	case method == MethodMentionSuggest:
+		return bind(c, call, MethodMentionSuggest, c.suggestMentions)
+	case method == MethodMentionResolve && c.on.resolve != nil:
+		return bind(c, call, MethodMentionResolve, c.resolveMention)
 	default:
 		return nil, ReasonUnknownMethod.Errorf("this sidecar does not serve %s", method)
 	}
@@ -114,15 +118,18 @@ func (c *Client) route(call *jsonrpc2.Call) (work func(), err error) {
 func bind[P, R any](c *Client, call *jsonrpc2.Call, method string, serve func(*P) (R, error)) (func(), error) {
 	id := call.ID()
 	params, err := decodeParams[P](call.Params())
-	return func() {
-		<-c.declared
-		var result R
-		err := protect(method, func() (err error) {
-			result, err = serve(params)
-			return err
-		})
-		c.link.reply(id, result, err)
-	}, err
+	return func() { c.answer(id, method, func() (any, error) { return serve(params) }) }, err
+}
+
+// answer replies to a request with what serve returns, once the handshake is answered.
+func (c *Client) answer(id jsonrpc2.ID, method string, serve func() (any, error)) {
+	<-c.declared
+	var result any
+	err := protect(method, func() (err error) {
+		result, err = serve()
+		return err
+	})
+	c.link.reply(id, result, err)
 }
 
 func decodeParams[P any](raw []byte) (*P, error) {
@@ -160,7 +167,9 @@ func (c *Client) notified(n *jsonrpc2.Notification) error {
 		if !wasReady && c.on.initialized != nil {
 			c.background(MethodInitialized, func() error { return c.on.initialized(c.life) })
 		}
-	case n.Method() == MethodEvent && c.on.event != nil:
+	case n.Method() == MethodInterceptCancel:
+		return c.cancelIntercept(n.Params())
+	case n.Method() == MethodEvent && (c.on.event != nil || c.on.done != nil):
 		event, err := decodeParams[EventParams](n.Params())
 		if err != nil {
 			return err
@@ -201,11 +210,25 @@ func (c *Client) queueEvent(event *EventParams) {
 			return err
 		}
 		event.Externalized = nil
-		return c.on.event(c.life, event)
+		return c.handleEvent(event)
 	})
 	if started {
 		c.lastEvent = done
 	}
+}
+
+func (c *Client) handleEvent(event *EventParams) error {
+	switch {
+	case event.Event == PointInferenceDone && c.on.done != nil:
+		done, err := Decode[InferenceDonePayload](event.Payload)
+		if err != nil {
+			return err
+		}
+		return c.on.done(c.life, &done)
+	case c.on.event != nil:
+		return c.on.event(c.life, event)
+	}
+	return nil
 }
 
 // budget returns the context for a request that the host gave millis to finish.
@@ -213,7 +236,7 @@ func (c *Client) queueEvent(event *EventParams) {
 // host knows when it runs out, and no deadline is set.
 func (c *Client) budget(millis int) (context.Context, context.CancelFunc) {
 	if c.editor || millis <= 0 {
-		return c.life, func() {}
+		return context.WithCancel(c.life)
 	}
 	return context.WithTimeout(c.life, time.Duration(millis)*time.Millisecond)
 }

@@ -63,7 +63,7 @@ func (c *Client) declare(hello *InitializeParams, r *InitializeResult) *Declarat
 		Name:               cmp.Or(strings.TrimSpace(r.Name), pluginID()),
 		Version:            cmp.Or(strings.TrimSpace(r.Version), os.Getenv(EnvPluginVersion), "0.0.0"),
 		StateSchemaVersion: r.StateSchemaVersion,
-		Subscriptions:      r.Capabilities.InterceptEvents,
+		Subscriptions:      c.subscriptions(r.Capabilities.InterceptEvents),
 		Replaces:           r.Capabilities.Replaces,
 		Providers:          slices.Clone(r.Capabilities.Providers),
 		UIActions:          r.Capabilities.UIActions,
@@ -80,8 +80,9 @@ func (c *Client) declare(hello *InitializeParams, r *InitializeResult) *Declarat
 	}
 	if c.editor {
 		d.ToolSpecs = r.Capabilities.Tools
-	} else {
-		d.Subscriptions = slices.DeleteFunc(slices.Clone(d.Subscriptions), IsEditorPoint)
+	}
+	if c.Supports(FeatureMentions) {
+		d.Mentions = r.Capabilities.Mentions
 	}
 	for _, tool := range r.Capabilities.Tools {
 		// A Reasonix build that has tools names them in the handshake.
@@ -90,4 +91,18 @@ func (c *Client) declare(hello *InitializeParams, r *InitializeResult) *Declarat
 		}
 	}
 	return d
+}
+
+// subscriptions returns those of the wanted points that this host has.
+func (c *Client) subscriptions(wanted []string) []string {
+	points := slices.Clone(wanted)
+	if c.on.done != nil && !slices.Contains(points, PointInferenceDone) {
+		points = append(points, PointInferenceDone)
+	}
+	return slices.DeleteFunc(points, func(point string) bool {
+		if point == PointInferenceDone {
+			return !c.Supports(FeatureProvenance)
+		}
+		return IsEditorPoint(point) && !c.editor
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/go-json-experiment/json"
+	"go.lsp.dev/jsonrpc2"
 )
 
 // Decode reads the payload of an intercept or an event, or a tool's arguments,
@@ -37,12 +38,39 @@ func Modify(payload any) (*InterceptResult, error) {
 	return &InterceptResult{Decision: InterceptDecisionModify, Replacement: raw}, nil
 }
 
-func (c *Client) intercept(p *InterceptParams) (*InterceptResult, error) {
+// admitIntercept registers the intercept on the reader, so a cancel right behind finds it.
+func (c *Client) admitIntercept(call *jsonrpc2.Call) (func(), error) {
+	p, err := decodeParams[InterceptParams](call.Params())
+	if err != nil {
+		return nil, err
+	}
+	id, seq := call.ID(), p.Seq
+	ctx, cancel := c.budget(p.TimeoutMillis)
+	c.intercepts.Store(seq, cancel)
+	return func() {
+		c.answer(id, MethodIntercept, func() (any, error) {
+			defer cancel()
+			defer c.intercepts.Delete(seq)
+			return c.intercept(ctx, p)
+		})
+	}, nil
+}
+
+func (c *Client) cancelIntercept(params []byte) error {
+	p, err := decodeParams[InterceptCancelParams](params)
+	if err != nil {
+		return err
+	}
+	if cancel, running := c.intercepts.Load(p.Seq); running {
+		cancel.(context.CancelFunc)()
+	}
+	return nil
+}
+
+func (c *Client) intercept(ctx context.Context, p *InterceptParams) (*InterceptResult, error) {
 	if c.on.intercept == nil {
 		return Allow(), nil
 	}
-	ctx, cancel := c.budget(p.TimeoutMillis)
-	defer cancel()
 	payload, err := c.resolve(ctx, p.Payload, p.Externalized)
 	if err != nil {
 		return nil, err

@@ -80,6 +80,7 @@ type ServerCapabilities struct {
 	Providers       []ProviderDescriptor
 	UIActions       []UIActionDecl
 	Tools           []ToolSpec
+	Mentions        []string // the schemes of the mentions that it serves
 }
 
 // Declaration is the answer to the handshake as it appears on the wire.

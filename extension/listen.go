@@ -100,7 +100,8 @@ func serveConn(ctx context.Context, conn net.Conn, setup func(*Client)) {
 		return // somebody only checked that the socket is alive
 	}
 	client := NewClient(in, conn)
-	client.editor, client.attached = true, true
+	client.attached = true
+	client.AssumeHost(HostName, FeatureProvenance, FeatureModel, FeatureDocuments, FeatureMentions)
 	setup(client)
 	if err := client.Serve(); err != nil && ctx.Err() == nil {
 		log.Printf("connection ended: %v", err)

@@ -17,11 +17,15 @@ const notice = "dry-run is not a model, and sent nothing anywhere. A model would
 func main() {
 	log.SetFlags(0)
 	client := extension.NewClient(os.Stdin, os.Stdout)
-	client.OnInitialize(initialize)
-	client.OnProvide(provide)
+	register(client)
 	if err := client.Serve(); err != nil {
 		log.Fatal(err)
 	}
+}
+
+func register(client *extension.Client) {
+	client.OnInitialize(initialize)
+	client.OnProvide(provide)
 }
 
 func initialize(context.Context, *extension.InitializeParams) (*extension.InitializeResult, error) {

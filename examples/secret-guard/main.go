@@ -14,14 +14,18 @@ import (
 func main() {
 	log.SetFlags(0)
 	client := extension.NewClient(os.Stdin, os.Stdout)
+	register(client)
+	if err := client.Serve(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func register(client *extension.Client) {
 	client.OnInitialize(func(context.Context, *extension.InitializeParams) (*extension.InitializeResult, error) {
 		points := []string{extension.PointResourceLoad, extension.PointProviderRequest}
 		return &extension.InitializeResult{Capabilities: extension.ServerCapabilities{InterceptEvents: points}}, nil
 	})
 	client.OnIntercept(intercept)
-	if err := client.Serve(); err != nil {
-		log.Fatal(err)
-	}
 }
 
 // intercept fails on a payload that it cannot read. The plugin is required, so

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/extensiontest"
 )
 
 func params(t testing.TB, point string, payload any) *extension.InterceptParams {
@@ -18,11 +19,8 @@ func params(t testing.TB, point string, payload any) *extension.InterceptParams 
 
 func decide(t *testing.T, point string, payload any) *extension.InterceptResult {
 	t.Helper()
-	result, err := intercept(t.Context(), params(t, point, payload))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return result
+	result := extensiontest.New(t, register).Intercept(point, payload)
+	return &result
 }
 
 func replaced[T any](t *testing.T, point string, payload, want T) {

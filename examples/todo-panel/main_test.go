@@ -1,18 +1,15 @@
 package main
 
 import (
-	"context"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/extensiontest"
 )
 
 type surface struct {
@@ -20,32 +17,16 @@ type surface struct {
 	Markdown string `json:"markdown"`
 }
 
-// host drives the plugin through the SDK, in an empty workspace.
+// host drives the plugin in an empty workspace.
 type host struct {
 	*testing.T
-	root  string
-	conn  jsonrpc2.Conn
-	shown chan surface
+	fake *extensiontest.Host
+	root string
 }
 
 func start(t *testing.T) *host {
-	near, far := net.Pipe()
-	client := extension.NewClient(far, far)
-	register(client)
-	served := make(chan error)
-	go func() { served <- client.Serve() }()
-	h := &host{t, t.TempDir(), jsonrpc2.NewConn(jsonrpc2.NewNDJSONStream(near)), make(chan surface, 16)}
-	t.Cleanup(func() { _ = near.Close(); h.check(<-served) })
-	h.conn.Go(t.Context(), func(_ context.Context, r *jsonrpc2.Request) (any, error) {
-		published, err := extension.Decode[struct {
-			Payload surface `json:"payload"`
-		}](r.Params())
-		h.shown <- published.Payload
-		return extension.Accepted{Accepted: true}, err
-	})
-	h.call(extension.MethodInitialize, extension.InitializeParams{ProtocolVersion: "1", Session: extension.Session{WorkspaceRoot: h.root}}, nil)
-	h.check(h.conn.Notify(t.Context(), extension.MethodInitialized, struct{}{}))
-	return h
+	fake := extensiontest.New(t, register)
+	return &host{t, fake, fake.Root}
 }
 
 func (h *host) check(err error) {
@@ -55,22 +36,11 @@ func (h *host) check(err error) {
 	}
 }
 
-func (h *host) call(method string, params, result any) {
-	h.Helper()
-	_, err := h.conn.Call(h.Context(), method, params, result)
-	h.check(err)
-}
-
 func (h *host) allows(point string, payload any) bool {
-	var result extension.InterceptResult
-	h.call(extension.MethodIntercept, map[string]any{"event": point, "payload": payload}, &result)
-	return result.Decision == extension.InterceptDecisionAllow
+	return h.fake.Intercept(point, payload).Decision == extension.InterceptDecisionAllow
 }
 
-func (h *host) act(id string) (result extension.UIActionResult) {
-	h.call(extension.MethodUIAction, extension.UIActionParams{ActionID: id}, &result)
-	return result
-}
+func (h *host) act(id string) extension.UIActionResult { return h.fake.Action(id, nil) }
 
 func (h *host) write(name, text string) {
 	path := filepath.Join(h.root, name)
@@ -84,13 +54,11 @@ func (h *host) report(name, change string) {
 
 func (h *host) expect(title, markdown string) {
 	h.Helper()
-	select {
-	case got := <-h.shown:
-		if got != (surface{title, markdown}) {
-			h.Errorf("got %q, want %q %q", got, title, markdown)
-		}
-	case <-time.After(time.Minute):
-		h.Fatalf("%q was not shown", title)
+	published := extensiontest.Next[struct {
+		Payload surface `json:"payload"`
+	}](h.fake, extension.MethodUIPublish)
+	if published.Payload != (surface{title, markdown}) {
+		h.Errorf("got %q, want %q %q", published.Payload, title, markdown)
 	}
 }
 
