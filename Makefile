@@ -15,7 +15,7 @@ override MODEL := $(value MODEL)
 export FILE PROMPT MODEL
 MAKEOVERRIDES :=
 
-.PHONY: dist try vsix build examples demo install tools lint test test-model bench soak clean help
+.PHONY: dist try vsix build examples sdk-copies demo install tools lint test test-model bench soak clean help
 
 build: ## Build bin/reasonix-ls
 	$(GO_BUILD) -ldflags '-s -w -X main.version=$(VERSION)' -o bin/reasonix-ls$(EXE) ./cmd/reasonix-ls
@@ -24,6 +24,10 @@ examples: ## Build each Go example into examples/NAME/bin
 	@for name in $(GO_EXAMPLES); do \
 		$(GO_BUILD) -o examples/$$name/bin/$$name$(EXE) ./examples/$$name || exit; \
 	done
+
+sdk-copies: ## Copy the Python and JavaScript SDKs into the examples that use them
+	@for copy in examples/*/reasonix_ls.py; do cp extension/sdk/python/reasonix_ls.py "$$copy" || exit; done
+	@for copy in examples/*/reasonix-ls.mjs; do cp extension/sdk/js/reasonix-ls.mjs "$$copy" || exit; done
 
 demo: build examples ## Show the server at work; FILE, PROMPT and MODEL choose your own
 	@go run ./tools/demo

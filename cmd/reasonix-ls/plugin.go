@@ -17,10 +17,11 @@ import (
 
 func newPlugin(f *flags) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "plugin", Short: "Install, list and check plugins", Args: cobra.NoArgs,
+		Use: "plugin", Short: "Create, install, list and check plugins", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(
+		newPluginNew(),
 		newPluginAdd(f, "install FOLDER|URL", "Copy a plugin from a folder or a git repository", installed.Store.Install),
 		newPluginAdd(f, "link FOLDER", "Use a plugin where it is, as its files change", installed.Store.Link),
 		f.pluginCommand("list", "List the plugins, those of Reasonix included", cobra.NoArgs, listPlugins),

@@ -6,14 +6,16 @@ import json
 from dataclasses import dataclass, fields
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote, urlsplit
 
-PURPOSES = ("chat", "edit", "completion", "tool", "summary")
+from reasonix_ls import InferenceRequest
+
+PURPOSES = ("chat", "edit", "completion", "tool", "summary", "plugin")
+UNKNOWN = ("match", "block", "ignore")
 
 
-class RulesError(Exception):
-    """The rules file cannot be used; the message says where and why."""
+class Refusal(Exception):
+    """The request can't be routed. A typo must not let a protected file past its rule."""
 
 
 @dataclass(frozen=True)
@@ -26,46 +28,54 @@ class Rule:
     min_chars: int | None = None
     max_chars: int | None = None
 
-    def matches(self, purpose: str, path: str, chars: int) -> bool:
-        """Report whether every condition that the rule sets holds."""
-        return (
-            self.purpose in (None, purpose)
-            and (self.file is None or _glob_matches(self.file, path))
-            and (self.min_chars is None or chars >= self.min_chars)
-            and (self.max_chars is None or chars <= self.max_chars)
-        )
+
+@dataclass(frozen=True)
+class Rules:
+    rules: list[Rule]
+    unknown: str
 
 
-def _glob_matches(glob: str, path: str) -> bool:
-    """Match the end of a path, from any folder on. A star also crosses folders."""
-    glob = glob.removeprefix("./").replace("**/", "*/")
-    return bool(path) and any(
-        fnmatchcase(path, prefix + variant)
-        for prefix in ("", "*/")
-        for variant in (glob, glob.replace("/*/", "/"))
-    )
+def choose(settings: Rules, call: InferenceRequest) -> Rule | None:
+    """Return the first rule that matches, or raise Refusal."""
+    uris = [source.get("uri") for source in call.get("sources", [])]
+    if None in uris and settings.unknown == "block":
+        raise Refusal("this request holds text of unknown origin, such as a command's output")
+    any_file = None in uris and settings.unknown == "match"
+    paths = [unquote(urlsplit(uri).path) for uri in [call.get("uri"), *uris] if uri]
+    chars = sum(len(message.get("content", "")) for message in call["request"]["messages"])
+    for rule in settings.rules:
+        if (
+            rule.purpose in (None, call["purpose"])
+            and (rule.file is None or any_file or any(_matches(rule.file, p) for p in paths))
+            and (rule.min_chars is None or chars >= rule.min_chars)
+            and (rule.max_chars is None or chars <= rule.max_chars)
+        ):
+            return rule
+    return None
 
 
-def choose(rules: list[Rule], payload: dict[str, Any]) -> str | None:
-    """Return the model of the first rule that matches an InferenceRequest."""
-    path = unquote(urlsplit(payload.get("uri", "")).path)
-    chars = sum(len(m.get("content", "")) for m in payload["request"]["messages"])
-    matching = (rule for rule in rules if rule.matches(payload["purpose"], path, chars))
-    return next((rule.model for rule in matching), None)
+def _matches(glob: str, path: str) -> bool:
+    """Match a file or a folder above it, from any folder on. A star also crosses folders."""
+    glob = glob.replace("\\", "/").removeprefix("./").replace("**/", "*/").strip("/")
+    variants = (glob, f"/{glob}".replace("/*/", "/")[1:])
+    return any(fnmatchcase(f"{path}/", f"*/{variant}/*") for variant in variants)
 
 
-def load(path: Path) -> list[Rule]:
-    """Read a rules file, or raise RulesError."""
+def load(path: Path) -> Rules:
+    """Read a rules file, or raise Refusal."""
     try:
         document = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
-        raise RulesError(f"{path}: {error}") from error
+        raise Refusal(f"{path}: {error}") from error
     if not isinstance(document, dict) or not isinstance(document.get("rules"), list):
-        raise RulesError(f'{path}: expected an object with a "rules" list')
+        raise Refusal(f'{path}: expected an object with a "rules" list')
+    unknown = document.get("unknown", "ignore")
+    if unknown not in UNKNOWN:
+        raise Refusal(f'{path}: "unknown" must be one of {", ".join(UNKNOWN)}')
     for number, entry in enumerate(document["rules"], start=1):
         if fault := _fault(entry):
-            raise RulesError(f"{path}: rule {number}: {fault}")
-    return [Rule(**entry) for entry in document["rules"]]
+            raise Refusal(f"{path}: rule {number}: {fault}")
+    return Rules([Rule(**entry) for entry in document["rules"]], unknown)
 
 
 def _fault(entry: object) -> str | None:

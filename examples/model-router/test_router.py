@@ -1,127 +1,101 @@
-"""Runs the router as a process, as its manifest says to, and plays the host."""
-
-import base64
-import hashlib
 import json
-import os
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent
+from reasonix_ls import FakeHost
+from router import create
+
 CONTINUE = {"decision": "continue"}
+PROTECTED = {"file": "payments/**", "model": "local/coder"}
 
 
-def inference(purpose="chat", uri=None, text="hi"):
+def call(*paths, purpose="chat", text="hi", **more):
+    """A request that holds files; None stands for an unknown source."""
+    sources = [{"uri": f"file://{p}", "via": "tool"} if p else {"via": "unknown"} for p in paths]
     request = {"messages": [{"role": "user", "content": text}], "tools": [], "maxTokens": 0}
-    where = {"uri": uri} if uri else {}
-    return {"purpose": purpose, "model": "acme/big", "request": request, **where}
+    return {"purpose": purpose, "model": "acme/big", "sources": sources, "request": request, **more}
+
+
+def routed(payload, model, **more):
+    return {"decision": "replace", "replacement": {**payload, "model": model, **more}}
 
 
 class RouterTest(unittest.TestCase):
-    def start(self, rules=None, host="reasonix-ls"):
+    def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
-        self.rules = Path(folder.name, "rules.json")
-        self.rules.write_text(json.dumps({"rules": rules}), encoding="utf-8-sig")
-        path = "" if rules is None else str(self.rules)
-        runtime = json.loads((ROOT / "reasonix-plugin.json").read_bytes())["runtime"]
-        args = [arg.replace("${REASONIX_PLUGIN_ROOT}", str(ROOT)) for arg in runtime["args"]]
-        self.process = subprocess.Popen(
-            [runtime["command"], *args],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, "REASONIX_HOST": host, "MODEL_ROUTER_RULES": path},
-        )
-        self.addCleanup(self.stop)
-        declaration = self.call("extension/initialize", {"protocolVersion": "1"})["result"]
-        self.send(method="extension/initialized", params={})
-        return declaration
+        self.path = Path(folder.name, "rules.json")
+        self.host = FakeHost(create(self.path))
+        self.addCleanup(self.host.close)
 
-    def stop(self):
-        self.process.communicate(timeout=60)
-        self.assertEqual(self.process.returncode, 0)
-
-    def send(self, **message):
-        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-        self.process.stdin.flush()
-
-    def receive(self):
-        return json.loads(self.process.stdout.readline())
-
-    def call(self, method, params):
-        self.send(id=1, method=method, params=params)
-        return self.receive()
-
-    def intercept(self, payload, **more):
-        params = {"event": "InferenceRequest", "payload": payload, **more}
-        return self.call("extension/intercept", params)
+    def route(self, payload, *rules, **settings):
+        self.path.write_text(json.dumps({"rules": rules, **settings}), encoding="utf-8-sig")
+        return self.host.intercept("InferenceRequest", payload)
 
     def test_shipped_rules_change_nothing(self):
-        self.assertEqual(self.start()["subscriptions"], ["InferenceRequest"])
-        self.assertEqual(self.intercept(inference())["result"], CONTINUE)
+        host = FakeHost(create(Path(__file__).with_name("rules.json")))
+        self.assertEqual(host.intercept("InferenceRequest", call("/p/a.go", None)), CONTINUE)
 
-    def test_under_reasonix_it_subscribes_to_nothing_and_shuts_down(self):
-        self.assertEqual(self.start(host="")["subscriptions"], [])
-        self.assertEqual(self.call("other", {})["error"]["code"], -32601)
-        self.assertEqual(self.call("extension/shutdown", {})["result"], {"accepted": True})
-        self.assertEqual(self.process.wait(timeout=60), 0)
+    def test_any_source_matches_and_pins(self):
+        for payload in [
+            call("/p/a.go", "/p/payments/b.go"),
+            call(uri="file:///p/payments/b.go"),
+            call("/p/payments/b.go", model="local/coder"),
+        ]:
+            want = routed(payload, "local/coder", pin=True)
+            self.assertEqual(self.route(payload, PROTECTED), want)
 
-    def test_first_matching_rule_wins(self):
-        self.start(
-            [
-                {"file": "my notes/**/*.md", "model": "local/a"},
-                {"purpose": "completion", "max_chars": 5, "model": "acme/small"},
-                {"min_chars": 10, "model": "acme/long"},
-            ]
-        )
+    def test_globs(self):
+        for glob, path, matches in [
+            ("my notes/**/*.md", "/p/my%20notes/a.md", True),
+            ("my notes/**/*.md", "/p/my%20notes/x/y/a.md", True),
+            ("my notes/**/*.md", "/p/not-my%20notes/a.md", False),
+            ("**/a.md", "/a.md", True),
+            ("*.md", "/p/a.mdx", False),
+            ("/p/payments/*", "/p/payments/a", True),
+            ("payments", "/p/payments/x/a", True),
+            ("./payments/", "/p/payments/a", True),
+            ("src\\payments\\**", "/c:/p/src/payments/a", True),
+            ("payments/", "/p/payments-old/a", False),
+        ]:
+            with self.subTest(glob=glob, path=path):
+                ruling = self.route(call(path), {"file": glob, "model": "a/b"})
+                self.assertEqual(ruling != CONTINUE, matches)
+
+    def test_unknown_sources_follow_the_setting(self):
+        payload = call("/p/a.go", None)
+        pinned = routed(payload, "local/coder", pin=True)
+        self.assertEqual(self.route(payload, PROTECTED, unknown="match"), pinned)
+        self.assertIn("unknown origin", self.route(payload, PROTECTED, unknown="block")["reason"])
+        self.assertEqual(self.route(payload, PROTECTED, unknown="ignore"), CONTINUE)
+        self.assertEqual(self.route(payload, PROTECTED), CONTINUE)
+        self.assertEqual(self.route(call("/p/a.go"), PROTECTED, unknown="block"), CONTINUE)
+
+    def test_first_matching_rule_wins_and_yields_to_a_pin(self):
+        small = {"purpose": "completion", "max_chars": 5, "model": "acme/small"}
+        long = {"min_chars": 10, "model": "acme/long"}
         for payload, model in [
-            (inference("completion", "file:///p/my%20notes/a.md"), "local/a"),
-            (inference(uri="file:///p/my%20notes/x/y/a.md"), "local/a"),
-            (inference(uri="file:///p/not-my%20notes/a.md"), None),
-            (inference("completion", text="héllo"), "acme/small"),
-            (inference("completion", text="x" * 6), None),
-            (inference(text="x" * 10), "acme/long"),
+            (call(purpose="completion", text="héllo"), "acme/small"),
+            (call(purpose="completion", text="x" * 6), None),
+            (call(text="x" * 10), "acme/long"),
+            (call(text="x" * 10, pin=True), None),
         ]:
             with self.subTest(payload=payload):
-                routed = {"decision": "replace", "replacement": {**payload, "model": model}}
-                self.assertEqual(self.intercept(payload)["result"], routed if model else CONTINUE)
+                want = routed(payload, model) if model else CONTINUE
+                self.assertEqual(self.route(payload, small, long), want)
 
     def test_a_broken_file_blocks_until_it_is_fixed(self):
-        self.start([])
         for text, cause in [
             ('{"rules": [\n,]}', "line 2"),
             ("[]", '"rules" list'),
+            ('{"rules": [], "unknown": "local"}', '"unknown" must be one of'),
             ('{"rules": [{"model": "a/b", "glob": "*"}]}', 'rule 1: unknown key "glob"'),
             ('{"rules": [{"model": "a/b", "min_chars": "1"}]}', "whole number"),
             ('{"rules": [{"model": "a/b", "purpose": "ask"}]}', "must be one of"),
         ]:
-            self.rules.write_text(text)
-            result = self.intercept(inference())["result"]
-            self.assertEqual(result["decision"], "block")
-            self.assertIn(cause, result["reason"])
-        self.rules.write_text('{"rules": []}')
-        self.assertEqual(self.intercept(inference())["result"], CONTINUE)
-
-    def by_ref(self, data, digest):
-        ref = {"jsonPointer": "/payload", "contentRef": "r", "sha256": digest}
-        message = self.intercept(None, externalized=[ref])
-        self.send(id=2, method="other", params={})  # arrives while the router waits for a page
-        while message.get("method") == "host/content/read":
-            start = message["params"]["offset"]
-            end = start + 262144
-            page = {"dataBase64": base64.b64encode(data[start:end]).decode()}
-            more = {"nextOffset": end} if end < len(data) else {}
-            self.send(id=message["id"], result={**page, **more})
-            message = self.receive()
-        self.assertEqual(self.receive()["id"], 2)
-        return message
-
-    def test_content_ref(self):
-        self.start([{"min_chars": 100000, "model": "acme/long"}])
-        payload = inference(text="€" * 100000)
-        data = json.dumps(payload, ensure_ascii=False).encode()
-        result = self.by_ref(data, hashlib.sha256(data).hexdigest())["result"]
-        self.assertEqual(result["replacement"], {**payload, "model": "acme/long"})
-        self.assertIn("SHA-256", self.by_ref(data, "0" * 64)["error"]["message"])
+            self.path.write_text(text)
+            ruling = self.host.intercept("InferenceRequest", call())
+            self.assertEqual(ruling["decision"], "block")
+            self.assertIn(cause, ruling["reason"])
+        self.assertEqual(self.route(call()), CONTINUE)

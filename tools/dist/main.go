@@ -109,7 +109,7 @@ func appendTree(files []file, root string) ([]file, error) {
 			return err
 		}
 		base := entry.Name()
-		unwanted := base == "bin" || base == "__pycache__" || base[0] == '.' || path.Ext(base) == ".go" || strings.HasPrefix(base, "test_")
+		unwanted := base == "bin" || base == "__pycache__" || base[0] == '.' || path.Ext(base) == ".go" || strings.HasPrefix(base, "test_") || strings.HasSuffix(base, ".test.mjs")
 		if entry.IsDir() && unwanted {
 			return fs.SkipDir
 		}
