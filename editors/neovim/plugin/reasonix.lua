@@ -54,6 +54,16 @@ for name, call in pairs({
   vim.keymap.set("i", ("<Plug>(reasonix-%s)"):format(name), keys, { desc = "Reasonix ghost text: " .. name })
 end
 
+for _, name in ipairs({ "suggest", "take", "reject" }) do
+  local keys = ('<Cmd>lua require("reasonix.nextedit").%s()<CR>'):format(name)
+  vim.keymap.set(
+    { "n", "i" },
+    ("<Plug>(reasonix-%s-edit)"):format(name),
+    keys,
+    { desc = "Reasonix next edit: " .. name }
+  )
+end
+
 --- Waits for the file type, and for the rest of the user's config.
 ---@param buf integer
 local function auto_attach(buf)

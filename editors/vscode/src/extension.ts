@@ -6,6 +6,7 @@ import { Connector } from "./connect";
 import { attachmentOf } from "./editor";
 import { Keys } from "./keys/keys";
 import { Log } from "./log";
+import { NextEdits } from "./nextedit/nextedit";
 import { Bundled } from "./plugins/bundled";
 import { PluginManager } from "./plugins/manager";
 import { Plugins } from "./plugins/view";
@@ -49,6 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     watchKeyboard(),
     new StatusBar(server, review),
+    new NextEdits(server),
     server.onChange(() => {
       if (!server.status) return;
       keys.follow(server.status).catch(logged);

@@ -5,7 +5,7 @@ import { Client, type Execute } from "./client";
 import type { Log } from "./log";
 import { offer } from "./rules/keyboard";
 import { messageOf, runOwn } from "./text";
-import type { Answer, Commands, Proposal, Question, Status, Suggestion, Surface, TurnEvent } from "./wire";
+import type { Answer, Commands, InlineEdit, Proposal, Question, Status, Suggestion, Surface, TurnEvent } from "./wire";
 
 const maxCrashes = 5;
 const crashWindowMs = 3 * 60_000;
@@ -61,6 +61,25 @@ export class Server {
   async suggest(text: string, uri?: string): Promise<Suggestion[]> {
     const client = await this.running();
     return (await client.sendRequest<{ items: Suggestion[] }>("reasonix/suggest", { text, uri })).items;
+  }
+
+  async nextEdit(document: vscode.TextDocument, at: vscode.Position, invoked: boolean, token: vscode.CancellationToken): Promise<InlineEdit | undefined> {
+    const params = {
+      textDocument: { uri: document.uri.toString(), version: document.version },
+      position: { line: at.line, character: at.character },
+      context: { triggerKind: invoked ? 1 : 2 },
+    };
+    const client = await this.running();
+    try {
+      return (await client.sendRequest<{ edits: InlineEdit[] }>("textDocument/copilotInlineEdit", params, token)).edits[0];
+    } catch (error) {
+      if (token.isCancellationRequested) return undefined;
+      throw error;
+    }
+  }
+
+  rejectNextEdit({ uri }: vscode.TextDocument): void {
+    void this.client?.sendNotification("reasonix/nextEditRejected", { uri: uri.toString() });
   }
 
   private async running(): Promise<Client> {

@@ -15,6 +15,7 @@ import "./topics/plugins.mjs";
 import "./topics/features.mjs";
 import "./topics/keys.mjs";
 import "./topics/ghost.mjs";
+import "./topics/nextedit.mjs";
 import "./topics/firstrun.mjs";
 import "./topics/server.mjs";
 import "./topics/released.mjs"; // Last, since it swaps the extension.

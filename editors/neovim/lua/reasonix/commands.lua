@@ -173,6 +173,15 @@ commands.new = chat.new
 commands.panels = panels.toggle
 commands.answer = require("reasonix.questions").answer
 
+function commands.predict()
+  local nextedit = require("reasonix.nextedit")
+  if nextedit.visible() then
+    nextedit.take()
+  else
+    nextedit.suggest()
+  end
+end
+
 function commands.stop()
   if client.get() then
     client.execute("stop", {})

@@ -1,6 +1,7 @@
 --- Routes what the server sends.
 local chat = require("reasonix.chat")
 local ghost = require("reasonix.ghost")
+local nextedit = require("reasonix.nextedit")
 local panels = require("reasonix.panels")
 local questions = require("reasonix.questions")
 local remedies = require("reasonix.remedies")
@@ -70,7 +71,7 @@ end, routes)
 
 --- Drops all that ended with the server.
 function M.reset()
-  for _, part in ipairs({ questions, review, rewrite, panels, ghost, chat, status }) do
+  for _, part in ipairs({ questions, review, rewrite, panels, ghost, nextedit, chat, status }) do
     part.reset()
   end
 end

@@ -14,4 +14,10 @@ function M.has_suggestion()
   return require("reasonix.ghost").visible()
 end
 
+--- Whether a next edit is on screen, with no ghost text, completion menu or snippet in its way.
+---@return boolean
+function M.has_next_edit()
+  return require("reasonix.nextedit").visible()
+end
+
 return M
