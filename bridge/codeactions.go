@@ -42,7 +42,7 @@ func (c codeActions) list(p codeActionParams) (job[[]protocol.CodeAction], error
 	}
 	c.noteDiagnostics(doc, p.Context.V.Diagnostics.V)
 	menu := c.presenter.Menu(doc.URI, p.Context.V.TriggerKind == protocol.CodeActionTriggerKindAutomatic)
-	actions := append(menu.First, c.selectionActions(doc, p.Range, p.Context.V.Diagnostics.V, menu.Short)...)
+	actions := slices.Concat(menu.First, c.quickFixes(doc, p.Range), c.selectionActions(doc, p.Range, p.Context.V.Diagnostics.V, menu.Short))
 	if !menu.Short {
 		actions = append(actions, c.completionActions(doc, p.Range)...)
 		for _, job := range c.app.Agent.Jobs.Running() {
@@ -52,7 +52,7 @@ func (c codeActions) list(p codeActionParams) (job[[]protocol.CodeAction], error
 	list := toCodeActions(slices.Concat(actions, c.pluginActions(doc, p.Range, menu.Short), menu.Last), p.Context.V.Only)
 	if c.client.SortsActions { // Kinds would put Accept and Allow below the rewrites.
 		for i := range list {
-			list[i].Kind = nil
+			list[i].Kind, list[i].Diagnostics = nil, nil
 		}
 	}
 	return ready(list), nil
@@ -134,7 +134,7 @@ func toCodeActions(actions []client.Action, only []string) []protocol.CodeAction
 			title = fmt.Sprintf("%s (%d)", title, seen[title])
 		}
 		args, _ := jsonx.Marshal(a.Args)
-		item := protocol.CodeAction{Title: title, Command: protocol.Command{Title: title, Command: a.Command, Arguments: []protocol.LSPAny{args}}}
+		item := protocol.CodeAction{Title: title, Diagnostics: a.Fixes, Command: protocol.Command{Title: title, Command: a.Command, Arguments: []protocol.LSPAny{args}}}
 		if a.Kind != "" {
 			item.Kind = &a.Kind
 		}

@@ -35,6 +35,7 @@ func newCommands(s session) *commands {
 	handle(c, wire.CmdComplete, c.complete)
 	handle(c, wire.CmdNextEditAccepted, nextEdits{s}.accepted)
 	handle(c, wire.CmdAction, c.action)
+	handle(c, wire.CmdQuickFix, c.quickFix)
 	handle(c, wire.CmdSubmit, c.submit)
 	handle(c, wire.CmdPanel, c.panel)
 	handle(c, wire.CmdAnswer, c.answer)
@@ -66,7 +67,7 @@ func handle[A, R any](c *commands, name wire.Command[A, R], handler func(A) (job
 func (c *commands) names() []string { return slices.Sorted(maps.Keys(c.table)) }
 
 // awaitsChange lists the commands that answer only once didChange has confirmed their edit.
-var awaitsChange = []string{string(wire.CmdAccept), string(wire.CmdUndo), string(wire.CmdComplete)}
+var awaitsChange = []string{string(wire.CmdAccept), string(wire.CmdUndo), string(wire.CmdComplete), string(wire.CmdQuickFix)}
 
 type executeParams struct {
 	Command   string                         `json:"command"`

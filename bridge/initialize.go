@@ -96,7 +96,7 @@ func (s *server) initialize(p initializeParams) (job[map[string]any], error) {
 			start.FixedChoices, start.Writing, start.CanMove, start.CanDelete = true, agent.OneByOne, false, false
 		}
 	} else {
-		chosen, triggers = plain.New(standard), append(triggers, "/", "@") // for the chat file
+		chosen, triggers = plain.New(standard), append(triggers, "/", "@", ":") // for the chat file
 	}
 	start.Presenter = chosen
 	s.session = session{app.Start(s.setup, start), s.client, chosen}

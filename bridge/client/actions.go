@@ -13,6 +13,7 @@ type Action struct {
 	Kind    protocol.CodeActionKind
 	Command string
 	Args    any
+	Fixes   []protocol.Diagnostic // of the server's own
 }
 
 // Run returns an action that runs a command.

@@ -40,6 +40,9 @@ func (s *Standard) Close() { s.views.removeAll() }
 // Notify shows a message.
 func (s *Standard) Notify(n ui.Notice) { s.Client.ShowNotice(n) }
 
+// ShowDiagnostics publishes the plugins' findings in a file.
+func (s *Standard) ShowDiagnostics(all ui.Diagnostics) { s.Client.PublishDiagnostics(all) }
+
 // ShowProgress shows work under way.
 func (s *Standard) ShowProgress(title, message string, stop func()) (end func()) {
 	return s.Client.BeginProgress(title, message, nil, stop).End

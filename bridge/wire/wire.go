@@ -31,6 +31,7 @@ const (
 	CmdChanges     Command[ChangesArgs, ChangesResult]         = "reasonix-ls.changes"
 	CmdUndo        Command[ChangesArgs, UndoResult]            = "reasonix-ls.undo"
 	CmdAction      Command[ActionArgs, *ActionResult]          = "reasonix-ls.action"
+	CmdQuickFix    Command[QuickFixArgs, QuickFixResult]       = "reasonix-ls.quickFix"
 	CmdSubmit      Command[SubmitArgs, Null]                   = "reasonix-ls.submit"
 	CmdPanel       Command[PanelArgs, PanelResult]             = "reasonix-ls.panel"
 	CmdAnswer      Command[AnswerArgs, Null]                   = "reasonix-ls.answer"

@@ -23,6 +23,7 @@ func (terminal) Notify(n ui.Notice) {
 func (t terminal) Acknowledge(text string)                       { t.Notify(ui.Info(text)) }
 func (terminal) StatusChanged()                                  {}
 func (terminal) ShowSurface(ui.Surface)                          {}
+func (terminal) ShowDiagnostics(ui.Diagnostics)                  {}
 func (terminal) ShowProposal(ui.Proposal)                        {}
 func (terminal) ShowProgress(_, _ string, _ func()) (end func()) { return func() {} }
 func (terminal) BeginTurn(ui.Turn) (ui.TurnView, error)          { return &printer{}, nil }

@@ -49,6 +49,7 @@ func (g *Generation) RunAction(ctx context.Context, action extension.UIActionPay
 	if _, err := uiAction.Fire(ctx, g, &action); err != nil {
 		return result, err
 	}
+	defer r.modelCalls.beginAction(ctx)()
 	params := extension.UIActionParams{ActionID: id, SessionID: r.session.SessionID, Generation: r.session.Generation, Args: action.Args}
 	if err := r.call(ctx, workLimit, extension.MethodUIAction, params, &result); err != nil {
 		return result, fmt.Errorf("plugin %s failed to run %s: %w", r.name, id, err)

@@ -37,6 +37,9 @@ type file struct {
 	busy    bool          // a goroutine is delivering them
 	idle    chan struct{} // closed when it has finished
 
+	ruling *sidecar   // the one whose ruling is awaited, if any
+	chain  []*sidecar // that it is in
+
 	// The rest belongs to that goroutine while busy.
 	views   map[*run]fileView // since the file was last closed
 	verdict error
@@ -161,7 +164,9 @@ func (fs *files) deliver(f *file, change string) error {
 		r, opening := s.snapshot().run, change == extension.ChangeOpened
 		view := f.views[r]
 		if !opening || !view.opened {
+			ruled := fs.noteRuling(f, s, chain)
 			err := d.ask(ctx, s, false)
+			ruled()
 			view.blocked, _ = errors.AsType[*Blocked](err)
 			if err != nil && view.blocked == nil {
 				return err

@@ -30,6 +30,7 @@ func (g *Generation) Submit(ctx context.Context, plugin, surfaceID string, answe
 	if err := checkRequired(form.source, values); err != nil {
 		return err
 	}
+	defer r.modelCalls.beginAction(ctx)()
 	params := extension.UISubmitParams{SurfaceID: surfaceID, SessionID: r.session.SessionID, Generation: r.session.Generation, Values: values}
 	var result extension.Accepted
 	if err := r.call(ctx, workLimit, extension.MethodUISubmit, params, &result); err != nil {

@@ -28,6 +28,8 @@ type Options struct {
 	SystemPrompt string
 	// Required, if set, lists the plugins that the settings require. It must not wait.
 	Required func() []string
+	// Services, if set, returns the service for one process, which lives until alive ends.
+	Services func(alive context.Context, p *plugin.Plugin) Service
 }
 
 // Host owns every sidecar of one server.

@@ -22,6 +22,7 @@ type offer struct {
 	models  []extension.ProviderDescriptor
 	actions []extension.UIActionDecl
 	tools   []extension.ToolSpec
+	schemes []string // of mentions
 }
 
 func (o offer) listens(point string) bool { return slices.Contains(o.points, point) }
@@ -52,7 +53,7 @@ func (r *run) register(d extension.Declaration) (offer, error) {
 	}
 	o := manifestOffer(r.plugin.Runtime)
 	o.points, o.slots, o.models = union(o.points, d.Subscriptions), union(o.slots, d.Replaces), d.Providers
-	o.actions = r.usableActions(d.UIActions)
+	o.actions, o.schemes = r.usableActions(d.UIActions), r.usableSchemes(d.Mentions)
 	var err error
 	o.tools, err = servedTools(r.plugin.Runtime, d)
 	return o, err

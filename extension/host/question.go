@@ -13,7 +13,7 @@ import (
 // QuestionLimit is how long the user has to answer.
 const QuestionLimit = 5 * time.Minute
 
-// CancelQuestions withdraws every question that a sidecar is asking.
+// CancelQuestions withdraws every question that a sidecar is asking, and stops the sidecars' model calls.
 func (h *Host) CancelQuestions() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -21,6 +21,7 @@ func (h *Host) CancelQuestions() {
 		for _, s := range g.sidecars {
 			if r := s.snapshot().run; r != nil {
 				r.work.cancelQuestions()
+				r.modelCalls.cancel()
 			}
 		}
 	}

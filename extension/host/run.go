@@ -48,6 +48,11 @@ type run struct {
 	serving    atomic.Int32 // its own requests under way
 	strayLines *rate.Limiter
 
+	service       func() Service // made at its first use
+	modelCalls    modelCalls
+	documentCalls atomic.Int32  // under way
+	publishes     atomic.Uint64 // of diagnostics, so far
+
 	content contentStore
 	work    work
 	streams streams
@@ -65,6 +70,7 @@ func launch(s *sidecar) (*run, error) {
 		Generation:    s.gen.number,
 	}
 	r.ctx, r.end = context.WithCancelCause(context.Background())
+	r.service = sync.OnceValue(func() Service { return s.gen.host.opts.Services(r.ctx, s.plugin) })
 	r.frames = newFrames(link, r.strayLine, r.serveChunk, r.end)
 	r.conn = jsonrpc2.NewConn(r.frames, jsonrpc2.WithCodec(rawCodec{}))
 	r.conn.Go(context.Background(), r.serve)
@@ -114,6 +120,7 @@ func (r *run) shutdown(reason string) {
 		_, _ = r.callIntercept(r.ctx, extension.PointShutdown, payload, time.Second) // Teardown goes on regardless.
 	}
 	r.closing.Store(true)
+	r.modelCalls.cancel()
 	r.frames.expectShutdown()
 	r.work.cancelQuestions()
 	ctx, cancel := context.WithTimeout(r.ctx, shutdownLimit)

@@ -16,7 +16,7 @@ import (
 const maxServing = 8
 
 // serve handles what a sidecar sends. It runs on the reader, which keeps
-// chunks and publishes in order, so only a question may take time.
+// chunks and publishes in order, so only a question or a service may take time.
 func (r *run) serve(ctx context.Context, req *jsonrpc2.Request) (body any, err error) {
 	defer func() {
 		p := recover()
@@ -38,8 +38,8 @@ func (r *run) serve(ctx context.Context, req *jsonrpc2.Request) (body any, err e
 		return nil, nil
 	}
 	result, err := r.answer(ctx, req)
-	if err != nil {
-		return nil, err
+	if _, encoded := result.(jsonrpc2.RawMessage); encoded || err != nil {
+		return result, err
 	}
 	data, err := jsonx.Marshal(result)
 	return jsonrpc2.RawMessage(data), err
@@ -63,7 +63,7 @@ func (r *run) answer(ctx context.Context, req *jsonrpc2.Request) (any, error) {
 	switch {
 	case method == extension.MethodContentRead:
 		return r.readContent(req.Params())
-	case method != extension.MethodUIPublish && method != extension.MethodUIRequest:
+	case method != extension.MethodUIPublish && method != extension.MethodUIRequest && serviceFor(method) == "":
 		r.warnOnce("method", "called %s, which reasonix-ls does not offer", display.Clip(method, 80))
 		return nil, extension.ReasonUnknownMethod.Errorf("%s is not available in this host", display.Clip(method, 80))
 	case r.closing.Load():
@@ -72,6 +72,8 @@ func (r *run) answer(ctx context.Context, req *jsonrpc2.Request) (any, error) {
 		return nil, extension.ReasonProtocolError.Errorf("wait for %s before calling %s", extension.MethodInitialized, method)
 	case method == extension.MethodUIPublish:
 		return r.publish(req.Params())
+	case serviceFor(method) != "":
+		return r.callService(ctx, req)
 	}
 	open := r.serving.Add(1)
 	defer r.serving.Add(-1)

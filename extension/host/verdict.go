@@ -29,6 +29,9 @@ func (h *Host) FileVerdict(ctx context.Context, uri string) error {
 			return f.verdict
 		}
 		f = latest
+		if known, verdict := f.verdictDuringRuling(ctx); known {
+			return verdict
+		}
 		if !f.busy && len(f.pending) == 0 {
 			change := f.stale(h.Current())
 			if change == "" || refreshed {

@@ -157,7 +157,7 @@ func (p *Plugin) read(top object) {
 		p.Provides, p.Requires = readProvides(provides), readRequires(requires)
 	} else {
 		provides.ignore("it needs protocol 2")
-		requires.ignore("it needs protocol 2")
+		p.Requires = readHostRequires(requires)
 	}
 	p.Contributes = readContributions(top, p.Root)
 	if apiProtocol(top.get("apiVersion")) != 2 { // Reasonix imports hooks/hooks.json into these

@@ -36,7 +36,9 @@ func readProvides(n node) []extension.Provision {
 func readRequires(n node) []extension.Requirement {
 	var requires []extension.Requirement
 	for _, item := range n.list() {
-		requires = append(requires, readRequirement(item.object()))
+		r := readRequirement(item.object())
+		requires = append(requires, r)
+		warnUnknownService(item, r)
 	}
 	return requires
 }

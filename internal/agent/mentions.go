@@ -13,6 +13,7 @@ import (
 
 	"go.lsp.dev/uri"
 
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
@@ -26,6 +27,9 @@ const (
 	MentionDiff        = "diff"
 	MentionDiagnostics = "diagnostics"
 )
+
+// MentionEndings is the punctuation that may follow a mention without being part of it.
+const MentionEndings = ".,;:!?)\"'`"
 
 var (
 	mentionPattern = lazy.Regexp("(?:^|[\\s(\"'`])@(?:\"([^\"\\n]+)\"(:\\d+(?:-\\d+)?)?|(\\S+))")
@@ -48,6 +52,9 @@ type mention struct {
 	uri     uri.URI // of a file or a folder
 	lines   workspace.LineSpan
 	special string // else MentionDiff or MentionDiagnostics
+
+	scheme host.Scheme // else a plugin's
+	id     string
 }
 
 // mentioned returns the text for the prompt's mentions, but for the files in
@@ -59,6 +66,11 @@ func (t *turn) mentioned(ctx context.Context, prompt string, attached []uri.URI,
 	inProse := mentionsIn(codePattern().ReplaceAllString(prompt, "")) // In code, @Override is no slip.
 	for _, name := range mentionsIn(prompt) {
 		m, ok := t.findMention(name)
+		if !ok && strings.Contains(prompt, `@"`+name+`"`) {
+			m, ok = t.findPluginMention(name)
+		} else if !ok {
+			m, ok = t.findPluginMention(strings.TrimRight(name, MentionEndings))
+		}
 		if !ok && len(unknown) < maxMentions && slices.Contains(inProse, name) && !slices.Contains(unknown, "@"+name) {
 			unknown = append(unknown, "@"+name)
 		}
@@ -87,7 +99,7 @@ func (t *turn) mentioned(ctx context.Context, prompt string, attached []uri.URI,
 
 // findMention finds what a name such as "src/a.go:10-20," means.
 func (t *turn) findMention(name string) (mention, bool) {
-	bare := strings.TrimRight(name, ".,;:!?)\"'`")
+	bare := strings.TrimRight(name, MentionEndings)
 	if u := cmp.Or(t.existing(name), t.existing(bare)); u != "" {
 		return mention{uri: u}, true
 	}
@@ -116,6 +128,9 @@ func (t *turn) existing(path string) uri.URI {
 }
 
 func (t *turn) loadMention(ctx context.Context, m mention, room int) (string, error) {
+	if m.id != "" {
+		return t.loadPluginMention(ctx, m, room)
+	}
 	if m.special == "" {
 		at := Attachment{URI: m.uri}
 		if m.lines.End > 0 {

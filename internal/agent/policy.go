@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/permission"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
@@ -87,14 +88,16 @@ func (t *turn) unreadable(cfg *config.Config) func(path string) bool {
 	}
 }
 
-// protected reports whether a change to the file at path is always reviewed.
-func (t *turn) protected(path string) bool {
-	places := []string{t.Paths.File, t.Paths.ConfigDir, t.Paths.DataDir, t.Paths.ReasonixHome}
-	for _, status := range t.gen.Plugins() {
+func (t *turn) protected(path string) bool { return t.Protected(t.gen, t.root, path) }
+
+// Protected reports whether a change to the file at path, in the folder root, is always reviewed.
+func (a *Agent) Protected(g *host.Generation, root, path string) bool {
+	places := []string{a.Paths.File, a.Paths.ConfigDir, a.Paths.DataDir, a.Paths.ReasonixHome}
+	for _, status := range g.Plugins() {
 		places = append(places, status.Plugin.Root)
 	}
 	for _, name := range permission.ProtectedNames { // One may be a link to a place with another name.
-		places = append(places, filepath.Join(t.root, name))
+		places = append(places, filepath.Join(root, name))
 	}
 	for i, place := range places {
 		places[i] = workspace.RealPath(place)

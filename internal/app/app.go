@@ -25,6 +25,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/nextedit"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
+	"github.com/reasonix-ls/reasonix-ls/internal/services"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -83,6 +84,7 @@ type App struct {
 	Completions   *complete.Engine
 	NextEdits     *nextedit.Engine
 	Agent         *agent.Agent
+	Services      *services.Services
 	Chat          Chat
 	Changes       Changes
 	Conversations Conversations
@@ -112,7 +114,10 @@ func Start(setup Setup, session Session) *App {
 		root = session.Roots[0]
 	}
 	plugins, warnings := a.Plugins.read()
-	a.Host = host.Start(host.Options{Log: setup.Log, Frontend: frontend{a.presenter, &a.Surfaces}, WorkspaceRoot: root, SystemPrompt: agent.SystemPrompt}, plugins)
+	started := make(chan struct{})
+	defer close(started)
+	a.Host = host.Start(host.Options{Log: setup.Log, Frontend: frontend{a.presenter, &a.Surfaces}, WorkspaceRoot: root, SystemPrompt: agent.SystemPrompt,
+		Services: servicesOnce(a, started)}, plugins)
 	a.Plugins.warn(warnings)
 	a.Workspace = workspace.New(workspace.Options{Encoding: session.Encoding, Features: session.Features, Host: a.Host, Config: a.Config,
 		Private: []string{setup.ViewsDir(), setup.historyDir(), setup.journalDir()}})
@@ -130,6 +135,7 @@ func Start(setup Setup, session Session) *App {
 		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.Plugins.runAction,
 		Jobs:    &tool.Jobs{Started: a.presenter.StatusChanged, Ended: a.jobEnded},
 		Writing: session.Writing, CanMove: session.CanMove, CanDelete: session.CanDelete}
+	a.Services = a.newServices()
 	a.Settings.reportProblem()
 	a.tasks.Go(func() { a.poll(a.Settings.refresh) })
 	a.tasks.Go(func() { a.poll(a.Plugins.reloadIfChanged) })

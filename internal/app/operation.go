@@ -141,7 +141,7 @@ func (all *Operations) awaitEnd(limit time.Duration) {
 	}
 }
 
-// Stop stops one operation. With no id it stops all, and withdraws the plugins' questions.
+// Stop stops one operation. With no id it stops all, and ends the plugins' questions and model calls.
 func (a *App) Stop(id string) {
 	a.Operations.stop(func(o *operation) bool { return id == "" || o.ID == id })
 	if id == "" {

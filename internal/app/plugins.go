@@ -50,7 +50,7 @@ func checkRequirements(plugins []*plugin.Plugin) (warnings []string) {
 	for _, p := range plugins {
 		for _, need := range p.Requires {
 			meets := func(offer extension.Provision) bool { return plugin.Satisfies(offer, need) }
-			if !p.Disabled && !need.Optional && !slices.ContainsFunc(offers, meets) {
+			if !p.Disabled && !need.Optional && !plugin.IsService(need) && !slices.ContainsFunc(offers, meets) {
 				warning := fmt.Sprintf("requires the %s %s/%s, which no enabled plugin provides in a version that fits",
 					need.Kind, need.Namespace, need.ID)
 				p.Warnings, warnings = append(p.Warnings, warning), append(warnings, "Plugin "+p.Name+" "+warning)

@@ -9,13 +9,19 @@ import (
 
 	"go.lsp.dev/uri"
 
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
-const maxSuggestions = 100
+const (
+	maxSuggestions = 100
+	maxMentionID   = 512 // bytes
+)
 
 // Suggest completes a word of a prompt that starts with / or @. near picks the workspace folder.
 func (ch *Chat) Suggest(ctx context.Context, word string, near uri.URI) (items []ui.Suggestion) {
@@ -35,6 +41,12 @@ func (ch *Chat) Suggest(ctx context.Context, word string, near uri.URI) (items [
 
 // suggestMentions lists the files and folders whose path holds part, and the other mentions that start with it.
 func (ch *Chat) suggestMentions(ctx context.Context, part string, near uri.URI) []ui.Suggestion {
+	plugins := ch.app.Host.Current()
+	name, query, named := strings.Cut(strings.TrimPrefix(part, `"`), ":")
+	if scheme, declared := plugins.Scheme(name); declared && named {
+		items, _ := plugins.SuggestMentions(ctx, scheme, query) // The host reports a failure.
+		return pluginSuggestions(scheme, items)
+	}
 	var others []ui.Suggestion
 	offer := func(name, detail string) {
 		if strings.HasPrefix(name, strings.ToLower(part)) {
@@ -45,6 +57,11 @@ func (ch *Chat) suggestMentions(ctx context.Context, part string, near uri.URI) 
 		offer(agent.MentionDiff, "The uncommitted changes")
 	}
 	offer(agent.MentionDiagnostics, "The problems that the editor reports")
+	for _, scheme := range plugins.Schemes() {
+		if strings.HasPrefix(scheme.Name, strings.ToLower(part)) && len(others) < maxSuggestions/2 {
+			others = append(others, ui.Suggestion{Label: "@" + scheme.Name + ":", InsertText: "@" + scheme.Name + ":", Detail: "From the plugin " + scheme.Plugin})
+		}
+	}
 	paths := ch.suggestPaths(ctx, part, near, maxSuggestions-len(others))
 	others = slices.DeleteFunc(others, func(other ui.Suggestion) bool { // A file or folder of that name wins.
 		return slices.ContainsFunc(paths, func(path ui.Suggestion) bool { return strings.TrimSuffix(path.Label, "/") == other.Label })
@@ -53,6 +70,22 @@ func (ch *Chat) suggestMentions(ctx context.Context, part string, near uri.URI) 
 		return append(others, paths...)
 	}
 	return append(paths, others...)
+}
+
+// pluginSuggestions leaves out the ids that a prompt can't hold.
+func pluginSuggestions(scheme host.Scheme, items []extension.MentionItem) (list []ui.Suggestion) {
+	for _, item := range items {
+		if item.ID == "" || len(item.ID) > maxMentionID || !display.Printable(item.ID) || strings.Contains(item.ID, `"`) || len(list) == maxSuggestions {
+			continue
+		}
+		name := scheme.Name + ":" + item.ID
+		mention := "@" + name
+		if strings.Contains(name, " ") || strings.TrimRight(name, agent.MentionEndings) != name {
+			mention = `@"` + name + `"`
+		}
+		list = append(list, ui.Suggestion{Label: "@" + name, InsertText: mention + " ", Detail: display.Line(redact.Text(item.Detail), 2*display.MaxTitle)})
+	}
+	return list
 }
 
 // rootNear returns the workspace folder of a file, or else the first one.

@@ -31,6 +31,7 @@ type Service struct {
 	ledger   ledger
 	learned  learnedByRef
 	last     atomic.Pointer[Sent]
+	byUser   atomic.Uint64
 }
 
 // New returns a service for the back ends in registry and for sidecar models.
@@ -111,10 +112,15 @@ func CheckPrompt(text string) error {
 	return nil
 }
 
+// UserCalls counts the calls that have begun, apart from the plugins' own.
+func (s *Service) UserCalls() uint64 { return s.byUser.Load() }
+
 // Run makes a call under the guards of g. Its sources are those of ctx; see package sources.
 func (s *Service) Run(ctx context.Context, g *host.Generation, call Call) (*Result, error) {
 	if call.Plugin != "" {
 		ctx = host.CalledBy(ctx, call.Plugin)
+	} else {
+		s.byUser.Add(1)
 	}
 	record := newRecord(call)
 	result, err := s.run(ctx, g, call, record)

@@ -23,6 +23,8 @@ type Presenter interface {
 	ShowSurface(Surface)
 	// ShowProposal is called when a change starts to await review, and when it stops.
 	ShowProposal(Proposal)
+	// ShowDiagnostics shows the plugins' findings in a file, in place of the last ones.
+	ShowDiagnostics(Diagnostics)
 	// ShowProgress shows work under way, which stop cancels, until end is called.
 	ShowProgress(title, message string, stop func()) (end func())
 	// BeginTurn returns where the events of a chat turn or of an edit go.

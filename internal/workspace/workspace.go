@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/uri"
 
@@ -38,6 +39,7 @@ type Workspace struct {
 	config   *config.Store
 	private  func() []location
 	masked   maskedFiles
+	activity atomic.Uint64
 
 	mu      sync.Mutex
 	roots   []location
@@ -51,6 +53,7 @@ type buffer struct {
 	doc     *Document
 	real    func() string // its path, with links resolved
 	touched uint64
+	opened  Text // its text at first
 	noted   noted
 	edited  bool // by the server, and not saved since
 	disk    diskRecord
@@ -72,7 +75,7 @@ func New(opts Options) *Workspace {
 // Open records a document that the editor has opened.
 func (w *Workspace) Open(u uri.URI, languageID string, version int32, text string) {
 	doc := &Document{Text: NewText(text), URI: u, LanguageID: languageID, Version: version, Open: true, latest: &revision{}}
-	b := &buffer{real: sync.OnceValue(func() string { return locate(PathOf(u)).real })}
+	b := &buffer{opened: doc.Text, real: sync.OnceValue(func() string { return locate(PathOf(u)).real })}
 	w.mu.Lock()
 	w.open[u] = b
 	w.store(b, doc)
@@ -127,6 +130,7 @@ func (w *Workspace) Report(u uri.URI, change string) {
 		w.host.FileChanged(string(u), change)
 	}
 	if change == extension.ChangeSaved {
+		w.activity.Add(1)
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		if b := w.open[u]; b != nil {
@@ -138,6 +142,7 @@ func (w *Workspace) Report(u uri.URI, change string) {
 
 func (w *Workspace) store(b *buffer, doc *Document) {
 	w.clock++
+	w.activity.Add(1)
 	b.doc, b.touched = doc, w.clock
 	w.wake()
 }
@@ -207,12 +212,7 @@ func (w *Workspace) UnsavedEdits() (files []uri.URI) {
 // opened, changed, saved or closed.
 func (w *Workspace) Await(ctx context.Context, holds func() bool) error {
 	for {
-		w.mu.Lock()
-		if w.changed == nil {
-			w.changed = make(chan struct{})
-		}
-		changed := w.changed
-		w.mu.Unlock()
+		changed := w.Changed()
 		if holds() {
 			return nil
 		}

@@ -578,6 +578,17 @@ export interface Field {
   secret?: boolean;
 }
 
+/** QuickFixArgs names the fix of a plugin's diagnostic. A code action carries it. */
+export interface QuickFixArgs {
+  fixId: string;
+}
+
+/** QuickFixResult is empty if the fix was applied at once. */
+export interface QuickFixResult {
+  /** of a fix that awaits review */
+  proposalId?: string;
+}
+
 /** EditArgs asks for a selection to be rewritten. */
 export interface EditArgs {
   /** without it, the user is asked */
@@ -933,6 +944,7 @@ export interface Commands {
   changes: [ChangesArgs, ChangesResult];
   undo: [ChangesArgs, UndoResult];
   action: [ActionArgs, ActionResult | null];
+  quickFix: [QuickFixArgs, QuickFixResult];
   submit: [SubmitArgs, null];
   panel: [PanelArgs, PanelResult];
   answer: [AnswerArgs, null];

@@ -61,7 +61,7 @@ export class Suggest {
 
   private accept({ insertText }: Suggestion): void {
     const end = this.input.selectionStart;
-    this.input.setRangeText(/[/ ]$/.test(insertText) ? insertText : `${insertText} `, end - this.word().length, end, "end");
+    this.input.setRangeText(/[/: ]$/.test(insertText) ? insertText : `${insertText} `, end - this.word().length, end, "end");
     this.show([]);
     this.input.dispatchEvent(new Event("input"));
   }

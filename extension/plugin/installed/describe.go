@@ -24,6 +24,7 @@ type Description struct {
 	Root        string                `json:"root"`
 	Required    bool                  `json:"required"`
 	Runtime     *runtimeDescription   `json:"runtime,omitempty"`
+	Services    []string              `json:"services,omitempty"` // of the host's, that it asks for
 	Templates   []templateDescription `json:"templates"`
 	Warnings    []string              `json:"warnings"`
 	Error       string                `json:"error,omitempty"`
@@ -48,6 +49,11 @@ type templateDescription struct {
 	Description string `json:"description,omitempty"`
 }
 
+var serviceNotices = map[string]string{
+	extension.ServiceModel:     "it may call your model, at your cost",
+	extension.ServiceDocuments: "it may read the workspace's documents, unsaved text included, propose edits and show diagnostics",
+}
+
 // Describe starts nothing.
 func (e Entry) Describe() Description {
 	templates, warnings := e.Templates()
@@ -56,6 +62,11 @@ func (e Entry) Describe() Description {
 		Runtime: describeRuntime(e.Runtime), Warnings: slices.Concat(e.Warnings, warnings)}
 	for _, t := range templates {
 		d.Templates = append(d.Templates, templateDescription{string(t.Kind), t.Name, t.Description})
+	}
+	for _, service := range slices.Sorted(maps.Keys(serviceNotices)) {
+		if e.Uses(service) {
+			d.Services = append(d.Services, service)
+		}
 	}
 	if e.Err != nil {
 		d.Error = e.Err.Error()
@@ -91,6 +102,9 @@ func (d Description) String() string {
 	text += Field("folder", d.Root)
 	if d.Runtime != nil {
 		text += d.Runtime.String()
+	}
+	for _, service := range d.Services {
+		text += Field("asks for", service+": "+serviceNotices[service])
 	}
 	if d.Required {
 		text += Field("required", "model requests are refused while it is down")

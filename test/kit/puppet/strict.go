@@ -79,10 +79,12 @@ func shapeOf(method string) (shape, bool) {
 			required: "streamId providerRef seqBase request.messages request.tools request.maxTokens",
 			onlyV2:   "generation epoch",
 		},
-		extension.MethodStreamCancel: {params: &extension.StreamCancelParams{}, required: "streamId"},
-		extension.MethodUIAction:     {params: &extension.UIActionParams{}, required: "actionId sessionId generation"},
-		extension.MethodUISubmit:     {params: &extension.UISubmitParams{}, required: "surfaceId sessionId generation values"},
-		extension.MethodToolCall:     {params: &extension.ToolCallParams{}, required: "name arguments"},
+		extension.MethodStreamCancel:   {params: &extension.StreamCancelParams{}, required: "streamId"},
+		extension.MethodUIAction:       {params: &extension.UIActionParams{}, required: "actionId sessionId generation"},
+		extension.MethodUISubmit:       {params: &extension.UISubmitParams{}, required: "surfaceId sessionId generation values"},
+		extension.MethodMentionSuggest: {params: &extension.MentionSuggestParams{}, required: "scheme"},
+		extension.MethodMentionResolve: {params: &extension.MentionResolveParams{}, required: "scheme id"},
+		extension.MethodToolCall:       {params: &extension.ToolCallParams{}, required: "name arguments"},
 	}[method]
 	return s, ok
 }

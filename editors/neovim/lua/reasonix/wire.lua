@@ -444,6 +444,14 @@
 ---@field required? boolean
 ---@field secret? boolean # hide it as it is typed, and keep no copy
 
+--- QuickFixArgs names the fix of a plugin's diagnostic. A code action carries it.
+---@class reasonix.wire.QuickFixArgs
+---@field fixId string
+
+--- QuickFixResult is empty if the fix was applied at once.
+---@class reasonix.wire.QuickFixResult
+---@field proposalId? string # of a fix that awaits review
+
 --- EditArgs asks for a selection to be rewritten.
 ---@class reasonix.wire.EditArgs
 ---@field instruction? string # without it, the user is asked

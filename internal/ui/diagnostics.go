@@ -1,0 +1,21 @@
+package ui
+
+import (
+	"go.lsp.dev/uri"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+)
+
+// Diagnostics is all that plugins have found in one file.
+type Diagnostics struct {
+	URI     uri.URI
+	Version *int32 // the editor's; nil for a file that is not open
+	Items   []Diagnostic
+}
+
+// Diagnostic is one finding. Its Range counts columns as the editor does.
+type Diagnostic struct {
+	Plugin, Message string
+	Severity        string // one of extension's
+	Range           workspace.Range
+}
