@@ -71,9 +71,10 @@ type Plugin struct {
 	Error       string      `json:"error,omitzero"`
 	Warnings    []string    `json:"warnings,omitempty"`
 	Actions     []Button    `json:"actions,omitempty"`
+	Hooks       []Hook      `json:"hooks,omitempty"`
 }
 
 func pluginOf(p ui.Plugin) Plugin {
 	return Plugin{Name: p.Name, State: PluginState(p.State), Version: p.Version, Description: p.Description, Required: p.Required,
-		Protocol: p.Protocol, PID: p.PID, Error: p.Error, Warnings: p.Warnings, Actions: listOf(p.Actions, buttonOf)}
+		Protocol: p.Protocol, PID: p.PID, Error: p.Error, Warnings: p.Warnings, Actions: listOf(p.Actions, buttonOf), Hooks: listOf(p.Hooks, hookOf)}
 }

@@ -28,6 +28,7 @@ func newPlugin(f *flags) *cobra.Command {
 		newPluginShow(f),
 		newPluginSwitch(f, "enable NAME", "Turn a plugin on", "Enabled", true),
 		newPluginSwitch(f, "disable NAME", "Turn a plugin off", "Disabled", false),
+		newPluginAllow(f),
 		newPluginUpdate(f),
 		newPluginRemove(f),
 		f.pluginCommand("doctor [NAME|FOLDER]", "Start plugins and check their handshake", cobra.MaximumNArgs(1),

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -32,7 +34,8 @@ func pluginDoctor(ctx context.Context, s installed.Store, targets []string) erro
 	var failed []string
 	for _, e := range entries {
 		fmt.Print(e.Describe())
-		fault := checkPlugin(ctx, *e.Plugin)
+		hookFault := checkHooks(ctx, s, e)
+		fault := cmp.Or(checkPlugin(ctx, *e.Plugin), hookFault)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -129,6 +132,8 @@ func pluginFix(e installed.Entry, fault error) string {
 	switch text := fault.Error(); {
 	case e.Err != nil:
 		return "correct " + plugin.ManifestName + " as the result says, or install the plugin again with --replace"
+	case errors.Is(fault, errHookFault):
+		return "install what the hook runs, or correct its entry"
 	case strings.Contains(text, "unsupported version"):
 		return "make apiVersion or runtime.protocol in the manifest agree with the protocol that the sidecar speaks"
 	case strings.Contains(text, "handshake"):

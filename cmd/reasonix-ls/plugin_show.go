@@ -14,6 +14,9 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin/installed"
 )
 
+// originFolder marks a plugin that was named by its folder, and need not be installed.
+const originFolder = "folder"
+
 // installedPlugins prints the store's warnings on standard error.
 func installedPlugins(s installed.Store) ([]installed.Entry, error) {
 	entries, warnings, err := s.Entries()
@@ -39,7 +42,7 @@ func findPlugin(s installed.Store, target string) (installed.Entry, error) {
 	if _, err := os.Stat(target); err != nil {
 		return installed.Entry{}, fmt.Errorf("%q is neither an installed plugin nor a folder; see: reasonix-ls plugin list", target)
 	}
-	return installed.Entry{Plugin: plugin.Load(target), Origin: "folder"}, nil
+	return installed.Entry{Plugin: plugin.Load(target), Origin: originFolder}, nil
 }
 
 func listPlugins(_ context.Context, s installed.Store, _ []string) error {

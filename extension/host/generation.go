@@ -54,6 +54,7 @@ func (h *Host) newGeneration(plugins []*plugin.Plugin) *Generation {
 	slices.SortStableFunc(g.sidecars, func(a, b *sidecar) int {
 		return cmp.Or(cmp.Compare(a.priority(), b.priority()), cmp.Compare(a.name, b.name))
 	})
+	g.linkHooks()
 	g.route()
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -86,6 +87,9 @@ func (g *Generation) stop(reason string) {
 func (g *Generation) route() {
 	next := &routes{chains: map[string][]interceptor{}, owners: map[string]interceptor{}, changed: make(chan struct{})}
 	for _, s := range g.sidecars {
+		if s.hooks != nil {
+			s.hooks.join(next.chains)
+		}
 		for _, point := range s.snapshot().offer.points {
 			next.chains[point] = append(next.chains[point], s)
 			if point == extension.PointResourcesChanged {

@@ -17,6 +17,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/hook"
 )
 
 // Options configures a [Host].
@@ -30,6 +31,10 @@ type Options struct {
 	Required func() []string
 	// Services, if set, returns the service for one process, which lives until alive ends.
 	Services func(alive context.Context, p *plugin.Plugin) Service
+	// Hooks runs the plugins' command hooks. Without it none runs.
+	Hooks *hook.Machine
+	// Agreed reports whether the user has agreed, since its install, to a plugin's hooks and MCP servers.
+	Agreed func(*plugin.Plugin) bool
 }
 
 // Host owns every sidecar of one server.
@@ -143,6 +148,9 @@ func (h *Host) Close() {
 		h.tasks.Go(func() { g.stop("exit") })
 	}
 	h.mu.Unlock()
+	if h.opts.Hooks != nil {
+		h.opts.Hooks.Close()
+	}
 	h.tasks.Wait()
 }
 

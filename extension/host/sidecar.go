@@ -13,6 +13,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/hook"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
@@ -45,6 +46,7 @@ type PluginStatus struct {
 	Actions  []extension.UIActionDecl
 	Models   []extension.ProviderDescriptor
 	Tools    []extension.ToolSpec
+	Hooks    []hook.Status
 }
 
 // sidecar supervises the process of one plugin.
@@ -57,6 +59,7 @@ type sidecar struct {
 	warned sync.Map // kinds of fault that have been reported
 	board  board
 	owed   owed
+	hooks  *hookLink // nil if the plugin has none
 
 	ctx    context.Context // its cause is a stopReason
 	cancel context.CancelCauseFunc
@@ -122,6 +125,9 @@ func (s *sidecar) status() PluginStatus {
 		Points: now.offer.points, Slots: now.offer.slots, Tools: now.offer.tools}
 	if now.run != nil {
 		status.PID, status.Actions, status.Models = now.run.link.PID(), now.offer.actions, now.offer.models
+	}
+	if s.hooks != nil {
+		status.Hooks = s.hooks.set.Statuses()
 	}
 	return status
 }

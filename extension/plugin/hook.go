@@ -31,6 +31,9 @@ var hookEvents = []string{
 	EventStop, EventStopFailure, EventSessionEnd,
 }
 
+// IsHookEvent reports whether hooks run at an event of that name.
+func IsHookEvent(name string) bool { return slices.Contains(hookEvents, name) }
+
 // Limits on a plugin's hooks.
 const (
 	maxHooks       = 256

@@ -25,6 +25,9 @@ type Plugin struct {
 
 	// Disabled plugins are listed and never run.
 	Disabled bool
+	// Agreed is set if the user agreed to its hooks and MCP servers, as they are now,
+	// by installing it or by naming it on the command line.
+	Agreed bool
 	// Err says why the plugin can't be used. Such a plugin has a Name and a Root.
 	Err error
 	// Required plugins refuse model requests while they are down. It holds with

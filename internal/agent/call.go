@@ -39,6 +39,7 @@ type call struct {
 	written  string  // its arguments before any plugin
 	together []*call // all calls of its message; nil for one that has not begun
 	finished bool
+	said     callHooks
 }
 
 func validArguments(arguments string) bool { return jsonx.IsObject([]byte(arguments)) }
@@ -80,6 +81,8 @@ func (c *call) joinsBatch() bool {
 func (c *call) find() (tool.Tool, error) {
 	i := slices.IndexFunc(c.tools, func(t tool.Tool) bool { return t.Spec().Schema.Name == c.Name })
 	switch {
+	case c.hooks.halted != nil:
+		return nil, c.hooks.halted
 	case c.Untrusted:
 		return nil, errors.New("no tool runs in an untrusted workspace")
 	case i < 0:
@@ -102,6 +105,9 @@ func (c *call) begin(ctx context.Context) (tool.Tool, error) {
 		return nil, err
 	}
 	c.Name, c.Arguments = before.Name, before.Arguments
+	if err := c.hookBeforeApproval(ctx); err != nil {
+		return nil, err
+	}
 	return c.find()
 }
 
@@ -117,7 +123,10 @@ func (c *call) makePlan(ctx context.Context, t tool.Tool, draft *review.Draft) (
 	env.ShowOutput = func(lines string) { c.user.Show(ui.Event{Kind: ui.EventToolOutput, CallID: c.ID, Text: lines}) }
 	c.plan, err = t.Plan(c.sourced(ctx), env, []byte(c.Arguments))
 	c.policy = c.policyFor(cfg, c.plan)
-	return err
+	if err != nil {
+		return err
+	}
+	return c.hookPolicy(ctx)
 }
 
 // sourced returns the context of the call's plan and run, which notes the files that they load.
@@ -146,7 +155,7 @@ func (c *call) runAlone(ctx context.Context, t tool.Tool) (string, error) {
 // finish sets what the model is told, and shows it.
 func (c *call) finish(ctx context.Context, output string, err error) {
 	result, failed := c.guardResult(ctx, output, err)
-	c.result, c.finished = c.fitted(ctx, result), true
+	c.result, c.finished = c.fitted(ctx, result+c.hookContext(ctx, failed)), true
 	c.emit(ctx, "tool_result", "")
 	c.user.Show(ui.Event{Kind: ui.EventToolResult, CallID: c.ID, Name: c.Name, Text: display.Clip(c.result, maxShownBytes), IsError: failed})
 	if todos, ok := tool.TodosEvent(c.ID, c.Name, c.Arguments); ok && !failed {
@@ -154,9 +163,12 @@ func (c *call) finish(ctx context.Context, output string, err error) {
 	}
 }
 
-// guardResult passes the outcome of a call that ran through tool.after.
+// guardResult passes the outcome of a call that ran, or a hook's reason to refuse it, through tool.after.
 func (c *call) guardResult(ctx context.Context, output string, err error) (result string, failed bool) {
-	if _, refused := errors.AsType[refusal](err); refused {
+	byHook := blockedByHook(err)
+	if byHook {
+		sources.NoteUnknown(ctx)
+	} else if _, refused := errors.AsType[refusal](err); refused {
 		return c.failure(ctx, err), true
 	}
 	if err != nil {
@@ -169,6 +181,9 @@ func (c *call) guardResult(ctx context.Context, output string, err error) (resul
 		return c.failure(ctx, err), true
 	}
 	c.masks.LearnMarked(output, after.Result)
+	if !byHook {
+		c.hookAfterRun(ctx, after.Result, after.IsError)
+	}
 	return after.Result, after.IsError
 }
 

@@ -37,6 +37,9 @@ func (b *batch) review(ctx context.Context) {
 			b.emit(ctx, "approval_request", "")
 		}
 	}
+	if set.Open() {
+		b.hookWaiting("changes to files")
+	}
 	for set.Open() && ctx.Err() == nil {
 		b.Reviews.Offer(set) // also what the editor did not take without a review
 		d, err := set.Next(ctx)

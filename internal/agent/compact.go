@@ -8,6 +8,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
@@ -52,6 +53,7 @@ func (d *dialogue) compact(ctx context.Context, window int) bool {
 		}
 		return false
 	}
+	summary = display.Join("\n\n", summary, d.hookCompacted(ctx))
 	d.restartFrom(append(d.rulesHead(), userMessage("A summary of the conversation so far:\n\n"+summary)))
 	d.show(ctx, ui.EventNotice, "Earlier messages were summarised to fit the model's window.")
 	d.emit(ctx, "context_maintenance", "")
@@ -59,7 +61,7 @@ func (d *dialogue) compact(ctx context.Context, window int) bool {
 }
 
 func (d *dialogue) summarise(ctx context.Context, folded []extension.Message, window int) (string, error) {
-	prepared := extension.CompactionPreparePayload{Messages: folded}
+	prepared := extension.CompactionPreparePayload{Messages: folded, Guidance: d.hookCompaction(ctx)}
 	if _, err := host.CompactionPrepare.Fire(ctx, d.gen, &prepared); err != nil {
 		return "", err
 	}

@@ -41,6 +41,8 @@ type conversation struct {
 	subject        uri.URI          // the document that was last attached
 	sources        []sources.Source // of all its turns, each once
 	hasSource      map[sources.Source]bool
+	turns          int
+	hooks          sessionHooks
 	seen           *seen.Record
 	masks          []string // that guards have used in it
 }
@@ -50,6 +52,7 @@ func (c *conversation) replay(turns []history.Turn) {
 	c.messages, c.masks, c.seen, c.rewound = nil, nil, seen.NewRecord(), false
 	c.sources, c.hasSource = nil, nil
 	c.root, c.rules, c.environment, c.subject, c.tokens = "", "", "", "", 0
+	c.turns = 0
 	for _, t := range turns {
 		c.adopt(t)
 	}
@@ -65,6 +68,7 @@ func (c *conversation) adopt(t history.Turn) {
 	if t.Rules != nil {
 		c.rules = *t.Rules
 	}
+	c.turns++
 	c.byOlderRelease = t.ID == ""
 	c.seen.Restore(t.Seen)
 	c.masks = append(c.masks, t.Masks...)
@@ -196,7 +200,7 @@ func (a *Agent) unuse(c *conversation) {
 			return false
 		}
 		excess--
-		a.end(old)
+		a.end(old, "other")
 		return true
 	})
 }
@@ -209,7 +213,8 @@ func (all *conversations) forgetUnstored(id string) {
 }
 
 // end fires session.end, which is only an event, for a conversation that no turn is using.
-func (a *Agent) end(c *conversation) {
+func (a *Agent) end(c *conversation, reason string) {
+	a.hookSessionEnd(c, reason)
 	if c.begun {
 		c.begun = false
 		_, _ = host.SessionEnd.Fire(context.Background(), a.Host.Current(), &extension.SessionPayload{Phase: "end"})
@@ -224,7 +229,7 @@ func (a *Agent) drop(id string) {
 	if c := all.remove(id); c != nil && c.users > 0 {
 		all.live = append(all.live, c)
 	} else if c != nil {
-		a.end(c)
+		a.end(c, "clear")
 	}
 }
 
@@ -259,7 +264,7 @@ func (a *Agent) Close() {
 	defer all.mu.Unlock()
 	for _, c := range all.live {
 		if c.users == 0 {
-			a.end(c)
+			a.end(c, "other")
 		}
 	}
 }

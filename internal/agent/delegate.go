@@ -24,7 +24,7 @@ func (d *dialogue) delegate(ctx context.Context, agent plugin.Template, task str
 	}
 	d.subagents++
 	sub := &dialogue{turn: d.turn, user: d.user, system: d.system, rules: d.rules, model: d.modelFor(agent),
-		tools: d.toolsFor(ctx, &agent), sessionID: history.NewID(), quiet: by != nil, taskFromText: d.callsFromText}
+		tools: d.toolsFor(ctx, &agent), sessionID: history.NewID(), agentName: agent.Name, quiet: by != nil, taskFromText: d.callsFromText}
 	if by != nil {
 		sub.user = subagentUser{d.user, by.ID, agent.Name}
 		defer d.seen.SetAside()()

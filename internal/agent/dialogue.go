@@ -32,6 +32,9 @@ type dialogue struct {
 	unsent   int              // bytes added since
 	called   *inference.Model // in the latest request
 
+	agentName     string // of a sub-agent
+	continuations int    // how often hooks have kept it from ending
+
 	checkedRules []string // the folders whose rules were looked for, and the scoped rules that were read
 
 	interrupted   bool // the latest request failed after some of its text was shown
@@ -65,6 +68,9 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 	d.add(userMessage(prompt))
 	for range maxSteps {
 		d.steer(ctx, false)
+		if d.hooks.halted != nil {
+			return "", d.hooks.halted
+		}
 		if err := d.checkSources(ctx); err != nil {
 			return "", err
 		}
@@ -73,8 +79,8 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 			return "", err
 		}
 		if len(result.Calls) == 0 {
-			steered := d.steer(ctx, true)
-			if !steered {
+			goOn := d.steer(ctx, true) || d.hookStop(ctx, result.Text)
+			if !goOn {
 				return result.Text, nil
 			}
 			d.worked = true // The answer so far is kept, whatever comes of the next.

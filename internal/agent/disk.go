@@ -22,13 +22,18 @@ func (c *call) runOnDisk(ctx context.Context) (string, error) {
 	before := c.Workspace.FindBehind()
 	c.journal.MarkRan()
 	output, err := c.plan.Run(c.sourced(ctx), review.Applied{})
-	behind := c.Workspace.CatchUp(context.WithoutCancel(ctx), c.Workspace.FindBehind()...)
-	behind = slices.DeleteFunc(behind, func(u uri.URI) bool { return slices.Contains(before, u) })
-	if len(behind) > 0 && !c.Reviews.CanSave() {
-		c.show(ctx, ui.EventNotice, c.Workspace.BehindNotice(behind))
-	}
+	c.catchUpSince(ctx, before)
 	if len(unsaved) > 0 {
 		output += "\n[The user ran this without saving the edits to " + c.Workspace.NamesOf(unsaved) + ", so it saw the old text.]"
 	}
 	return output, err
+}
+
+// catchUpSince has the buffers catch up with the disk. before lists those that were behind already.
+func (t *turn) catchUpSince(ctx context.Context, before []uri.URI) {
+	behind := t.Workspace.CatchUp(context.WithoutCancel(ctx), t.Workspace.FindBehind()...)
+	behind = slices.DeleteFunc(behind, func(u uri.URI) bool { return slices.Contains(before, u) })
+	if len(behind) > 0 && !t.Reviews.CanSave() {
+		t.show(ctx, ui.EventNotice, t.Workspace.BehindNotice(behind))
+	}
 }

@@ -51,6 +51,9 @@ func (c *call) authorize(ctx context.Context, own decision) error {
 	case own == denied:
 		c.user.Warn(fmt.Sprintf("Plugin %s allowed %s, which your permissions deny", outcome.Judge, c.Name))
 	}
+	if err := c.hookBeforeRun(ctx); err != nil {
+		return err
+	}
 	c.emit(ctx, "tool_started", "")
 	return nil
 }
@@ -80,6 +83,7 @@ func (c *call) consult(ctx context.Context, p policy, detail string) decision {
 			return allowed
 		}
 		c.emit(ctx, "approval_request", "")
+		c.hookWaiting(c.Name + " " + tool.Subject(c.Arguments))
 		approved, saved := c.approve(ctx, approval)
 		c.emit(ctx, "prompt_answered", "")
 		if approved {

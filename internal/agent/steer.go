@@ -51,6 +51,9 @@ func (d *dialogue) steer(ctx context.Context, last bool) (added bool) {
 	}
 	for _, s := range d.prompt.Inbox.take(last) {
 		text, typed, err := d.receive(ctx, s.Prompt, s.Text, "")
+		if err == nil {
+			text, err = d.hookPrompt(ctx, text, typed)
+		}
 		if ctx.Err() != nil {
 			return added
 		}

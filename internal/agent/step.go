@@ -85,7 +85,7 @@ func RetryEvent(retry providers.Retry) ui.Event {
 func (d *dialogue) record(ctx context.Context, result *inference.Result, streamed string) {
 	d.turn.model, d.usage = result.Model, d.usage.Plus(result.Used)
 	d.add(extension.Message{Role: extension.RoleAssistant, Content: result.Text,
-		ReasoningContent: result.Reasoning, ReasoningSignature: result.Signature, ToolCalls: storable(result.Calls)})
+		ReasoningContent: d.hookReasoning(ctx, result), ReasoningSignature: result.Signature, ToolCalls: storable(result.Calls)})
 	d.view = d.seen.Answered(d.messages, result.Sent)
 	d.tokens, d.unsent, d.callsFromText = 0, 0, result.CallFromText || d.taskFromText
 	d.emit(ctx, "usage", "")

@@ -11,6 +11,8 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/hook"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
@@ -46,6 +48,8 @@ type turn struct {
 
 	// Whether the latest request failed in a way that its messages may have caused.
 	failedBefore, failed bool // before this turn, and by now
+
+	hooks turnHooks
 
 	keeps   *int     // how many stored turns a retry keeps
 	dropped []string // the ids of the others
@@ -90,12 +94,15 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User
 	t.emit(ctx, "turn_status", "")
 	t.emit(ctx, "turn_started", "")
 	defer t.emit(context.WithoutCancel(ctx), "turn_done", "")
+	t.hooks = turnHooks{plugins: g.Hooked(), lifetime: ctx}
 	t.begin(ctx)
+	t.hookSessionStart(ctx)
 	t.failedBefore = conv.log.Failed()
 	t.failed = t.failedBefore
 	text, err := t.run(ctx, system, command)
 	conv.log.SetFailed(t.failed)
 	if err != nil {
+		t.hookFailure(ctx, err)
 		if _, blocked := errors.AsType[*host.Blocked](err); blocked {
 			t.frontend(ctx, extension.FrontendEventPayload{Kind: "notice", Text: "The turn was blocked.", Detail: err.Error()})
 		}
@@ -128,6 +135,10 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	if err != nil {
 		return "", err
 	}
+	input, err = t.hookPrompt(ctx, display.Join("\n\n", input, t.sessionContext(ctx)), typed)
+	if err != nil {
+		return "", err
+	}
 	record := history.Turn{ID: t.prompt.TurnID, Time: time.Now(), Prompt: typed, Root: t.root, Subject: string(t.subject())}
 	environment := t.conv.environment
 	if environment == "" || t.root != t.conv.root {
@@ -147,6 +158,7 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 		d.add(userMessage(input))
 		if text, err = d.delegate(ctx, *command.agent, input, nil); err == nil {
 			d.add(extension.Message{Role: extension.RoleAssistant, Content: text})
+			t.startHooks(hook.Event{Name: plugin.EventStop, Answer: text})
 		}
 	} else {
 		text, err = d.answer(ctx, input)
@@ -164,6 +176,7 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 		return "", errors.Join(err, fmt.Errorf("the turn was not stored: %w", unsaved))
 	}
 	told()
+	t.conv.hooks.told = true
 	return text, err
 }
 

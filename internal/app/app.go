@@ -21,6 +21,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/consent"
 	"github.com/reasonix-ls/reasonix-ls/internal/edit"
+	"github.com/reasonix-ls/reasonix-ls/internal/hook"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/nextedit"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
@@ -116,8 +117,10 @@ func Start(setup Setup, session Session) *App {
 	plugins, warnings := a.Plugins.read()
 	started := make(chan struct{})
 	defer close(started)
+	hooks := &hook.Machine{DataDir: setup.Paths.DataDir, ReasonixHome: setup.Paths.ReasonixHome, SystemShell: tool.SystemShell().Program,
+		Untrusted: session.Untrusted, KeyVariables: a.keyVariables}
 	a.Host = host.Start(host.Options{Log: setup.Log, Frontend: frontend{a.presenter, &a.Surfaces}, WorkspaceRoot: root, SystemPrompt: agent.SystemPrompt,
-		Services: servicesOnce(a, started)}, plugins)
+		Services: servicesOnce(a, started), Hooks: hooks, Agreed: a.Plugins.agreed}, plugins)
 	a.Plugins.warn(warnings)
 	a.Workspace = workspace.New(workspace.Options{Encoding: session.Encoding, Features: session.Features, Host: a.Host, Config: a.Config,
 		Private: []string{setup.ViewsDir(), setup.historyDir(), setup.journalDir()}})
@@ -140,6 +143,11 @@ func Start(setup Setup, session Session) *App {
 	a.tasks.Go(func() { a.poll(a.Settings.refresh) })
 	a.tasks.Go(func() { a.poll(a.Plugins.reloadIfChanged) })
 	return a
+}
+
+func (a *App) keyVariables() []string {
+	cfg, _ := a.Config.Current()
+	return cfg.KeyVariables()
 }
 
 // inBackground runs work that no request waits for, and shows the user its failure.

@@ -123,6 +123,7 @@ func (ch *Chat) converse(ctx context.Context, prompt agent.Prompt, view ui.TurnV
 	var answer Answer
 	var outcome ui.Outcome
 	err := ch.app.whenReady(ctx, func(g *host.Generation) error {
+		ch.app.Plugins.askAgreement(ctx, g)
 		// Text that can't be taken back waits for any sidecar that may replace it.
 		user := user{app: ch.app, view: view, holdText: appendOnly && host.ProviderResponse.Heard(g)}
 		result, err := ch.app.Agent.Ask(ctx, g, prompt, user)

@@ -21,7 +21,7 @@ func (s Setup) findPlugins() (plugins []*plugin.Plugin, warnings []string) {
 	}
 	for _, dir := range s.PluginDirs {
 		p := plugin.Load(dir)
-		p.Required = p.Required || p.Err != nil
+		p.Required, p.Agreed = p.Required || p.Err != nil, true
 		switch i := index(p.Name); {
 		case i < 0:
 			plugins = append(plugins, p)

@@ -2,6 +2,7 @@ package app
 
 import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
@@ -22,7 +23,9 @@ func (a *App) Status() ui.Status {
 		status.Unusable, status.Cause, status.Provider = err.Error(), string(failure.Cause), failure.Provider
 	}
 	for _, p := range g.Plugins() {
-		status.Plugins = append(status.Plugins, pluginView(p))
+		view := pluginView(p)
+		view.Hooks = hookViews(g, p)
+		status.Plugins = append(status.Plugins, view)
 	}
 	return status
 }
@@ -37,6 +40,23 @@ func pluginView(p host.PluginStatus) ui.Plugin {
 		view.Error = redact.Text(p.Err.Error())
 	}
 	return view
+}
+
+func hookViews(g *host.Generation, p host.PluginStatus) (views []ui.Hook) {
+	agreed := len(p.Hooks) > 0 && g.Agreed(p.Plugin.Name)
+	for _, h := range p.Hooks {
+		view := ui.Hook{Event: h.Event, Match: h.Match, Command: display.Clip(redact.Text(h.Line()), display.MaxMessage), State: "ready", Error: h.Error, Log: h.Log}
+		switch {
+		case h.Off:
+			view.State, view.Error = "disabled", "it would run in a workspace that you have not trusted"
+		case !agreed:
+			view.State = "unapproved"
+		case h.Error != "":
+			view.State = "failed"
+		}
+		views = append(views, view)
+	}
+	return views
 }
 
 func usageView(u inference.Usage) ui.Usage {

@@ -38,6 +38,14 @@ type Plugin struct {
 	Error                string
 	Warnings             []string
 	Actions              []extension.UIActionDecl
+	Hooks                []Hook
+}
+
+// Hook is the state of one command hook.
+type Hook struct {
+	Event, Match, Command string
+	State, Error          string
+	Log                   []string
 }
 
 // MCPServer is the state of one MCP server.

@@ -289,6 +289,22 @@ export interface StoredTurn {
   files?: FileChange[];
 }
 
+/** HookState is how a command hook is doing. */
+export type HookState = "ready" | "failed" | "unapproved" | "disabled";
+
+/** Hook is one of a plugin's command hooks. */
+export interface Hook {
+  event: string;
+  match?: string;
+  /** or the file whose text it gives */
+  command: string;
+  state: HookState;
+  /** of its latest run */
+  error?: string;
+  /** the last lines of that run's stderr */
+  log?: string[];
+}
+
 /** JobsAction is what the jobs command does. */
 export type JobsAction = "list" | "stop";
 
@@ -782,6 +798,7 @@ export interface Plugin {
   error?: string;
   warnings?: string[];
   actions?: Button[];
+  hooks?: Hook[];
 }
 
 /** SurfaceKind tells what a surface's payload is. */

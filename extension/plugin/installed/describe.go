@@ -25,6 +25,7 @@ type Description struct {
 	Required    bool                  `json:"required"`
 	Runtime     *runtimeDescription   `json:"runtime,omitempty"`
 	Services    []string              `json:"services,omitempty"` // of the host's, that it asks for
+	Programs    []plugin.Program      `json:"programs,omitempty"`
 	Templates   []templateDescription `json:"templates"`
 	Warnings    []string              `json:"warnings"`
 	Error       string                `json:"error,omitempty"`
@@ -59,7 +60,7 @@ func (e Entry) Describe() Description {
 	templates, warnings := e.Templates()
 	d := Description{Name: e.Name, Version: e.Version, Description: e.Description, State: e.State(),
 		Origin: e.Origin, Source: e.Source, Commit: e.Commit, Root: e.Root, Required: e.Required,
-		Runtime: describeRuntime(e.Runtime), Warnings: slices.Concat(e.Warnings, warnings)}
+		Runtime: describeRuntime(e.Runtime), Programs: e.Programs(), Warnings: slices.Concat(e.Warnings, warnings)}
 	for _, t := range templates {
 		d.Templates = append(d.Templates, templateDescription{string(t.Kind), t.Name, t.Description})
 	}
@@ -109,6 +110,7 @@ func (d Description) String() string {
 	if d.Required {
 		text += Field("required", "model requests are refused while it is down")
 	}
+	text += ProgramFields(d.Programs)
 	for _, t := range d.Templates {
 		text += Field(t.Kind, strings.TrimSuffix(t.Name+": "+display.Clip(t.Description, 100), ": "))
 	}
@@ -144,9 +146,12 @@ func (e Entry) Consent() string {
 	if e.Replaces {
 		text += "It takes the place of the installed plugin of that name.\n"
 	}
-	if e.Runtime == nil {
+	if e.Terms() != "" {
+		text += ProgramsTrust
+	} else if e.Runtime == nil {
 		text += "This plugin starts no program. Its skills and prompts can instruct your model.\n"
-	} else {
+	}
+	if e.Runtime != nil {
 		text += "FULL TRUST: this program runs as you, with no sandbox, whenever reasonix-ls does.\n" +
 			"It can read your files, environment and conversations, change what goes to and\n" +
 			"comes from the model, and overrule a configured permission.\n"
@@ -157,6 +162,19 @@ func (e Entry) Consent() string {
 	}
 	if e.Origin == Linked {
 		text += "A link gives FULL TRUST to whatever this folder holds later, a new program included.\n"
+	}
+	return text
+}
+
+// ProgramsTrust is the trust notice for a plugin's hooks and MCP servers.
+const ProgramsTrust = "FULL TRUST: its hooks and MCP servers run as you, with no sandbox, when you chat.\n" +
+	"They can read your files. A hook also sees prompts and tool calls, and can block,\n" +
+	"change or approve a call.\n"
+
+// ProgramFields has a line for each program, which it never cuts.
+func ProgramFields(programs []plugin.Program) (text string) {
+	for _, program := range programs {
+		text += fmt.Sprintf(fieldFormat, program.Kind, program.Text)
 	}
 	return text
 }

@@ -180,6 +180,7 @@ func (s Store) add(ctx context.Context, e Entry, r record, o Options) error {
 	}
 	r.Enabled, r.InstalledAt = !o.disabled, time.Now().UTC().Format(time.RFC3339Nano)
 	r.Required = e.Required || e.Runtime != nil && len(e.Runtime.Replaces) > 0
+	r.Agreed = e.Terms()
 	var old record
 	err := s.update(ctx, func(l *list) error {
 		if i := l.index(r.Name); i >= 0 {

@@ -42,6 +42,8 @@ type record struct {
 	Enabled bool   `json:"enabled"`
 	// Required is what the manifest said when installed, for when it can't be read.
 	Required bool `json:"required,omitzero"`
+	// Agreed is the digest of the hooks and MCP servers that the install showed.
+	Agreed string `json:"agreed,omitempty"`
 	// InstalledAt makes linking a folder again change the list, and so reload it.
 	InstalledAt string         `json:"installedAt,omitempty"`
 	Unknown     jsontext.Value `json:",embed"` //nolint:staticcheck // The JSON package has this option; the linter predates it.

@@ -96,5 +96,6 @@ func (r record) load(base, origin string) Entry {
 	p := plugin.Load(root)
 	p.Name, p.Disabled = r.Name, !r.Enabled
 	p.Required = p.Required || r.Required && p.Err != nil
+	p.Agreed = origin != Reasonix && r.Agreed != "" && r.Agreed == p.Terms()
 	return Entry{Plugin: p, Origin: origin, Source: r.Source, Commit: r.Commit}
 }

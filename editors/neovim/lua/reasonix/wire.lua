@@ -219,6 +219,18 @@
 ---@field events reasonix.wire.Event[]
 ---@field files? reasonix.wire.FileChange[] # what its tools changed, less what was undone
 
+--- HookState is how a command hook is doing.
+---@alias reasonix.wire.HookState "ready" | "failed" | "unapproved" | "disabled"
+
+--- Hook is one of a plugin's command hooks.
+---@class reasonix.wire.Hook
+---@field event string
+---@field match? string
+---@field command string # or the file whose text it gives
+---@field state reasonix.wire.HookState
+---@field error? string # of its latest run
+---@field log? string[] # the last lines of that run's stderr
+
 --- JobsAction is what the jobs command does.
 ---@alias reasonix.wire.JobsAction "list" | "stop"
 
@@ -595,6 +607,7 @@
 ---@field error? string
 ---@field warnings? string[]
 ---@field actions? reasonix.wire.Button[]
+---@field hooks? reasonix.wire.Hook[]
 
 --- SurfaceKind tells what a surface's payload is.
 ---@alias reasonix.wire.SurfaceKind "status" | "card" | "form" | "removed"

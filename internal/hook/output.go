@@ -1,0 +1,145 @@
+package hook
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/redact"
+)
+
+// blockingExit is the exit code by which a hook objects.
+const blockingExit = 2
+
+// answer is what one run of a hook amounts to.
+type answer struct {
+	refusal    *Refusal
+	context    string
+	permission string
+	updated    arguments
+	goOn       bool
+	reasoning  string
+	message    string // for the user
+	err        error
+}
+
+// printed is the JSON that a hook may print.
+type printed struct {
+	Continue      *bool  `json:"continue"`
+	StopReason    string `json:"stopReason"`
+	SystemMessage string `json:"systemMessage"`
+	Decision      string `json:"decision"`
+	Reason        string `json:"reason"`
+	Specific      struct {
+		Context    string    `json:"additionalContext"`
+		Permission string    `json:"permissionDecision"`
+		Reason     string    `json:"permissionDecisionReason"`
+		Input      arguments `json:"updatedInput"`
+		Output     any       `json:"updatedToolOutput"`
+		MCPOutput  any       `json:"updatedMCPToolOutput"`
+		Decision   struct {
+			Behavior  string    `json:"behavior"`
+			Message   string    `json:"message"`
+			Interrupt bool      `json:"interrupt"`
+			Input     arguments `json:"updatedInput"`
+		} `json:"decision"`
+	} `json:"hookSpecificOutput"`
+}
+
+// read says what it means at e that h ended as it did.
+func (e *Event) read(h plugin.Hook, end ending) answer {
+	canRefuse := e.is(plugin.EventPreToolUse, plugin.EventUserPromptSubmit) || speaksClaude(h) && e.is(plugin.EventPermissionRequest)
+	switch {
+	case end.timedOut && canRefuse && h.Format != plugin.HookClaude:
+		return answer{refusal: &Refusal{Reason: "its " + e.Name + " hook " + end.err.Error()}, err: end.err}
+	case end.code == blockingExit && (canRefuse || speaksClaude(h)):
+		if a, heard := e.objection(cmp.Or(end.stderr, end.stdout)); heard {
+			return a
+		}
+	}
+	switch {
+	case end.err != nil && end.stderr != "":
+		return answer{err: fmt.Errorf("%w: %s", end.err, redact.Tail(end.stderr, maxQuoted))}
+	case end.err != nil:
+		return answer{err: end.err}
+	case e.is(plugin.EventPostLLMCall):
+		return answer{reasoning: end.stdout}
+	}
+	return e.readStdout(h, end.stdout)
+}
+
+// objection is the meaning of exit code 2, or of the decision "block", if it has one at e.
+func (e *Event) objection(reason string) (a answer, heard bool) {
+	reason = cmp.Or(reason, "its "+e.Name+" hook gave no reason")
+	switch {
+	case e.is(plugin.EventPreToolUse, plugin.EventPermissionRequest, plugin.EventUserPromptSubmit):
+		return answer{refusal: &Refusal{Reason: reason}}, true
+	case e.is(plugin.EventPostToolUse, plugin.EventPostToolUseFailure):
+		return answer{context: reason}, true
+	case e.is(plugin.EventStop, plugin.EventSubagentStop):
+		return answer{context: reason, goOn: true}, true
+	}
+	return answer{}, false
+}
+
+func (e *Event) readStdout(h plugin.Hook, stdout string) answer {
+	takesText := e.is(plugin.EventSessionStart, plugin.EventPreCompact) || speaksClaude(h) && e.is(plugin.EventUserPromptSubmit)
+	takesJSON := (speaksClaude(h) || e.is(plugin.EventSessionStart)) && strings.HasPrefix(stdout, "{")
+	if takesText && (!takesJSON || !jsonx.IsObject([]byte(stdout))) {
+		return answer{context: stdout}
+	}
+	if !takesJSON {
+		return answer{}
+	}
+	var p printed
+	if err := jsonx.Unmarshal([]byte(stdout), &p); err != nil {
+		return answer{err: fmt.Errorf("printed JSON that can't be used: %w", err)}
+	}
+	if !speaksClaude(h) {
+		return answer{context: p.Specific.Context}
+	}
+	a := e.decision(p)
+	a.message = p.SystemMessage
+	if p.Specific.Context != "" {
+		a.context = strings.TrimSpace(a.context + "\n" + p.Specific.Context)
+	}
+	if p.Continue != nil && !*p.Continue {
+		a.refusal = &Refusal{Reason: cmp.Or(p.StopReason, "its "+e.Name+" hook ended the turn"), EndsTurn: true}
+	}
+	if p.Specific.Output != nil || p.Specific.MCPOutput != nil {
+		a.err = errors.New("printed a tool's new output, which is not supported")
+	}
+	return a
+}
+
+// decision reads what a hook of Claude Code's has ruled.
+func (e *Event) decision(p printed) (a answer) {
+	verdict, reason := p.Decision, p.Reason
+	switch own := p.Specific; e.Name {
+	case plugin.EventPreToolUse:
+		verdict, reason, a.updated = cmp.Or(own.Permission, verdict), cmp.Or(own.Reason, reason), own.Input
+	case plugin.EventPermissionRequest:
+		verdict, reason = cmp.Or(own.Decision.Behavior, verdict), cmp.Or(own.Decision.Message, reason)
+		if own.Decision.Input != nil && verdict == Allow { // It allowed another call than the one that would run.
+			return answer{err: errors.New("printed updatedInput, which is supported only at PreToolUse")}
+		}
+	}
+	switch verdict {
+	case "":
+	case "block", "deny":
+		a, _ = e.objection(reason)
+		if a.refusal != nil {
+			a.refusal.EndsTurn = p.Specific.Decision.Interrupt
+		}
+	case Allow, "approve":
+		a.permission = Allow
+	case Ask:
+		a.permission = Ask
+	default:
+		return answer{err: fmt.Errorf("printed the unknown decision %.40q", verdict)}
+	}
+	return a
+}

@@ -1,0 +1,48 @@
+package hook
+
+import (
+	"bytes"
+	"errors"
+	"os"
+
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+)
+
+// writeTranscript writes the event's messages to a new file, one to a line as
+// Claude Code does. The caller removes it.
+func (e *Event) writeTranscript() (path string, err error) {
+	var lines bytes.Buffer
+	for _, m := range e.Transcript {
+		role, blocks := e.claudeMessage(m)
+		line, err := jsonx.Marshal(map[string]any{"type": role, "sessionId": e.SessionID, "cwd": e.Root,
+			"message": map[string]any{"role": role, "content": blocks}})
+		if err != nil {
+			return "", err
+		}
+		lines.Write(append(line, '\n'))
+	}
+	file, err := os.CreateTemp("", "reasonix-ls-transcript-*.jsonl")
+	if err != nil {
+		return "", err
+	}
+	_, err = lines.WriteTo(file)
+	return file.Name(), errors.Join(err, file.Close())
+}
+
+func (e *Event) claudeMessage(m extension.Message) (role string, content any) {
+	switch m.Role {
+	case extension.RoleTool:
+		return "user", []any{map[string]any{"type": "tool_result", "tool_use_id": m.ToolCallID, "content": m.Content}}
+	case extension.RoleAssistant:
+		var blocks []any
+		if m.Content != "" {
+			blocks = append(blocks, map[string]any{"type": "text", "text": m.Content})
+		}
+		for _, call := range m.ToolCalls {
+			blocks = append(blocks, map[string]any{"type": "tool_use", "id": call.ID, "name": claudeName(call.Name), "input": claudeArguments(call, e.Root)})
+		}
+		return "assistant", blocks
+	}
+	return "user", m.Content
+}
