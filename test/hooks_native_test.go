@@ -73,11 +73,11 @@ func TestNativeHooksBlockOnlyByExitCodeOrTimeout(t *testing.T) {
 
 func TestANativeHookCanStopAChangeThatTheUserAccepted(t *testing.T) {
 	w := newWorld(t)
-	w.hooked(obj{"PreToolUse": nativeHook("echo frozen >&2; exit 2", obj{"match": "write_file"})}, nil).start()
+	w.hooked(obj{"PreToolUse": nativeHook("echo frozen >&2; exit 2", obj{"match": "write_file"})}, nil).startWithFiles()
 	call := chatWrite("a.txt", "text\n")
 	w.plans(call)
 	turn := w.begin("write")
-	w.reviews("Accept", "+text")
+	w.Run("accept", obj{"proposalId": w.waitProposals(1)[0].ProposalID}).Refused("frozen")
 	turn.Wait().OK()
 	equal(t, w.toldOf(call), "blocked: frozen")
 	equal(t, w.onDisk("a.txt"), false)

@@ -60,6 +60,12 @@ func (s *Standard) ShowStatus(ctx context.Context, now ui.Status) error {
 		for _, warning := range p.Warnings {
 			text += "  " + row(warning)
 		}
+		for _, h := range p.Hooks {
+			text += "  " + row("Hook at "+display.Join(" of ", h.Event, h.Match), h.Command, h.State, h.Error)
+			for _, line := range h.Log {
+				text += "    " + row("Log", line)
+			}
+		}
 		for _, shown := range now.Surfaces {
 			if shown.Status != nil && shown.Plugin == p.Name {
 				text += "  " + row(shown.Status.Label, shown.Status.Detail)

@@ -72,8 +72,8 @@ func readHooksFile(n node, root, rel string, mustExist bool, read func(node)) {
 // addClaudeTable takes a table of events, with or without {"hooks": …} around it.
 func (l *hookList) addClaudeTable(table node) {
 	events := table.object()
-	if inner := events.get("hooks"); inner.present() {
-		events = inner.object()
+	if events.members["hooks"] != nil {
+		events = events.get("hooks").object()
 	}
 	for _, event := range events.names() {
 		if event == "description" || event == "$schema" || !knownEvent(events.get(event), event) {

@@ -1,7 +1,7 @@
 // What the extension and its webviews say to each other.
 
 import type { Problem } from "./fixes";
-import type { Card, Choice, FileChange, Form, Plugin, Question, Range, Suggestion, Totals, TurnEvent, Values } from "./wire";
+import type { Card, Choice, FileChange, Form, MCPServer, Plugin, Question, Range, Suggestion, Totals, TurnEvent, Values } from "./wire";
 
 /** From any page, for `View` itself. */
 export type FromPage = "loaded" | "focused" | "blurred";
@@ -99,7 +99,7 @@ export interface FormPanel {
 
 export interface BundledPlugin { name: string; description: string }
 
-export interface ToPlugins { plugins?: Plugin[]; bundled: BundledPlugin[]; cards: CardPanel[]; forms: FormPanel[] }
+export interface ToPlugins { plugins?: Plugin[]; servers?: MCPServer[]; bundled: BundledPlugin[]; cards: CardPanel[]; forms: FormPanel[] }
 
 export type FromPlugins =
   | { type: "action"; plugin: string; actionId: string }

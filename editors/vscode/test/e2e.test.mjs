@@ -12,6 +12,7 @@ import "./topics/keyboard.mjs";
 import "./topics/presses.mjs";
 import "./topics/drafts.mjs";
 import "./topics/plugins.mjs";
+import "./topics/programs.mjs";
 import "./topics/features.mjs";
 import "./topics/keys.mjs";
 import "./topics/ghost.mjs";

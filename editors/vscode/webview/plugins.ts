@@ -1,17 +1,10 @@
 import type { BundledPlugin, CardPanel, ToPlugins } from "../src/messages";
-import type { Button, Plugin } from "../src/wire";
+import type { Button, MCPServer, Plugin } from "../src/wire";
 import { arrange, button, h, icon, iconButton, Keyed } from "./dom";
 import { FormCard } from "./form";
 import { listen, post } from "./host";
 import { markdown } from "./markdown";
-
-const stateIcons: Record<string, string> = {
-  running: "pass-filled",
-  starting: "loading codicon-modifier-spin",
-  restarting: "loading codicon-modifier-spin",
-  failed: "error",
-  disabled: "circle-slash",
-};
+import { hookList, serverRow, stateIcon, warningNote } from "./programs";
 
 function buttons(owner: string, plugin: string, actions: Button[] = []): HTMLElement | false {
   return actions.length > 0 && h("div", "buttons", ...actions.map(({ actionId, label }) =>
@@ -24,17 +17,18 @@ function enableButton(label: string, plugin: string): HTMLElement {
   return button(label, () => post({ type: "enablePlugin", plugin }));
 }
 
-function pluginRow({ name, state, version, description, required, error, warnings = [], actions, bundled }: Row): HTMLElement {
+function pluginRow({ name, state, version, description, required, error, warnings = [], actions, hooks, bundled }: Row): HTMLElement {
   return h("section", { className: "plugin", ariaLabel: name },
     h("div", { className: "bar", title: [version, description].filter(Boolean).join(": ") },
-      icon(stateIcons[state] ?? "package"),
+      stateIcon(state, "package"),
       h("strong", {}, name),
       h("span", "muted grow", required ? `${state} · required` : state),
       state === "failed" && iconButton("refresh", "Reload plugins", () => post({ type: "reloadPlugins" })),
       iconButton("output", `Show the log of ${name}`, () => post({ type: "log", plugin: name })),
       iconButton("gear", `Manage ${name}`, () => post({ type: "managePlugin", plugin: name }))),
     error && h("pre", "error", error),
-    ...warnings.map((warning) => h("div", "note", icon("warning"), h("span", {}, warning))),
+    ...warnings.map(warningNote),
+    hookList(hooks),
     state === "failed" && bundled && h("div", "buttons", enableButton("Repair", name)),
     state === "disabled" && h("div", "buttons", enableButton("Enable", name)),
     buttons(name, name, actions));
@@ -56,6 +50,8 @@ function card({ key, plugin, card: { title = plugin, markdown: source, text, fie
 }
 
 const rows = new Keyed<Row>(({ name }) => name, pluginRow);
+const serverRows = new Keyed<MCPServer>(({ name, origin }) => `${origin} ${name}`, serverRow);
+const serversTitle = h("h3", "muted servers", "MCP servers");
 const offerRows = new Keyed<BundledPlugin>(({ name }) => name, offerRow);
 const drawnCards = new Keyed<CardPanel>(({ key }) => key, card);
 let drawnForms = new Map<string, FormCard>();
@@ -66,7 +62,7 @@ const offers = h("div");
 const more = h("div", "more", h("h3", "muted", "Add a plugin"), offers, install);
 const main = document.body.appendChild(h("main"));
 
-function draw({ plugins, bundled, cards, forms }: ToPlugins): void {
+function draw({ plugins, servers = [], bundled, cards, forms }: ToPlugins): void {
   const onCard = (name: string, { actionId }: Button): boolean =>
     cards.some((each) => each.plugin === name && each.card.actions?.some((other) => other.actionId === actionId));
   const listed = rows.elements((plugins ?? []).map((each) =>
@@ -78,7 +74,8 @@ function draw({ plugins, bundled, cards, forms }: ToPlugins): void {
   const asking = [...drawnForms.values()].map(({ element }) => element);
   const fresh = asking.find((element) => !element.isConnected);
   const focused = document.hasFocus() ? document.activeElement : null;
-  arrange(main, [...asking, ...(!plugins ? [down] : listed.length > 0 ? listed : [empty]), ...drawnCards.elements(cards), more]);
+  const served = servers.length > 0 ? [serversTitle, ...serverRows.elements(servers)] : [];
+  arrange(main, [...asking, ...(!plugins ? [down] : listed.length > 0 ? listed : [empty]), ...served, ...drawnCards.elements(cards), more]);
   // A redrawn card keeps the keyboard on its button.
   if (focused?.id) document.getElementById(focused.id)?.focus({ preventScroll: true });
   if (!focused?.closest("form")) fresh?.scrollIntoView({ block: "nearest" });

@@ -167,7 +167,7 @@ func (e Entry) Consent() string {
 }
 
 // ProgramsTrust is the trust notice for a plugin's hooks and MCP servers.
-const ProgramsTrust = "FULL TRUST: its hooks and MCP servers run as you, with no sandbox, when you chat.\n" +
+const ProgramsTrust = "FULL TRUST: hooks and MCP servers run as you, with no sandbox, when you chat.\n" +
 	"They can read your files. A hook also sees prompts and tool calls, and can block,\n" +
 	"change or approve a call.\n"
 

@@ -32,6 +32,10 @@ local function check_status(status)
     local report = plugin.error and health.error or health.ok
     report(one_line(("Plugin %s is %s %s"):format(plugin.name, plugin.state, plugin.error or "")))
   end
+  for _, program in ipairs(require("reasonix.programs").list(status)) do
+    local report = ({ failed = health.error, unapproved = health.warn })[program.state] or health.ok
+    report(one_line(table.concat({ program.text, unpack(program.notes) }, "; ")))
+  end
 end
 
 function M.check()

@@ -89,6 +89,9 @@ function M.report(status)
     local notes = vim.list_extend({ plugin.state, plugin.error }, plugin.warnings or {})
     table.insert(lines, ("- Plugin %s: %s"):format(plugin.name, table.concat(notes, "; ")))
   end
+  for _, program in ipairs(require("reasonix.programs").list(status)) do
+    table.insert(lines, "- " .. table.concat({ program.text, unpack(program.notes) }, "; "))
+  end
   return vim.tbl_map(ui.one_line, lines)
 end
 

@@ -59,7 +59,8 @@ export class Plugins extends View<ToPlugins, FromPlugins> {
       this.redraw = undefined;
       const forms = this.forms.list();
       this.setWaiting(forms.filter(({ closed }) => !closed).length);
-      this.post({ plugins: this.server.status?.plugins, bundled: this.bundled.plugins, cards: [...this.cards.values()], forms });
+      const { plugins, mcp: servers } = this.server.status ?? {};
+      this.post({ plugins, servers, bundled: this.bundled.plugins, cards: [...this.cards.values()], forms });
     }, 30);
   }
 
