@@ -8,11 +8,14 @@ import (
 	"io"
 	"os"
 	"strings"
+	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin/installed"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 )
 
 func newPlugin(f *flags) *cobra.Command {
@@ -22,7 +25,7 @@ func newPlugin(f *flags) *cobra.Command {
 	}
 	cmd.AddCommand(
 		newPluginNew(),
-		newPluginAdd(f, "install FOLDER|URL", "Copy a plugin from a folder or a git repository", installed.Store.Install),
+		newPluginInstall(f),
 		newPluginAdd(f, "link FOLDER", "Use a plugin where it is, as its files change", installed.Store.Link),
 		f.pluginCommand("list", "List the plugins, those of Reasonix included", cobra.NoArgs, listPlugins),
 		newPluginShow(f),
@@ -73,6 +76,29 @@ func newPluginAdd(f *flags, use, short string, add func(installed.Store, context
 	cmd.Flags().StringVar(&o.Name, "name", "", "use `NAME` instead of the manifest's name")
 	cmd.Flags().BoolVar(&o.Replace, "replace", false, "replace an installed plugin of the same name")
 	return cmd
+}
+
+func newPluginInstall(f *flags) *cobra.Command {
+	var entry string
+	cmd := newPluginAdd(f, "install FOLDER|URL", "Copy a plugin from a folder, a git repository or a marketplace",
+		func(s installed.Store, ctx context.Context, source string, o installed.Options) (installed.Entry, error) {
+			o.Choose = listMarketplace
+			if plugin.ValidName(entry) { // A path is meant as in other commands, and has no effect here.
+				o.Plugin = entry
+			}
+			return s.Install(ctx, source, o)
+		})
+	cmd.Flags().StringVar(&entry, "plugin", "", "install the marketplace's entry `NAME`")
+	return cmd
+}
+
+// listMarketplace prints the entries, and chooses none.
+func listMarketplace(listings []plugin.Listing) (string, error) {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	for _, l := range listings {
+		_, _ = fmt.Fprintf(table, "%s\t%s\n", terminalLine(l.Name), display.Line(l.Description, 100))
+	}
+	return "", errors.Join(table.Flush(), errors.New("this is a marketplace; add --plugin NAME to install one of the plugins above"))
 }
 
 func newPluginUpdate(f *flags) *cobra.Command {

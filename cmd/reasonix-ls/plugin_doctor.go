@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -131,7 +132,7 @@ func printSidecarLog(entries []observer.LoggedEntry) {
 func pluginFix(e installed.Entry, fault error) string {
 	switch text := fault.Error(); {
 	case e.Err != nil:
-		return "correct " + plugin.ManifestName + " as the result says, or install the plugin again with --replace"
+		return "correct " + filepath.Base(e.Manifest()) + " as the result says, or install the plugin again with --replace"
 	case errors.Is(fault, errHookFault):
 		return "install what the hook runs, or correct its entry"
 	case strings.Contains(text, "unsupported version"):

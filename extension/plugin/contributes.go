@@ -36,11 +36,7 @@ func readContributions(top object, root string) Contributions {
 func readPaths(root string, check func(n node, root, rel string), lists ...node) []string {
 	var paths []string
 	for _, list := range lists {
-		items := []node{list}
-		if !list.present() || list.raw.Kind() == '[' {
-			items = list.list()
-		}
-		for _, item := range items {
+		for _, item := range oneOrMany(list) {
 			if item.raw.Kind() == '{' {
 				o := item.object()
 				item = o.get("path")

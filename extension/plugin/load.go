@@ -18,6 +18,22 @@ import (
 // ManifestName is the file that makes a folder a plugin.
 const ManifestName = "reasonix-plugin.json"
 
+// manifestNames has each format's manifest.
+var manifestNames = map[Format]string{Native: ManifestName, Claude: ".claude-plugin/plugin.json", Codex: ".codex-plugin/plugin.json"}
+
+// FormatOf tells a package's format by the first manifest that it has.
+func FormatOf(dir string) (format Format, found bool) {
+	for _, format := range []Format{Native, Claude, Codex} {
+		if _, err := os.Lstat(filepath.Join(dir, manifestNames[format])); err == nil {
+			return format, true
+		}
+	}
+	return Native, false
+}
+
+// Manifest is the path of the plugin's manifest. One from a marketplace may have none.
+func (p *Plugin) Manifest() string { return filepath.Join(p.Root, manifestNames[p.Format]) }
+
 // Limits on a manifest.
 const (
 	maxManifestBytes = 1 << 20
@@ -27,25 +43,43 @@ const (
 // Load reads the plugin in dir. It never returns nil. When the manifest can't
 // be used, the result has only Err, Root, Warnings, Required as far as it could
 // be read, and Name, which is the folder's if the manifest gave no valid one.
-func Load(dir string) *Plugin {
+func Load(dir string) *Plugin { return LoadListed(dir, nil) }
+
+// LoadListed is [Load] for a package with an entry in a marketplace, which adds
+// to its manifest or stands in for it.
+func LoadListed(dir string, entry jsontext.Value) *Plugin {
 	p := &Plugin{Name: filepath.Base(dir), Root: dir}
-	err := p.load()
+	err := p.load(entry)
 	if err == nil {
 		return p
 	}
 	return &Plugin{
-		Name: p.Name, Root: p.Root, Required: p.Required, Warnings: p.Warnings,
-		Err: fmt.Errorf("%s: %w", filepath.Join(p.Root, ManifestName), err),
+		Name: p.Name, Root: p.Root, Format: p.Format, Required: p.Required, Warnings: p.Warnings,
+		Err: fmt.Errorf("%s: %w", p.Manifest(), err),
 	}
 }
 
-func (p *Plugin) load() error {
+func (p *Plugin) load(entry jsontext.Value) error {
 	root, err := filepath.Abs(p.Root)
 	if err != nil {
 		return err
 	}
 	p.Name, p.Root = filepath.Base(root), root
-	data, err := readManifest(root)
+	if info, err := os.Stat(root); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file; give the plugin's folder", root)
+	}
+	format, hasManifest := FormatOf(root)
+	switch {
+	case format != Native:
+		p.Format = format
+		return p.loadClaude(true, entry)
+	case !hasManifest && len(entry) > 0:
+		p.Format = Claude
+		return p.loadClaude(false, entry)
+	case !hasManifest && marketplaceIn(root) != "":
+		return errors.New("the folder is a marketplace and no plugin; \"plugin install\" lists what it offers")
+	}
+	data, err := readJSONFile(p.Manifest(), maxManifestBytes)
 	if err != nil {
 		return err
 	}
@@ -59,11 +93,28 @@ func (p *Plugin) load() error {
 	return r.err
 }
 
-func readManifest(root string) ([]byte, error) {
-	if info, err := os.Stat(root); err == nil && !info.IsDir() {
-		return nil, fmt.Errorf("%s is a file; give the plugin's folder", root)
+func (p *Plugin) loadClaude(hasManifest bool, rawEntry jsontext.Value) error {
+	if _, err := os.Stat(p.Root); err != nil {
+		return withoutPath(err)
 	}
-	path := filepath.Join(root, ManifestName)
+	r := &report{}
+	manifest, entry := node{report: r}, node{r, "marketplace entry", rawEntry}.object()
+	if strict := entry.get("strict"); hasManifest && (!strict.present() || strict.boolean()) {
+		data, err := readJSONFile(p.Manifest(), maxManifestBytes)
+		if err == nil {
+			err = new(Plugin).scan(data)
+		}
+		if err != nil {
+			return err
+		}
+		manifest.raw = bytes.TrimSpace(data)
+	}
+	p.readClaude(manifest.object(), entry)
+	p.Warnings = r.warnings
+	return r.err
+}
+
+func readJSONFile(path string, limit int) ([]byte, error) {
 	// Opening a named pipe would block.
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, errors.New("not a regular file")
@@ -73,12 +124,12 @@ func readManifest(root string) ([]byte, error) {
 		return nil, withoutPath(err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxManifestBytes+1))
+	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
 	if err != nil {
 		return nil, withoutPath(err)
 	}
-	if len(data) > maxManifestBytes {
-		return nil, fmt.Errorf("larger than the limit of %d MiB", maxManifestBytes>>20)
+	if len(data) > limit {
+		return nil, fmt.Errorf("larger than the limit of %d MiB", limit>>20)
 	}
 	return bom.Trim(data), nil
 }

@@ -96,6 +96,14 @@ func (n node) list() []node {
 	return items
 }
 
+// oneOrMany reads a list, or a value that stands for a list of one.
+func oneOrMany(n node) []node {
+	if !n.present() || n.raw.Kind() == '[' {
+		return n.list()
+	}
+	return []node{n}
+}
+
 // object is a node's members. It tracks which of them were asked for.
 type object struct {
 	node

@@ -167,6 +167,11 @@ func (s *scanner) parse(file entry, name, dir string) (Template, bool) {
 	}
 	if s.claude && !s.own {
 		t.PackageDir = s.root
+		for _, tools := range [][]string{t.Tools, t.DeniedTools} {
+			for i, name := range tools { // Claude Code puts the plugin's name before its servers'.
+				tools[i] = strings.Replace(name, "mcp__plugin_"+s.name+"_", "mcp__", 1)
+			}
+		}
 		if inlineCommand().MatchString(t.Body) && t.Kind != KindAgent {
 			s.warn(file.path, "not run: a command after \"!\"; the model sees it as text")
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin/installed"
 	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
@@ -107,7 +108,7 @@ func (c *pluginChanger) install(ctx context.Context) error {
 		return install(c.Source)
 	}
 	var outcome error
-	_, err := c.dialog.Input(ctx, ui.Input{Title: "Install a plugin", Message: "Give its folder or a git URL.", Check: func(source string) error {
+	_, err := c.dialog.Input(ctx, ui.Input{Title: "Install a plugin", Message: "Give the folder or the git URL of a plugin or a marketplace.", Check: func(source string) error {
 		outcome = install(source)
 		if errors.Is(outcome, ui.ErrDismissed) || ctx.Err() != nil {
 			return nil
@@ -124,6 +125,7 @@ func (c *pluginChanger) install(ctx context.Context) error {
 func (c *pluginChanger) add(ctx context.Context, what string, add func(context.Context, string, installed.Options) (installed.Entry, error)) error {
 	defer c.dialog.Progress("Installing a plugin", "")()
 	e, err := add(ctx, what, installed.Options{Replace: true, NoTerminal: true, AdmitFolder: c.admitFolder,
+		Choose: func(listings []plugin.Listing) (string, error) { return c.pickListing(ctx, listings) },
 		Confirm: func(e installed.Entry) error {
 			return c.dialog.Confirm(ctx, "Trust the plugin "+e.Name+"?", strings.TrimSpace(e.Consent()))
 		}})

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin/installed"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
@@ -73,6 +74,22 @@ func (c *pluginChanger) pickAction(ctx context.Context, p ui.InstalledPlugin) er
 		c.Do = actions[i]
 	}
 	return err
+}
+
+// pickListing asks which plugin of a marketplace to install, unless the change names one.
+func (c *pluginChanger) pickListing(ctx context.Context, listings []plugin.Listing) (string, error) {
+	if c.Name != "" {
+		return c.Name, nil
+	}
+	labels := make([]string, len(listings))
+	for i, l := range listings {
+		labels[i] = display.Line(display.Join(": ", l.Name, l.Description), display.MaxTitle)
+	}
+	i, err := c.dialog.Pick(ctx, "Choose a plugin of this marketplace", "", labels...)
+	if err != nil {
+		return "", err
+	}
+	return listings[i].Name, nil
 }
 
 func actionsFor(p ui.InstalledPlugin) []PluginAction {

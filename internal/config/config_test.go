@@ -154,7 +154,9 @@ func TestFindPaths(t *testing.T) {
 	home := filepath.Join(t.TempDir(), "home")
 	t.Setenv("REASONIX_LS_HOME", home)
 	t.Setenv("REASONIX_HOME", home)
-	if got, err := FindPaths(""); err != nil || got != (Paths{File: filepath.Join(home, "config.toml"), ConfigDir: home, DataDir: home, ReasonixHome: home}) {
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	if got, err := FindPaths(""); err != nil || got != (Paths{File: filepath.Join(home, "config.toml"), ConfigDir: home, DataDir: home, UserHome: home, ReasonixHome: home}) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	if got, err := FindPaths("my.toml"); err != nil || !got.Named || !filepath.IsAbs(got.File) {

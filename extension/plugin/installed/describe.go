@@ -20,6 +20,8 @@ type Description struct {
 	State       string                `json:"state"`
 	Origin      string                `json:"origin"`
 	Source      string                `json:"source,omitempty"`
+	Repository  string                `json:"repository,omitempty"`
+	Format      string                `json:"format,omitempty"`
 	Commit      string                `json:"commit,omitempty"`
 	Root        string                `json:"root"`
 	Required    bool                  `json:"required"`
@@ -59,7 +61,7 @@ var serviceNotices = map[string]string{
 func (e Entry) Describe() Description {
 	templates, warnings := e.Templates()
 	d := Description{Name: e.Name, Version: e.Version, Description: e.Description, State: e.State(),
-		Origin: e.Origin, Source: e.Source, Commit: e.Commit, Root: e.Root, Required: e.Required,
+		Origin: e.Origin, Source: e.Source, Repository: e.Repository, Format: string(e.Format), Commit: e.Commit, Root: e.Root, Required: e.Required,
 		Runtime: describeRuntime(e.Runtime), Programs: e.Programs(), Warnings: slices.Concat(e.Warnings, warnings)}
 	for _, t := range templates {
 		d.Templates = append(d.Templates, templateDescription{string(t.Kind), t.Name, t.Description})
@@ -98,7 +100,9 @@ func (d Description) String() string {
 	if d.State != "enabled" {
 		text += Field("state", d.State)
 	}
+	text += Field("format", d.Format)
 	text += Field("source", d.Source)
+	text += Field("repository", d.Repository)
 	text += Field("commit", d.Commit)
 	text += Field("folder", d.Root)
 	if d.Runtime != nil {

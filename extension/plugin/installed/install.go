@@ -20,6 +20,9 @@ const copiesDir = "plugins"
 type Options struct {
 	Name    string // the id to use instead of the manifest's name
 	Replace bool
+	// Plugin names the entry of a marketplace to install. Without it, Choose is asked.
+	Plugin string
+	Choose func([]plugin.Listing) (name string, err error)
 	// Confirm is shown the plugin exactly as it would run. An error cancels.
 	Confirm func(Entry) error
 	// AdmitFolder, if set, may refuse a source on this machine before it is read.
@@ -27,37 +30,36 @@ type Options struct {
 	NoTerminal  bool // git must not ask for a password
 
 	disabled bool
+	whole    bool // the source is a package, even if it has become a marketplace too
+}
+
+func (o Options) admitSource(source string) error {
+	if dir := localFolder(source); dir != "" && o.AdmitFolder != nil {
+		return o.AdmitFolder(dir)
+	}
+	return nil
 }
 
 // Install copies the plugin in a folder or a git repository, and enables it.
 // None of its code is run. On failure nothing has changed.
 func (s Store) Install(ctx context.Context, source string, o Options) (Entry, error) {
-	if dir := localFolder(source); dir != "" && o.AdmitFolder != nil {
-		if err := o.AdmitFolder(dir); err != nil {
-			return Entry{}, err
-		}
+	if err := o.admitSource(source); err != nil {
+		return Entry{}, err
 	}
 	if isFolder(source) {
 		dir, err := filepath.Abs(source)
 		if err != nil {
 			return Entry{}, err
 		}
-		return s.installCopy(ctx, dir, record{Source: dir}, o)
+		return s.installFrom(ctx, dir, record{Source: dir}, o)
 	}
 	repo, err := parseRepository(source)
 	if err != nil {
 		return Entry{}, err
 	}
-	checkout, err := os.MkdirTemp("", "reasonix-ls-git-")
-	if err != nil {
-		return Entry{}, err
-	}
-	defer os.RemoveAll(checkout)
-	dir, commit, err := repo.fetch(ctx, checkout, o.NoTerminal)
-	if err != nil {
-		return Entry{}, err
-	}
-	return s.installCopy(ctx, dir, record{Source: withoutSecret(source), Commit: commit}, o)
+	return repo.use(ctx, o.NoTerminal, func(dir, commit string) (Entry, error) {
+		return s.installFrom(ctx, dir, record{Source: withoutSecret(source), Commit: commit}, o)
+	})
 }
 
 // Update installs a copy again from where it came. One that is disabled stays so.
@@ -78,12 +80,13 @@ func (s Store) Update(ctx context.Context, name string, o Options) (Entry, error
 		return Entry{}, fmt.Errorf("%s came from %s, which is gone; install it again from where it is now", name, r.Source)
 	}
 	o.Name, o.Replace, o.disabled = name, true, !r.Enabled
+	o.Plugin, o.whole = r.Plugin, r.Plugin == ""
 	return s.Install(ctx, r.Source, o)
 }
 
 // Link enables the plugin in dir where it is.
 func (s Store) Link(ctx context.Context, dir string, o Options) (Entry, error) {
-	p, err := s.admit(dir, o)
+	p, err := s.admit(plugin.Load(dir), o)
 	if err != nil {
 		return Entry{}, err
 	}
@@ -94,9 +97,8 @@ func (s Store) Link(ctx context.Context, dir string, o Options) (Entry, error) {
 	return e, s.add(ctx, e, record{Name: p.Name, Root: p.Root}, o)
 }
 
-// admit loads the plugin in dir under the name that it would have, if that is free.
-func (s Store) admit(dir string, o Options) (*plugin.Plugin, error) {
-	p := plugin.Load(dir)
+// admit gives a plugin the name that it would have, if that is free.
+func (s Store) admit(p *plugin.Plugin, o Options) (*plugin.Plugin, error) {
 	if p.Err != nil {
 		return nil, p.Err
 	}
@@ -119,7 +121,7 @@ func (l *list) vacant(name string, o Options) error {
 }
 
 func (s Store) installCopy(ctx context.Context, dir string, r record, o Options) (e Entry, err error) {
-	original, err := s.admit(dir, o)
+	original, err := s.admit(plugin.LoadListed(dir, r.Entry), o)
 	if err != nil {
 		return Entry{}, err
 	}

@@ -40,6 +40,11 @@ type record struct {
 	Source  string `json:"source,omitempty"`
 	Commit  string `json:"commit,omitempty"`
 	Enabled bool   `json:"enabled"`
+	// Plugin is its name in the marketplace at Source, and Entry what that said of it.
+	Plugin string         `json:"plugin,omitempty"`
+	Entry  jsontext.Value `json:"entry,omitzero"`
+	// Repository is where that entry led, if to another one. Commit is then of that.
+	Repository string `json:"repository,omitempty"`
 	// Required is what the manifest said when installed, for when it can't be read.
 	Required bool `json:"required,omitzero"`
 	// Agreed is the digest of the hooks and MCP servers that the install showed.

@@ -84,6 +84,20 @@ var userInURL = lazy.Regexp(`(?i)(https?://)[^/\s]*@`)
 // withoutSecret removes tokens and passwords from the URLs in text that is shown or stored.
 func withoutSecret(text string) string { return userInURL().ReplaceAllString(text, "$1") }
 
+// use fetches the repository, and keeps it only while install runs.
+func (r repository) use(ctx context.Context, noTerminal bool, install func(dir, commit string) (Entry, error)) (Entry, error) {
+	checkout, err := os.MkdirTemp("", "reasonix-ls-git-")
+	if err != nil {
+		return Entry{}, err
+	}
+	defer os.RemoveAll(checkout)
+	dir, commit, err := r.fetch(ctx, checkout, noTerminal)
+	if err != nil {
+		return Entry{}, err
+	}
+	return install(dir, commit)
+}
+
 // fetch checks one commit out into the empty folder into, and returns the
 // plugin's folder within it.
 func (r repository) fetch(ctx context.Context, into string, noTerminal bool) (dir, commit string, err error) {

@@ -5,6 +5,7 @@
 package installed
 
 import (
+	"fmt"
 	"path/filepath"
 
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
@@ -25,7 +26,8 @@ const (
 type Entry struct {
 	*plugin.Plugin
 	Origin, Source, Commit string
-	Replaces               bool // while it awaits [Options.Confirm]: a plugin of its name is installed
+	Repository             string // that a marketplace at Source named
+	Replaces               bool   // while it awaits [Options.Confirm]: a plugin of its name is installed
 }
 
 func (s Store) listFile() string     { return filepath.Join(s.DataDir, "plugins.json") }
@@ -93,9 +95,12 @@ func (r record) load(base, origin string) Entry {
 	if !filepath.IsAbs(root) {
 		root = filepath.Join(base, root)
 	}
-	p := plugin.Load(root)
+	p := plugin.LoadListed(root, r.Entry)
+	if r.Required && p.Format != plugin.Native { // Another program's manifest must not hide the loss of a guard.
+		p = &plugin.Plugin{Root: root, Err: fmt.Errorf("%s is missing", filepath.Join(root, plugin.ManifestName))}
+	}
 	p.Name, p.Disabled = r.Name, !r.Enabled
 	p.Required = p.Required || r.Required && p.Err != nil
 	p.Agreed = origin != Reasonix && r.Agreed != "" && r.Agreed == p.Terms()
-	return Entry{Plugin: p, Origin: origin, Source: r.Source, Commit: r.Commit}
+	return Entry{Plugin: p, Origin: origin, Source: r.Source, Commit: r.Commit, Repository: r.Repository}
 }
