@@ -105,7 +105,7 @@ func TestRulesComeFromTheStandardPlaces(t *testing.T) {
 
 func TestAnUntrustedWorkspaceSuppliesNoSkillCommandOrRule(t *testing.T) {
 	w := newWorld(t)
-	w.opts.InitializationOptions = obj{"untrusted": true}
+	w.opts.InitOptions = obj{"untrusted": true}
 	w.writeUnder("project", map[string]string{"CLAUDE.md": "THEIRS", ".claude/rules/a.md": "THEIRS", ".claude/commands/go.md": "THEIRS",
 		".agents/skills/s/SKILL.md": describedSkill("THEIRS", "THEIRS")})
 	w.writeUnder("home", map[string]string{".claude/CLAUDE.md": "MY-RULES", ".claude/commands/go.md": "MY-COMMAND"})

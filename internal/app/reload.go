@@ -57,7 +57,10 @@ func filesOf(p *plugin.Plugin) []string {
 	if p.Disabled {
 		return nil
 	}
-	files := []string{filepath.Join(p.Root, plugin.ManifestName)}
+	files := []string{p.Manifest()}
+	if p.Format != plugin.Native {
+		files = append(files, filepath.Join(p.Root, "hooks", "hooks.json"), filepath.Join(p.Root, ".mcp.json"))
+	}
 	rt := p.Runtime
 	switch {
 	case rt == nil || rt.Address != "":
