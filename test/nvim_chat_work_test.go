@@ -21,7 +21,7 @@ func TestNvimChatShowsItsWork(t *testing.T) {
 	u.press("iuse tabs", "C-t", "ithen this", "C-s")
 	u.sees("before its next step", "Queued.")
 	w.write("go", "")
-	u.sees("Second answer.", "context 25% full")
+	u.sees("Second answer.", "Context 25% full")
 	has(t, w.model.Requests()[2].Text(), "use tabs")
 	lacks(t, w.model.Requests()[2].Text(), "then this")
 	chat := u.lua("table.concat(vim.fn.getbufline('reasonix://chat', 1, '$'), ' ')")

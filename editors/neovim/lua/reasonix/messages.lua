@@ -4,6 +4,7 @@ local focus = require("reasonix.focus")
 local M = {}
 
 local READING_MS, MS_PER_CHARACTER, MAX_MS = 3000, 40, 20000
+local MIN_WIDTH = 30
 
 local corner ---@type integer? window
 
@@ -16,18 +17,27 @@ local function close(win)
   end)
 end
 
+--- Where the corner's right edge is: before the chat's prompt, which it would hide, if there is room.
+---@return integer column
+local function right_edge()
+  local prompt = require("reasonix.ui").window("prompt")
+  local before = prompt and api.nvim_win_get_position(prompt)[2] or 0
+  return before >= MIN_WIDTH and before or vim.o.columns
+end
+
 ---@param text string
 local function show_in_corner(text)
   close(corner)
   local buf, length = api.nvim_create_buf(false, true), vim.fn.strdisplaywidth(text)
   vim.bo[buf].bufhidden, vim.bo[buf].modeline = "wipe", false
   api.nvim_buf_set_lines(buf, 0, -1, false, { text })
+  local edge = right_edge()
   local win = api.nvim_open_win(buf, false, {
     relative = "editor",
     anchor = "SE",
     row = vim.o.lines - vim.o.cmdheight - 1,
-    col = vim.o.columns,
-    width = math.max(1, math.min(length, vim.o.columns - 2, 78)),
+    col = edge,
+    width = math.max(1, math.min(length, edge - 2, 78)),
     height = 1,
     style = "minimal",
     border = "single",

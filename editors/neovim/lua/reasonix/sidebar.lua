@@ -141,6 +141,7 @@ function M.open()
     top = ui.split(transcript_buffer(), { split = "right", win = -1, width = width })
     local options = vim.wo[top][0]
     options.foldtext, options.foldenable, options.foldlevel, options.fillchars = "", true, 0, "fold: ,eob: "
+    options.winhighlight = "Folded:Normal"
     options.winbar = "%{%v:lua.require'reasonix.winbars'.transcript()%}"
   end
   if not bottom then

@@ -82,6 +82,15 @@ local function add_todos(page, todos)
   vim.list_extend(page.lines, { todos[1] and "" })
 end
 
+---@param page reasonix.Page
+---@param prompts reasonix.Prompt[]
+local function add_steering(page, prompts)
+  for _, prompt in ipairs(prompts) do
+    add_prompt(page, prompt.text)
+    paragraph(page, { "The model gets this before its next step." }, "Comment")
+  end
+end
+
 ---@class reasonix.Transcript: reasonix.Page
 ---@field starts integer[] the first line of each turn
 
@@ -102,11 +111,13 @@ function M.page(conversation, steering)
       add_todos(page, turn.todos or {})
       endings.add(page, conversation, turn)
     end
-    running = running or not turn.ending
+    if not running and not turn.ending then
+      add_steering(page, steering)
+      running = true
+    end
   end
-  for _, prompt in ipairs(steering) do
-    add_prompt(page, prompt.text)
-    paragraph(page, { "The model gets this before its next step." }, "Comment")
+  if not running then
+    add_steering(page, steering)
   end
   table.remove(page.lines)
   return page
@@ -133,6 +144,7 @@ function M.welcome(status)
     paragraph(page, { "In Normal mode, press:" })
     table.remove(page.lines)
     pages.keys(page, remedies.of(status --[[@as reasonix.Failure]]), "WarningMsg")
+    return page
   end
   paragraph(page, { "Type below. @ mentions a file or a folder, and / runs a plugin's command." })
   for _, key in ipairs(usual_keys) do

@@ -26,7 +26,8 @@ end
 
 ---@return string
 function M.transcript()
-  local model = status.current and status.current.model or "Reasonix"
+  local current = status.current or {}
+  local model = current.unusable and "No model" or current.model or "Reasonix"
   return (" %%<%s%%= %s "):format(ui.literal(model), ui.literal(total()))
 end
 
@@ -38,21 +39,22 @@ local function context()
   end)
   local used, window =
     vim.tbl_get(turn or {}, "ending", "context", "used"), vim.tbl_get(turn or {}, "ending", "context", "window")
-  return window and ("context %d%% full"):format(math.ceil(100 * used / window))
-    or used and ("context: %d tokens"):format(used)
+  return window and ("Context %d%% full"):format(math.ceil(100 * used / window))
+    or used and ("Context: %d tokens"):format(used)
 end
 
 ---@return string
 function M.prompt()
   local turn, attached, replaced = chat.active(), attachment.label(), require("reasonix.retry").replaced()
-  local left, keys = attached and "With " .. attached or table.concat({ "Prompt", context() }, " · "), "<C-s> send"
+  local left, keys = attached and "With " .. attached or context() or "Prompt", "<C-s> send"
   if replaced > 0 then
     left, keys = ("Replaces %d turn%s"):format(replaced, replaced > 1 and "s" or ""), "<C-s> send · gE cancel"
   elseif turn then
     left = attached and left or "Prompt"
     keys = (turn.question or pending.with("turnId", turn.id)[1]) and "ga yes · gr no" or "<C-t> steer · <C-c> stop"
   end
-  return (" %%<%s%%= %s "):format(ui.literal(left), keys)
+  local first, rest = ui.literal(left):match("^(%S+ ?)(.*)$") -- A narrow window cuts what follows the first word.
+  return (" %s%%<%s%%= %s "):format(first, rest, keys)
 end
 
 return M
