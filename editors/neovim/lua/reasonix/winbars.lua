@@ -48,7 +48,7 @@ function M.prompt()
   local turn, attached, replaced = chat.active(), attachment.label(), require("reasonix.retry").replaced()
   local left, keys = attached and "With " .. attached or context() or "Prompt", "<C-s> send"
   if replaced > 0 then
-    left, keys = ("Replaces %d turn%s"):format(replaced, replaced > 1 and "s" or ""), "<C-s> send · gE cancel"
+    left, keys = ("Replaces %d turn%s"):format(replaced, replaced > 1 and "s" or ""), "gE cancel"
   elseif turn then
     left = attached and left or "Prompt"
     keys = (turn.question or pending.with("turnId", turn.id)[1]) and "ga yes · gr no" or "<C-t> steer · <C-c> stop"
