@@ -17,8 +17,8 @@ export function changeSet({ setId, inChat, files }: SetRow): HTMLElement {
     h("div", "list", ...files.map((file) => fileRows(file, several))),
     h("div", "buttons",
       button(several ? "Accept all" : "Accept", act("accept"), "primary"),
-      inChat && button("Accept the rest of this turn", act("acceptRest")),
       button(several ? "Reject all" : "Reject", act("reject")),
+      inChat && button("Accept the rest of this turn", act("acceptRest")),
       inChat && button("Reject with a reason…", act("rejectWithReason"))));
 }
 
@@ -41,7 +41,7 @@ function hunkLine(proposalId: string, hunk: HunkRow): HTMLElement {
   const { hunkId, line, preview } = hunk;
   const open = (): void => post({ type: "proposal", proposalId, hunkId, do: "review" });
   return h("div", "bar hunk",
-    h("button", { type: "button", className: "name grow", onclick: open }, String(line), h("code", "muted", ...inOrder(preview))),
+    h("button", { type: "button", className: "name grow", onclick: open }, h("span", "muted line", `${line}`), h("code", {}, ...inOrder(preview))),
     counts(hunk), ...decisions(`the change at line ${line}`, proposalId, hunkId));
 }
 

@@ -13,7 +13,7 @@ import { Turn } from "./turn";
 
 const turns = new Map<string, Turn>();
 const transcript = h("div", { role: "log", ariaLabel: "Conversation" });
-const approvals = h("div");
+const approvals = h("div", "approvals");
 const elsewhere = h("div", "rows");
 const sets = h("div", "sets");
 const steering = h("div");
@@ -21,13 +21,13 @@ const todos = new Todos();
 const problem = h("div", { className: "banner", role: "status", hidden: true });
 const welcome = h("div", "welcome", icon("comment-discussion"), h("h2", {}, "Ask about your code"),
   h("p", {}, "Select code to attach it, or mention a file with @."), button("Get started", () => post({ type: "getStarted" }), "link"));
-const content = h("div", {}, transcript, steering, approvals);
+const content = h("div", "conversation", transcript, steering, approvals);
 const scroller = h("main", {}, welcome, content);
 
 // The view follows a stream until the user scrolls up.
 let following = true;
 let lastTop = 0;
-const composer = new Composer(() => (following = true));
+const composer = new Composer(() => (following = true), (edited) => turns.forEach((turn, turnId) => turn.element.classList.toggle("edited", turnId === edited)));
 scroller.addEventListener("scroll", () => {
   const { scrollTop, scrollHeight, clientHeight } = scroller;
   following = scrollHeight - scrollTop - clientHeight < 8 || (following && scrollTop >= lastTop);

@@ -15,12 +15,12 @@ export class Composer {
   readonly recall = new Recall();
   readonly usage = new UsageLine();
   private readonly model = h("button", { className: "chip model", title: "Choose a model", onclick: () => post({ type: "pickModel" }) });
-  private readonly stop = iconButton("debug-stop", "Stop", () => post({ type: "stop" }));
+  private readonly stop = iconButton("stop-circle", "Stop", () => post({ type: "stop" }));
   private readonly send = Object.assign(iconButton("send", "Send", () => this.submit()), { disabled: true });
   private readonly attach = iconButton("attach", "Attach", () => post({ type: "attach" }), "attach");
   private readonly steer = Object.assign(button("Steer", () => this.submit(true), "chip steer"), { title: "Join the running turn (Ctrl+Enter). Enter queues the prompt." });
   private readonly editNote = h("div", { className: "note editing", hidden: true }, icon("edit"),
-    h("span", {}, "Sending replaces the edited turn and all after it. Its attachments stay. ", button("Cancel", () => this.setEditing(undefined), "link")));
+    h("span", {}, "Sending replaces the faded turns. The attachments stay. ", button("Cancel", () => this.setEditing(undefined), "link")));
   readonly element = h("footer", {}, this.editNote,
     h("div", "composer", this.suggest.element, this.extras.element, this.input,
       h("div", "bar", this.attach, this.model, this.attachment.element, h("span", "grow"), this.steer, this.stop, this.send)),
@@ -33,7 +33,7 @@ export class Composer {
   /** The prompts that came back into the box, until the user changes it. */
   private returned: string[] = [];
 
-  constructor(private readonly sent: () => void) {
+  constructor(private readonly sent: () => void, private readonly edited: (turnId: string | undefined) => void) {
     this.input.addEventListener("input", () => {
       this.returned = [];
       if (!this.input.value) this.setEditing(undefined);
@@ -60,6 +60,7 @@ export class Composer {
   setEditing(turnId: string | undefined): void {
     this.editing = turnId;
     this.editNote.hidden = !turnId;
+    this.edited(turnId);
     this.drawButtons();
   }
 

@@ -22,14 +22,14 @@ function pluginRow({ name, state, version, description, required, error, warning
     h("div", { className: "bar", title: [version, description].filter(Boolean).join(": ") },
       stateIcon(state, "package"),
       h("strong", {}, name),
-      h("span", "muted grow", required ? `${state} · required` : state),
+      h("span", "muted grow state", required ? `${state} · required` : state),
       state === "failed" && iconButton("refresh", "Reload plugins", () => post({ type: "reloadPlugins" })),
       iconButton("output", `Show the log of ${name}`, () => post({ type: "log", plugin: name })),
       iconButton("gear", `Manage ${name}`, () => post({ type: "managePlugin", plugin: name }))),
+    state === "failed" && bundled && h("div", "buttons", enableButton("Repair", name)),
     error && h("pre", "error", error),
     ...warnings.map(warningNote),
     hookList(hooks),
-    state === "failed" && bundled && h("div", "buttons", enableButton("Repair", name)),
     state === "disabled" && h("div", "buttons", enableButton("Enable", name)),
     buttons(name, name, actions));
 }

@@ -21,6 +21,10 @@ export function guardPresses(): void {
     if (event.detail > 1 || presses.isHeld(controlOf(button))) swallow(event);
     else if (event.detail === 0) presses.hold("key");
   }, true);
+  // A second click would take the keyboard from where the first one sent it.
+  document.addEventListener("mousedown", (event) => {
+    if (event.detail > 1 && event.target instanceof Element && event.target.closest("button")) event.preventDefault();
+  }, true);
   // A key that pressed a button, and comes again, finds the keyboard elsewhere.
   document.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || !(event.repeat || presses.isHeld("key"))) return;

@@ -13,7 +13,7 @@ export class UsageLine {
   readonly element = h("div", "meta usage", this.context, this.jobs, this.today);
 
   setHeader({ today, jobs }: ChatHeader): void {
-    this.today.textContent = today?.requests ? `Today: ${today.summary}` : "";
+    this.today.title = this.today.textContent = today?.requests ? `Today: ${today.summary}` : "";
     this.jobs.textContent = jobs > 0 ? `${jobs} ${jobs === 1 ? "command" : "commands"} in the background` : "";
   }
 

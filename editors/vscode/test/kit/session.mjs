@@ -68,6 +68,7 @@ async function recover() {
   await code.run("workbench.action.closePanel");
   world.setConfig(world.config);
   if (trusted) await restartServer();
+  if (await code.status("Ghost text: on").count()) await code.run("reasonix-ls.toggleGhostText");
 }
 
 async function trust() {
@@ -173,8 +174,11 @@ export async function savedAs(name, text) {
   await fileHolds(name, text);
 }
 
-export const promptHasKeyboard = () =>
-  until("the prompt to have the keyboard", () => prompt().evaluate((box) => box.ownerDocument.hasFocus() && box.matches(":focus")));
+export async function promptHasKeyboard() {
+  await until("the prompt to have the keyboard", () => prompt().evaluate((box) => box.ownerDocument.hasFocus() && box.matches(":focus")));
+  // VS Code focuses a webview again after 50 ms, which would undo the next step. Timers fire in order, so this one follows it.
+  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 50)));
+}
 
 /** Asks for an edit of the selection, and returns the model's request. */
 export async function askEdit(instruction) {

@@ -41,6 +41,11 @@ export class Workbench {
     return this.remote.call("run", command, ...args);
   }
 
+  /** Waits until a command that has just run would no longer take the next press for a double click. */
+  settle() {
+    return this.remote.call("settle");
+  }
+
   /** Runs a command from the palette, as a user would. The palette opens already filtered, so no row moves under the click. */
   async command(title) {
     await this.run("workbench.action.quickOpen", `>${title}`);

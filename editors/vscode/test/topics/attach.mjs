@@ -37,6 +37,7 @@ test("a terminal's output and a folder are attached", async (t) => {
   await button(chat, "Remove terminal output").waitFor();
   await promptHasKeyboard();
 
+  await code.settle();
   await attach("folder");
   await code.pick("notes");
   await page.locator(".quick-input-list .monaco-list-row", { hasText: "notes" }).waitFor({ state: "detached" });

@@ -51,6 +51,7 @@ test("a failed edit keeps its instruction", async () => {
   (await askEdit("A long instruction")).fail(402, "not now");
   await code.toast("not now").getByRole("button", { name: "Retry" }).waitFor();
   await code.run("workbench.action.focusActiveEditorGroup");
+  await code.settle();
   await code.keys("Control+Alt+k");
   await page.locator(".quick-input-title", { hasText: "Edit kept.txt:1" }).waitFor();
   assert.equal(await page.locator(".quick-input-box input").inputValue(), "A long instruction");

@@ -70,10 +70,11 @@ test("a code action answers in the chat, whose code replaces whole lines", async
 
 test("ghost text is accepted with Tab, and the toggle keeps no key", async () => {
   assert.ok(!model.requests.some(({ url }) => url === "/local/completions"), "nothing is sent before the user turns it on");
-  await edit("ghost.txt", "");
+  await edit("ghost.txt", "const");
+  await code.keys("End");
   await code.status("Ghost text: manual").dblclick();
   await code.status("Ghost text: on").waitFor();
-  await page.keyboard.type("const freezing =");
+  await page.keyboard.type(" freezing =");
   await page.locator(".ghost-text-decoration, .ghost-text").first().waitFor();
   await code.keys("Tab");
   await savedAs("ghost.txt", "const freezing = toFahrenheit(0);");

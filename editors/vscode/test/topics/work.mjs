@@ -1,6 +1,6 @@
 // A chat that shows its work, and prompts that are steered, asked again or edited.
 import assert from "node:assert/strict";
-import { ask, button, causing, chat, code, finish, lastTurn, model, page, press, prompt, promptHolds, send, topic, world } from "../kit/session.mjs";
+import { ask, button, causing, chat, code, finish, lastTurn, model, page, press, prompt, promptHasKeyboard, promptHolds, send, topic, world } from "../kit/session.mjs";
 
 const test = topic("work");
 const twice = (name) => button(chat, name).last().dblclick({ delay: 100 });
@@ -61,6 +61,7 @@ test("a failed request is retried, asked of another model and edited, each in th
 
   await button(chat, "Edit and resend").first().dblclick();
   await promptHolds("Opening");
+  await promptHasKeyboard();
   await code.screenshots("editing");
   call = await ask("Reworded");
   assert.doesNotMatch(call.body, /Opening|Flaky/);

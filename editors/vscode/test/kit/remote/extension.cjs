@@ -10,6 +10,7 @@ const settled = new Map();
 
 const methods = {
   pid: () => process.pid,
+  settle: () => pause(settleMs),
   async run(command, ...args) {
     await settled.get(command);
     await vscode.commands.executeCommand(command, ...args);
