@@ -78,6 +78,18 @@ func TestCardFollowsChanges(t *testing.T) {
 	h.expect("TODOs", "No TODOs\n\n")
 }
 
+func TestASaveIsAnnouncedThoughItsDiskEventComesFirst(t *testing.T) {
+	h := start(t)
+	h.write("a.go", "// TODO one\n")
+	h.report("a.go", extension.ChangeOpened)
+	h.expect("TODOs", "1 TODO in 1 file\n\n- a.go:1 TODO one\n")
+	h.write("a.go", "// TODO one\n// TODO two\n")
+	h.report("a.go", extension.ChangeChanged)
+	h.expect("TODOs", "2 TODOs in 1 file\n\n- a.go:1 TODO one\n- a.go:2 TODO two\n")
+	h.report("a.go", extension.ChangeSaved)
+	h.expect("1 new TODO", "")
+}
+
 func TestRescanReadsTheWorkspace(t *testing.T) {
 	h := start(t)
 	h.write("a/b.py", "x = 1  # TODO: mine\n")

@@ -23,10 +23,12 @@ type panel struct {
 
 	mu    sync.Mutex        // held through a scan and its publication, which keeps cards in order
 	files map[string][]todo // by path; only files that have some
+	// had is how many a file had before the disk changed under it. A save's disk event may come first.
+	had map[string]int
 }
 
 func newPanel(client *extension.Client, quiet *mute) *panel {
-	return &panel{client: client, mute: quiet, pending: map[string]string{}, wake: make(chan struct{}, 1), files: map[string][]todo{}}
+	return &panel{client: client, mute: quiet, pending: map[string]string{}, wake: make(chan struct{}, 1), files: map[string][]todo{}, had: map[string]int{}}
 }
 
 // note queues a file to be read.
@@ -41,7 +43,8 @@ func (p *panel) note(change extension.ResourcesChangedPayload) {
 		return
 	}
 	p.notes.Lock()
-	if p.pending[path] != extension.ChangeSaved { // a save is followed by its own disk event
+	// A disk event says less than an opening, and that less than a save.
+	if earlier := p.pending[path]; earlier != extension.ChangeSaved && (!onDisk || earlier != extension.ChangeOpened) {
 		p.pending[path] = change.Change
 	}
 	p.notes.Unlock()
@@ -82,17 +85,26 @@ func (p *panel) update(ctx context.Context, batch map[string]string) error {
 			}
 			continue
 		}
-		before := len(p.files[path])
+		before, known := p.had[path]
+		if !known {
+			before = len(p.files[path])
+		}
+		delete(p.had, path)
 		changed = p.read(path) || changed
+		gained := len(p.files[path]) - before
 		if change == extension.ChangeSaved {
-			added += max(0, len(p.files[path])-before)
+			added += max(0, gained)
+		} else if change != extension.ChangeOpened && gained > 0 {
+			p.had[path] = before
 		}
 	}
-	if !changed {
-		return nil
+	if changed {
+		if err := p.publish(ctx); err != nil {
+			return err
+		}
 	}
-	if err := p.publish(ctx); err != nil || added == 0 || p.mute.active() {
-		return err
+	if added == 0 || p.mute.active() {
+		return nil
 	}
 	return p.client.Notify(ctx, extension.Notification{Title: count(added, "new TODO"), Body: summary(p.files)})
 }

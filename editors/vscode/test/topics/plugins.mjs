@@ -24,7 +24,7 @@ test("a sidecar's card, notification, code action and button", async (t) => {
   });
   await panel("todo-panel").getByText("running").waitFor();
   await edit("todo.js", "\n// FIXME: round it\n");
-  await panel("TODOs").waitFor();
+  await panel("TODOs").getByText("todo.js:2").waitFor();
   await page.keyboard.insertText("// TODO: add Kelvin");
   await code.keys("Control+s");
   await code.notified("1 new TODO");
