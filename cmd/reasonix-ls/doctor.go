@@ -98,6 +98,7 @@ func (c *checkup) run(ctx context.Context) error {
 	if cfg := c.checkConfig(); cfg != nil {
 		c.checkModel(ctx, cfg, "default", cfg.DefaultModel)
 		c.checkModel(ctx, cfg, "completion", cmp.Or(cfg.Completion.Model, cfg.DefaultModel))
+		c.checkRequired(cfg.Plugins.Require)
 		keys := config.NewKeys(c.paths)
 		defer keys.Close()
 		for _, spec := range cfg.Providers {
@@ -129,7 +130,8 @@ func (c *checkup) checkConfig() *config.Config {
 	}
 	printField("reasonix", c.paths.ReasonixFile())
 	printField("data", c.paths.DataDir)
-	store := config.Open(c.paths)
+	root, _ := os.Getwd()
+	store := config.Open(c.paths, root)
 	cfg, err := store.Current()
 	if err != nil {
 		c.fail("the config", err)
@@ -149,6 +151,22 @@ func (c *checkup) checkModel(ctx context.Context, cfg *config.Config, role, ref 
 		c.fail("the "+role+" model", err)
 	}
 	c.used = append(c.used, spec.Name)
+}
+
+// checkRequired fails for each of the plugins that is not installed, or is disabled.
+func (c *checkup) checkRequired(names []string) {
+	printField("requires", names...)
+	// The plugins' own check reports what can't be read.
+	entries, _, _ := c.plugins.Entries()
+	if len(c.folders) > 0 {
+		given, _ := pluginsToCheck(c.plugins, c.folders)
+		entries = append(given, entries...)
+	}
+	for _, name := range names {
+		if i := slices.IndexFunc(entries, func(e installed.Entry) bool { return e.Name == name }); i < 0 || entries[i].Disabled {
+			c.fail("the required plugin "+terminalLine(name), host.NotEnabled(name, i >= 0))
+		}
+	}
 }
 
 // findPluginModel starts the plugin that ref names, as only its handshake tells.

@@ -135,6 +135,8 @@ func pluginFix(e installed.Entry, fault error) string {
 		return "correct " + filepath.Base(e.Manifest()) + " as the result says, or install the plugin again with --replace"
 	case errors.Is(fault, errHookFault):
 		return "install what the hook runs, or correct its entry"
+	case e.Runtime != nil && plugin.CheckSystem(e.Runtime.Command) != nil:
+		return "build the program for this system, or ship one for each and name it with ${os} and ${arch} in the manifest"
 	case strings.Contains(text, "unsupported version"):
 		return "make apiVersion or runtime.protocol in the manifest agree with the protocol that the sidecar speaks"
 	case strings.Contains(text, "handshake"):

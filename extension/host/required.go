@@ -3,6 +3,8 @@ package host
 import (
 	"fmt"
 	"slices"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 )
 
 // requiredNames lists the plugins that the settings require now.
@@ -57,5 +59,5 @@ func NotEnabled(name string, installed bool) error {
 	if installed {
 		state = "is disabled"
 	}
-	return fmt.Errorf("required plugin %s %s, so no model is called; plugins.require names it, in .reasonix-ls.toml, the editor's settings or config.toml", name, state)
+	return fmt.Errorf("required plugin %s %s, so no model is called; plugins.require names it, in .reasonix-ls.toml, the editor's settings or config.toml", display.Line(name, 80), state)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/proc"
 )
 
@@ -80,7 +81,9 @@ func spawn(s *sidecar) (transport, error) {
 // explainSpawn adds the fix to the usual reasons why a program won't start.
 func explainSpawn(command string, err error) error {
 	_, statErr := os.Stat(command)
-	switch {
+	switch foreign := plugin.CheckSystem(command); {
+	case foreign != nil:
+		return fmt.Errorf("%s can't be run: %w", command, foreign)
 	case errors.Is(err, exec.ErrNotFound):
 		return fmt.Errorf("%s is not on PATH; install it, or give its full path in the manifest", command)
 	case errors.Is(err, fs.ErrPermission):

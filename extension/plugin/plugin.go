@@ -23,6 +23,8 @@ type Plugin struct {
 	Contributes Contributions
 	Warnings    []string // each names the manifest's key
 
+	// InPlace plugins are linked, or given by --plugin: their folder is the author's own.
+	InPlace bool
 	// Disabled plugins are listed and never run.
 	Disabled bool
 	// Agreed is set if the user agreed to its hooks and MCP servers, as they are now,

@@ -72,7 +72,9 @@ func entryProtocol(n node) int {
 	}
 }
 
-func expand(text, root string) string { return strings.ReplaceAll(text, rootVariable, root) }
+func expand(text, root string) string {
+	return strings.ReplaceAll(ExpandSystem(text), rootVariable, root)
+}
 
 // socketPath resolves runtime.address. The socket need not exist yet.
 func socketPath(n node, root string) string {
@@ -113,7 +115,12 @@ func commandLine(n node, root string) string {
 // program returns the absolute path that n names, and warns if it can't be run.
 func program(n node, root string) string {
 	path := withExe(resolve(n.requiredText(), root), runtime.GOOS)
-	switch info, err := os.Stat(path); {
+	info, err := os.Stat(path)
+	switch foreign := CheckSystem(path); {
+	case foreign != nil:
+		n.warn("%q can't run: %v", path, foreign)
+	case err != nil && ExpandSystem(n.text()) != n.text():
+		n.warn("%q: %v; the plugin may need to be built for %s", path, withoutPath(err), thisSystem())
 	case err != nil:
 		n.warn("%q: %v; the plugin may need to be built", path, withoutPath(err))
 	case info.IsDir():

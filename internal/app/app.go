@@ -105,7 +105,7 @@ type App struct {
 
 // Start launches the sidecars and returns without waiting for them.
 func Start(setup Setup, session Session) *App {
-	a := &App{Setup: setup, Config: config.Open(setup.Paths), keys: config.NewKeys(setup.Paths), session: session, presenter: session.Presenter}
+	a := &App{Setup: setup, Config: config.Open(setup.Paths, session.Roots...), keys: config.NewKeys(setup.Paths), session: session, presenter: session.Presenter}
 	a.ctx, a.cancel = context.WithCancel(context.Background())
 	a.Chat.app, a.Changes.app, a.Conversations.app, a.Plugins.app, a.Settings.app = a, a, a, a, a
 	a.tasks.Log, a.Operations.running = setup.Log, map[string]*operation{}
@@ -120,7 +120,7 @@ func Start(setup Setup, session Session) *App {
 	hooks := &hook.Machine{DataDir: setup.Paths.DataDir, ReasonixHome: setup.Paths.ReasonixHome, SystemShell: tool.SystemShell().Program,
 		Untrusted: session.Untrusted, KeyVariables: a.keyVariables}
 	a.Host = host.Start(host.Options{Log: setup.Log, Frontend: frontend{a.presenter, &a.Surfaces}, WorkspaceRoot: root, SystemPrompt: agent.SystemPrompt,
-		Services: servicesOnce(a, started), Hooks: hooks, Agreed: a.Plugins.agreed}, plugins)
+		Required: a.Plugins.required, Services: servicesOnce(a, started), Hooks: hooks, Agreed: a.Plugins.agreed}, plugins)
 	a.Plugins.warn(warnings)
 	a.Workspace = workspace.New(workspace.Options{Encoding: session.Encoding, Features: session.Features, Host: a.Host, Config: a.Config,
 		Private: []string{setup.ViewsDir(), setup.historyDir(), setup.journalDir()}})

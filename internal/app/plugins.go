@@ -21,7 +21,7 @@ func (s Setup) findPlugins() (plugins []*plugin.Plugin, warnings []string) {
 	}
 	for _, dir := range s.PluginDirs {
 		p := plugin.Load(dir)
-		p.Required, p.Agreed = p.Required || p.Err != nil, true
+		p.Required, p.Agreed, p.InPlace = p.Required || p.Err != nil, true, true
 		switch i := index(p.Name); {
 		case i < 0:
 			plugins = append(plugins, p)
@@ -37,6 +37,12 @@ func (s Setup) findPlugins() (plugins []*plugin.Plugin, warnings []string) {
 		}
 	}
 	return plugins, append(warnings, checkRequirements(plugins)...)
+}
+
+// required lists the plugins that the settings require.
+func (all *Plugins) required() []string {
+	cfg, _ := all.app.Config.Current()
+	return cfg.Plugins.Require
 }
 
 // checkRequirements notes on each plugin what it needs and nobody provides.

@@ -2,8 +2,6 @@ package app
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +9,7 @@ import (
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/filestamp"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
@@ -28,26 +27,36 @@ type Plugins struct {
 // pluginFiles is the files that the plugins were last read from.
 type pluginFiles struct {
 	mu       sync.Mutex
-	files    []string
-	stamp    string
+	read     filesState
 	warnings []string
+}
+
+// filesState is how the plugins' files were at one time. Nothing changes one that is shared.
+type filesState struct {
+	files   []string
+	stamps  []filestamp.Stamp // of files
+	trees   []sourceTree
+	sources sourceFiles // in trees
 }
 
 // read finds the plugins and remembers their files. It returns only the
 // warnings that are new.
 func (all *Plugins) read() (plugins []*plugin.Plugin, fresh []string) {
 	lists := all.app.installed().Files()
-	before := stampOf(lists)
+	before := stampsOf(lists)
 	plugins, warnings := all.app.findPlugins()
 	var files []string
+	var trees []sourceTree
 	for _, p := range plugins {
 		files = append(files, filesOf(p)...)
+		trees = append(trees, treesOf(p)...)
 	}
 	s := &all.files
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	fresh = slices.DeleteFunc(slices.Clone(warnings), func(w string) bool { return slices.Contains(s.warnings, w) })
-	s.files, s.stamp, s.warnings = slices.Concat(lists, files), before+stampOf(files), warnings
+	s.read = filesState{slices.Concat(lists, files), slices.Concat(before, stampsOf(files)), trees, readSources(trees, nil)}
+	s.warnings = warnings
 	return plugins, fresh
 }
 
@@ -81,15 +90,24 @@ func filesOf(p *plugin.Plugin) []string {
 	return files
 }
 
-func stampOf(files []string) string {
-	var stamp strings.Builder
-	for _, file := range files {
-		if info, err := os.Stat(file); err == nil && !info.IsDir() {
-			fmt.Fprint(&stamp, info.Size(), info.ModTime().UnixNano(), uint32(info.Mode()))
+func stampsOf(files []string) []filestamp.Stamp {
+	stamps := make([]filestamp.Stamp, len(files))
+	for i, file := range files {
+		if stamp := filestamp.Of(file); !stamp.Mode().IsDir() {
+			stamps[i] = stamp
 		}
-		stamp.WriteByte(';')
 	}
-	return stamp.String()
+	return stamps
+}
+
+// now looks at the same files again.
+func (s filesState) now() filesState {
+	return filesState{s.files, stampsOf(s.files), s.trees, readSources(s.trees, s.sources)}
+}
+
+func (s filesState) same(other filesState) bool {
+	return s.sources.same(other.sources) &&
+		slices.EqualFunc(s.stamps, other.stamps, func(a, b filestamp.Stamp) bool { return a.Same(b) && a.Mode() == b.Mode() })
 }
 
 func (all *Plugins) warn(warnings []string) {
@@ -111,19 +129,21 @@ func (all *Plugins) Reload(ctx context.Context) error {
 	return all.app.Host.Reload(ctx, plugins)
 }
 
-// changed returns the files' present stamp, or "" if they are as last read.
-func (s *pluginFiles) changed() string {
+// changed returns how the files are now, and whether that differs from when they were read.
+func (s *pluginFiles) changed() (now filesState, changed bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if now := stampOf(s.files); now != s.stamp {
-		return now
+	now = s.read.now()
+	if !now.same(s.read) {
+		return now, true
 	}
-	return ""
+	s.read = now // A file that was only touched is not read again.
+	return now, false
 }
 
 func (all *Plugins) reloadIfChanged() {
-	stamp := all.files.changed()
-	if stamp == "" {
+	first, changed := all.files.changed()
+	if !changed {
 		return
 	}
 	select {
@@ -131,7 +151,8 @@ func (all *Plugins) reloadIfChanged() {
 	case <-all.app.ctx.Done():
 		return
 	}
-	if all.files.changed() != stamp {
+	second, changed := all.files.changed()
+	if !changed || !second.same(first) {
 		return
 	}
 	all.app.Log.Info("a plugin's files changed; reloading")

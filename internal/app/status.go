@@ -1,6 +1,8 @@
 package app
 
 import (
+	"strings"
+
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
@@ -21,6 +23,9 @@ func (a *App) Status() ui.Status {
 	if err := a.Models.Unusable(); err != nil {
 		failure := inference.Classify(err)
 		status.Unusable, status.Cause, status.Provider = err.Error(), string(failure.Cause), failure.Provider
+	}
+	if err := g.Missing(); err != nil {
+		status.Problem = strings.TrimPrefix(status.Problem+"; "+err.Error(), "; ")
 	}
 	for _, p := range g.Plugins() {
 		view := pluginView(p)

@@ -60,7 +60,7 @@ func (s *Store) choose(set func(*choices), take func(to *settings, from settings
 		return fmt.Errorf("can't store the choice: %w", err)
 	}
 	set(&s.chosen)
-	adopted, proposed := next.config.settings(), s.editor.over(s.base())
+	adopted, proposed := next.config.settings(), s.limited(s.base()).settings()
 	take(&adopted, proposed)
 	take(&s.proposed, proposed)
 	next.config = next.config.with(adopted)

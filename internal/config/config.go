@@ -44,6 +44,7 @@ type Config struct {
 	Edit         Edit             `toml:"edit"`
 	Permissions  Permissions      `toml:"permissions"`
 	Privacy      Privacy          `toml:"privacy"`
+	Plugins      Plugins          `toml:"plugins"`
 	Budget       Budget           `toml:"budget"`
 }
 
@@ -88,6 +89,12 @@ type Permissions struct {
 // Privacy is the [privacy] table.
 type Privacy struct {
 	Exclude []string `toml:"exclude" json:"exclude"`
+}
+
+// Plugins is the [plugins] table.
+type Plugins struct {
+	// Require names the plugins without which no model is called.
+	Require []string `toml:"require"`
 }
 
 // Default returns the settings that apply with no file.

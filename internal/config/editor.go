@@ -8,16 +8,19 @@ import (
 	"strings"
 )
 
-// editorSettings holds what an editor may set. A repository can supply these
+// editorSettings holds what an editor, or a project file, may set. A repository can supply these
 // values, so each can only make the server do less.
 type editorSettings struct {
 	trigger    string
 	debounceMS int
 	exclude    []string
+	require    []string
 
 	nextEditTrigger string
 	noRepeat        bool
 }
+
+const editorMay = "quieten completion.trigger and next_edit, lengthen completion.debounce_ms, and add to privacy.exclude and plugins.require"
 
 // parseEditor reads the reasonix-ls section, bare or under its name. The warning
 // names what has no effect on base.
@@ -42,8 +45,7 @@ func parseEditor(raw []byte, base *Config) (e editorSettings, warning string) {
 	var warnings []string
 	if len(ignored) > 0 {
 		warnings = append(warnings, "Ignored editor settings: "+strings.Join(ignored, ", ")+
-			". An editor can only quieten completion.trigger and next_edit, lengthen completion.debounce_ms"+
-			" and add globs to privacy.exclude; the rest belongs in config.toml.")
+			". An editor can only "+editorMay+"; the rest belongs in config.toml.")
 	}
 	for _, doubt := range (Privacy{e.exclude}).doubts() {
 		warnings = append(warnings, "The editor's "+doubt.String()+".")
@@ -96,24 +98,47 @@ func (e *editorSettings) set(key string, value any, base *Config) bool {
 			return base.NextEdit.Repeat || !repeat
 		}
 	case "privacy.exclude":
-		list, ok := value.([]any)
-		if !ok {
-			list = []any{value}
-		}
-		for _, entry := range list {
-			if glob, ok := entry.(string); ok && validGlob(glob) {
-				e.exclude = append(e.exclude, glob)
-			}
-		}
-		return len(e.exclude) == len(list)
+		globs, all := textsIn(value)
+		valid := slices.DeleteFunc(slices.Clone(globs), func(glob string) bool { return !validGlob(glob) })
+		e.exclude = append(e.exclude, valid...)
+		return all && len(valid) == len(globs)
+	case "plugins.require":
+		names, all := textsIn(value)
+		e.require = append(e.require, names...)
+		return all
 	}
 	return false
+}
+
+// textsIn returns the strings of a list, or a value that is one, and whether there was nothing else.
+func textsIn(value any) (texts []string, all bool) {
+	list, ok := value.([]any)
+	if !ok {
+		list = []any{value}
+	}
+	for _, entry := range list {
+		if text, ok := entry.(string); ok {
+			texts = append(texts, text)
+		}
+	}
+	return texts, len(texts) == len(list)
+}
+
+// withNames returns a copy of names with those of more that it lacks.
+func withNames(names, more []string) []string {
+	names = slices.Clone(names)
+	for _, name := range more {
+		if name = strings.TrimSpace(name); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func quieter(a, b string) bool { return slices.Index(triggers, a) < slices.Index(triggers, b) }
 
 // over returns the file's settings with the editor's on top.
-func (e editorSettings) over(file *Config) settings {
+func (e editorSettings) over(file *Config) *Config {
 	s := file.settings()
 	if e.trigger != "" && quieter(e.trigger, s.Completion.Trigger) {
 		s.Completion.Trigger = e.trigger
@@ -124,7 +149,9 @@ func (e editorSettings) over(file *Config) settings {
 			s.Privacy.Exclude = append(s.Privacy.Exclude, glob)
 		}
 	}
-	return s
+	c := file.with(s)
+	c.NextEdit, c.Plugins.Require = e.nextEdit(file.NextEdit), withNames(file.Plugins.Require, e.require)
+	return c
 }
 
 // nextEdit returns the file's [next_edit] table with the editor's settings on top.

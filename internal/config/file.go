@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"syscall"
 	"time"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/filestamp"
 )
 
 const (
@@ -18,12 +21,12 @@ const (
 // A reading is what the file held at one time.
 type reading struct {
 	file    string
-	info    fs.FileInfo
+	stamp   filestamp.Stamp
 	text    string
 	missing bool
 	failure string // why the file couldn't be read
 
-	// settled means that any later write will change info. A write soon after the
+	// settled means that any later write will change stamp. A write soon after the
 	// last one can keep both the size and the timestamp.
 	settled bool
 }
@@ -40,14 +43,14 @@ func read(file string, last *reading) *reading {
 func readChanged(file string, last *reading) *reading {
 	info, err := os.Stat(file)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
 		if last != nil && last.missing {
 			return last
 		}
 		return &reading{missing: true}
 	case err != nil:
 		return &reading{failure: err.Error()}
-	case last != nil && last.settled && sameStamp(last.info, info):
+	case last != nil && last.settled && last.stamp.Same(filestamp.From(info)):
 		return last
 	case !info.Mode().IsRegular():
 		return &reading{failure: file + " is not a regular file"}
@@ -59,11 +62,7 @@ func readChanged(file string, last *reading) *reading {
 	if err != nil {
 		return &reading{failure: err.Error()}
 	}
-	return &reading{info: info, text: string(data), settled: settled}
-}
-
-func sameStamp(a, b fs.FileInfo) bool {
-	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
+	return &reading{stamp: filestamp.From(info), text: string(data), settled: settled}
 }
 
 func (r *reading) sameContent(other *reading) bool {

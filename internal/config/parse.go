@@ -53,6 +53,7 @@ func parse(file, text string, reasonix reasonixSetup) (c *Config, warning string
 			c.Providers[i].CAFile = filepath.Join(filepath.Dir(file), p.CAFile)
 		}
 	}
+	c.Plugins.Require = withNames(nil, c.Plugins.Require)
 	c.fillIn(reasonix)
 	if wrong := c.validate(); len(wrong) > 0 {
 		// A misspelt key is often why a value is missing, so name those too.

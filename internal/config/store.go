@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -12,9 +13,10 @@ import (
 // Store holds the settings in force, and follows the user's files and the editor.
 // Its methods are safe for concurrent use.
 type Store struct {
-	paths    Paths
-	state    atomic.Pointer[state]
-	readings atomic.Pointer[readings] // those that state reflects
+	paths        Paths
+	state        atomic.Pointer[state]
+	readings     atomic.Pointer[readings] // those that state reflects
+	projectFiles atomic.Pointer[[]string]
 
 	mu         sync.Mutex    // orders changes; held during a Review
 	file       *Config       // the last good file; nil before there is one
@@ -23,7 +25,8 @@ type Store struct {
 	chosen     choices
 	asked      []string // the names given to Once
 	editor     editorSettings
-	proposed   settings // the last ones asked for, before any change by a Review
+	projects   []editorSettings // of the project files
+	proposed   settings         // the last ones asked for, before any change by a Review
 	warned     map[string]bool
 }
 
@@ -36,17 +39,18 @@ type state struct {
 	keyFiles      [2]string // their text, so that a new key counts as a change
 }
 
-// Open reads the file. What is wrong with it shows in [Store.Problem].
-func Open(paths Paths) *Store {
+// Open reads the files, with those of the workspace folders. What is wrong with them shows in [Store.Problem].
+func Open(paths Paths, folders ...string) *Store {
 	s := &Store{paths: paths, warned: map[string]bool{}}
 	s.state.Store(&state{config: Default()})
-	s.load(readAll(paths, readings{}), nil)
+	s.SetFolders(folders)
+	s.load(s.readAll(readings{}), nil)
 	return s
 }
 
 // Current returns the last good settings, never nil, without waiting. With an
-// error, there has been no good file or the one named by --config is missing,
-// and model requests must be refused.
+// error, there has been no good file, the one named by --config is missing or a
+// project file is broken, and model requests must be refused.
 func (s *Store) Current() (*Config, error) {
 	now := s.state.Load()
 	return now.config, now.err
@@ -68,20 +72,19 @@ func (s *Store) Problem() string {
 	return strings.Join(slices.DeleteFunc(problems, func(p string) bool { return p == "" }), "; ")
 }
 
-// Refresh takes up a change to config.toml, Reasonix's files, the saved keys or the
-// remembered choices, and reports whether Current, Problem or a key changed.
-// It waits for a Review
-// only if a file has changed.
+// Refresh takes up a change to config.toml, a project file, Reasonix's files, the saved
+// keys or the remembered choices, and reports whether Current, Problem or a key changed.
+// It waits for a Review only if a file has changed.
 func (s *Store) Refresh(review Review) (changed bool) {
 	last := s.readings.Load()
-	if now := readAll(s.paths, *last); now.sameContent(last) {
+	if now := s.readAll(*last); now.sameContent(last) {
 		s.readings.CompareAndSwap(last, now)
 		return false
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// Read again: another caller may have taken up this change, or a newer one.
-	now := readAll(s.paths, readings{})
+	now := s.readAll(readings{})
 	if now.sameContent(s.readings.Load()) {
 		return false
 	}
@@ -111,6 +114,8 @@ func (s *Store) load(from *readings, review Review) {
 	next := *s.state.Load()
 	next.otherProblems = []string{s.loadReasonix(from.reasonix), s.loadChoices(from.choices), rememberCredentials(from.credentials)}
 	next.keyFiles = [2]string{from.dotenv.text, from.credentials.text}
+	projectWarnings, projectErr := s.loadProjects(from.projects)
+	next.otherProblems = append(next.otherProblems, projectWarnings...)
 	file, warning, err := from.own.load(s.paths, s.reasonix)
 	next.err, next.fileProblem = nil, warning
 	switch {
@@ -127,6 +132,12 @@ func (s *Store) load(from *readings, review Review) {
 		next.err, next.fileProblem = err, err.Error()
 	default:
 		next.fileProblem = err.Error() + "; the previous settings stay in force"
+		if !sameContent(from.projects, s.readings.Load().projects) {
+			s.adopt(&next, s.base(), "file", review)
+		}
+	}
+	if projectErr != nil {
+		next.err, next.otherProblems = cmp.Or(next.err, projectErr), append(next.otherProblems, projectErr.Error())
 	}
 	next.config.rememberKeys(from.dotenv)
 	s.state.Store(&next)
@@ -154,20 +165,28 @@ func (s *Store) loadChoices(r *reading) (problem string) {
 	return ""
 }
 
-// adopt puts file and the editor's settings into next, asking review if the
+// limited returns file with the projects' settings and the editor's on top.
+func (s *Store) limited(file *Config) *Config {
+	for _, project := range s.projects {
+		file = project.over(file)
+	}
+	return s.editor.over(file)
+}
+
+// adopt puts file, the projects' settings and the editor's into next, asking review if the
 // settings that it covers would change.
 func (s *Store) adopt(next *state, file *Config, source string, review Review) {
-	adopted, proposed := next.config.settings(), s.editor.over(file)
+	file = s.limited(file)
+	adopted, proposed := next.config.settings(), file.settings()
 	if !proposed.equal(s.proposed) {
 		s.proposed, next.reviewProblem = proposed, ""
 		var err error
 		if !proposed.equal(adopted) {
-			adopted, err = review.decide(source, file.with(proposed), adopted)
+			adopted, err = review.decide(source, file, adopted)
 		}
 		if err != nil {
 			next.reviewProblem = "ignored a plugin's ConfigChange replacement: " + oneLine(err.Error())
 		}
 	}
 	next.config = file.with(adopted)
-	next.config.NextEdit = s.editor.nextEdit(file.NextEdit)
 }

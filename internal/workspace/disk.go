@@ -3,15 +3,14 @@ package workspace
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/bom"
+	"github.com/reasonix-ls/reasonix-ls/internal/filestamp"
 )
 
 // DiskState is how a buffer stands to its file.
@@ -29,22 +28,14 @@ var ErrBehind = errors.New("it has changed on disk, and the editor still shows t
 
 // diskRecord is what is known of a buffer's file. Its moments are values of [buffer.touched].
 type diskRecord struct {
-	savedAt   uint64 // the last opening or save
-	savedText Text   // the buffer's text then
-	matchedAt uint64 // when the buffer was last seen to equal the file
-	matched   Text   // its text then
-	stamp     string // of the file then
+	savedAt   uint64          // the last opening or save
+	savedText Text            // the buffer's text then
+	matchedAt uint64          // when the buffer was last seen to equal the file
+	matched   Text            // its text then
+	stamp     filestamp.Stamp // of the file then
 	behind    bool
 	newer     Text  // the file's text, while the buffer is behind
 	ours      *Text // unsaved text that holds nothing of the user's
-}
-
-func stampOf(u uri.URI) string {
-	info, err := os.Stat(PathOf(u))
-	if err != nil {
-		return "none"
-	}
-	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }
 
 // withBuffer calls use under the lock, if the file is open.
@@ -71,7 +62,7 @@ func (w *Workspace) Compare(u uri.URI) DiskState {
 	if PathOf(u) == "" {
 		return Unsaved
 	}
-	stamp := stampOf(u)
+	stamp := filestamp.Of(PathOf(u))
 	disk, same := b.matchesDisk(stamp)
 	state := Unsaved
 	switch {
@@ -95,7 +86,7 @@ func (w *Workspace) Compare(u uri.URI) DiskState {
 	return state
 }
 
-func (b *buffer) matchesDisk(stamp string) (text Text, same bool) {
+func (b *buffer) matchesDisk(stamp filestamp.Stamp) (text Text, same bool) {
 	disk, err := ReadDisk(b.doc.URI)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -106,7 +97,7 @@ func (b *buffer) matchesDisk(stamp string) (text Text, same bool) {
 		return disk.Text, false
 	}
 	// Only the editor can decode this file.
-	return Text{}, b.disk.savedAt == b.touched && (b.disk.stamp == "" || b.disk.stamp == stamp)
+	return Text{}, b.disk.savedAt == b.touched && (!b.disk.stamp.Taken() || b.disk.stamp.Same(stamp))
 }
 
 // SameAsFile is [Text.SameLines] for a buffer and its file. A buffer may keep the
@@ -129,7 +120,7 @@ func (t Text) SameAsFile(file Text) bool {
 // file only if that may be so.
 func (w *Workspace) IsBehind(u uri.URI) bool {
 	b := w.copyOf(u)
-	suspect := b.doc != nil && (b.disk.behind || b.disk.matchedAt == b.touched && b.disk.stamp != stampOf(u))
+	suspect := b.doc != nil && (b.disk.behind || b.disk.matchedAt == b.touched && !b.disk.stamp.Same(filestamp.Of(PathOf(u))))
 	return suspect && w.Compare(u) == Behind
 }
 
@@ -153,7 +144,9 @@ func (w *Workspace) CatchUp(ctx context.Context, files ...uri.URI) (behind []uri
 	failed := w.Features.Files.Reload(ctx, files...)
 	for _, u := range files {
 		if failed[u] == nil {
-			w.withBuffer(u, func(b *buffer) { b.disk.savedAt, b.disk.savedText, b.disk.stamp = b.touched, b.doc.Text, "" })
+			w.withBuffer(u, func(b *buffer) {
+				b.disk.savedAt, b.disk.savedText, b.disk.stamp = b.touched, b.doc.Text, filestamp.Stamp{}
+			})
 		}
 		if w.Compare(u) == Behind {
 			behind = append(behind, u)

@@ -76,6 +76,7 @@ func (p location) holds(path string) (string, bool) {
 // AddRoot adds a workspace folder.
 func (w *Workspace) AddRoot(path string) {
 	root := locate(path)
+	defer w.rootsChanged()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if path != "" && !slices.Contains(w.roots, root) {
@@ -85,10 +86,13 @@ func (w *Workspace) AddRoot(path string) {
 
 // RemoveRoot removes a workspace folder.
 func (w *Workspace) RemoveRoot(path string) {
+	defer w.rootsChanged()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.roots = slices.DeleteFunc(slices.Clone(w.roots), func(root location) bool { return root.path == path })
 }
+
+func (w *Workspace) rootsChanged() { w.config.SetFolders(w.Roots()) }
 
 func (w *Workspace) folders() []location {
 	w.mu.Lock()

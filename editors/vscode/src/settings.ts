@@ -13,6 +13,7 @@ export function serverSettings(): object {
   return {
     completion: { trigger: chosen("completion.trigger"), debounce_ms: chosen("completion.debounce_ms") },
     next_edit: { trigger: chosen("next_edit.trigger"), repeat: chosen("next_edit.repeat") },
+    plugins: { require: chosen("plugins.require") },
     privacy: { exclude: chosen("privacy.exclude") },
   };
 }

@@ -99,7 +99,7 @@ func (r record) load(base, origin string) Entry {
 	if r.Required && p.Format != plugin.Native { // Another program's manifest must not hide the loss of a guard.
 		p = &plugin.Plugin{Root: root, Err: fmt.Errorf("%s is missing", filepath.Join(root, plugin.ManifestName))}
 	}
-	p.Name, p.Disabled = r.Name, !r.Enabled
+	p.Name, p.Disabled, p.InPlace = r.Name, !r.Enabled, filepath.IsAbs(filepath.FromSlash(r.Root))
 	p.Required = p.Required || r.Required && p.Err != nil
 	p.Agreed = origin != Reasonix && r.Agreed != "" && r.Agreed == p.Terms()
 	return Entry{Plugin: p, Origin: origin, Source: r.Source, Commit: r.Commit, Repository: r.Repository}
