@@ -179,7 +179,7 @@ export class Chat extends View<ToChat, FromChat> {
     const context = editor && attachmentOf(editor.document.uri, selectedRange(editor));
     const restricted = vscode.workspace.isTrusted ? undefined : { text: "This workspace is not trusted, so the model has no tools.", fix: "trust" };
     const problem = problemOf(this.server) ?? restricted;
-    this.post({ type: "header", header: { model: status?.model, today: status?.usage.today, problem, context, jobs: status?.jobs?.length ?? 0 } });
+    this.post({ type: "header", header: { model: status?.unusable ? "No model" : status?.model, today: status?.usage.today, problem, context, jobs: status?.jobs?.length ?? 0 } });
   }
 
   /** Draws the approvals of the conversation that is shown, and a row for each other one that runs. */

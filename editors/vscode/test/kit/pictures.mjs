@@ -1,10 +1,13 @@
 // Pictures of the window, which are taken only with SCREENSHOTS=FOLDER.
 import { join } from "node:path";
+import { until } from "./world.mjs";
 
 const folder = process.env.SCREENSHOTS;
 const themes = { dark: "Dark Modern", light: "Light Modern" };
 export const wide = { window: { width: 1280, height: 860 }, sideBar: 400 };
 const narrow = { window: { width: 800, height: 700 }, sideBar: 220 };
+
+const holds = (frame, expression) => until(expression, () => frame.evaluate(expression));
 
 export async function saveWindow({ page }, name) {
   if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
@@ -13,14 +16,15 @@ export async function saveWindow({ page }, name) {
 /** Saves the window in the light theme and the dark one, narrow and wide. */
 export async function saveLayouts(code, name) {
   if (!folder) return;
+  const chat = await code.view("chat");
   for (const theme of ["light", "dark"]) {
     await code.remote.call("configure", "workbench.colorTheme", themes[theme]);
-    await (await code.view("chat")).locator(`body.vscode-${theme}`).waitFor();
+    await chat.locator(`body.vscode-${theme}`).waitFor();
     for (const [size, { window, sideBar }] of Object.entries({ narrow, wide })) {
       await code.page.setViewportSize(window);
-      await code.page.waitForFunction(`document.querySelector(".part.statusbar").offsetWidth === ${window.width}`);
+      await holds(code.page, `document.querySelector(".part.statusbar").offsetWidth === ${window.width}`);
       await code.widenSideBar(sideBar);
-      await (await code.view("chat")).waitForFunction(`Math.abs(innerWidth - ${sideBar}) < 10`);
+      await holds(chat, `Math.abs(innerWidth - ${sideBar}) < 10`);
       await code.page.mouse.move(window.width - 100, 5);
       await saveWindow(code, `${name}-${theme}-${size}`);
     }
@@ -32,7 +36,7 @@ export async function saveForManual(code, name) {
   if (!folder) return;
   const header = code.page.locator(".pane-header", { hasText: "Plugins" });
   await header.press("ArrowLeft");
-  await (await code.view("chat")).waitForFunction("innerHeight > 600");
+  await holds(await code.view("chat"), "innerHeight > 600");
   await code.page.mouse.move(900, 700);
   await saveWindow(code, name);
   await header.press("ArrowRight");

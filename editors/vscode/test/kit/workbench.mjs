@@ -107,6 +107,15 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
+  /** Answers the folder picker. It opens on the workspace's folder, and writes over what is typed until it has listed that. */
+  async chooseFolder(path) {
+    const listed = this.page.locator(".quick-input-list .monaco-list-row", { hasText: ".vscode" });
+    await listed.waitFor();
+    await this.page.locator(".quick-input-box input").fill(`${path}/`);
+    await listed.waitFor({ state: "detached" });
+    await this.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  }
+
   async openFile(path) {
     await this.remote.call("open", path);
     await this.page.locator(".editor-group-container.active .tab.active", { hasText: basename(path) }).waitFor();

@@ -39,9 +39,7 @@ test("a terminal's output and a folder are attached", async (t) => {
 
   await code.settle();
   await attach("folder");
-  await code.pick("notes");
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: "notes" }).waitFor({ state: "detached" });
-  await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  await code.chooseFolder(`${world.project}/notes`);
   await button(chat, "Remove notes/").waitFor();
   await code.screenshots("attached");
   const call = await ask("Why?");

@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import {
-  agree, ask, button, causing, chat, code, finish, lastTurn, model, notice, page, panel, plugins, press, prompt, promptHasKeyboard, restartServer,
+  agree, ask, button, causing, chat, code, finish, lastTurn, model, notice, page, panel, plugins, prompt, promptHasKeyboard, restartServer,
   tap, topic, useEmptyHome, world,
 } from "../kit/session.mjs";
 import { until, write } from "../kit/world.mjs";
@@ -89,10 +89,7 @@ test("plugins are installed, disabled, updated and removed", async (t) => {
   await button(plugins, "Install from a folder or a git URL…").dblclick();
   await code.choose("Install a plugin", "From a folder");
   await code.step("The plugin's folder");
-  await until("the folder picker's first path", async () => (await box().inputValue()).endsWith("/"));
-  await box().fill(`${folder}/`);
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: "probe-source" }).waitFor({ state: "detached" });
-  await press(page.locator(".quick-input-widget"), "OK");
+  await code.chooseFolder(folder);
   const { source } = await until("the install", () => tap.heard.map(({ params }) => params?.arguments?.[0]).find((argument) => argument?.source?.includes("probe")));
   assert.equal(join(source, "."), folder);
   assert.match(await (await notice()).locator("pre").innerText(), /^probe 1\.0\.0\n.*\n {2}runs {10}".*overrule a configured permission/s);
