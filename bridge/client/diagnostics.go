@@ -29,6 +29,10 @@ func DiagnosticOf(d ui.Diagnostic) protocol.Diagnostic {
 	case extension.SeverityWarn:
 		severity = protocol.DiagnosticSeverityWarning
 	}
-	return protocol.Diagnostic{Range: protocol.Range{Start: protocol.Position(d.Range.Start), End: protocol.Position(d.Range.End)},
+	return protocol.Diagnostic{Range: protocol.Range{Start: positionOf(d.Range.Start), End: positionOf(d.Range.End)},
 		Severity: severity, Source: protocol.NewOptional(d.Plugin), Message: protocol.String(d.Message)}
+}
+
+func positionOf(p extension.Position) protocol.Position {
+	return protocol.Position{Line: uint32(p.Line), Character: uint32(p.Character)}
 }

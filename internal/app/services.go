@@ -14,8 +14,8 @@ func (a *App) newServices() *services.Services {
 		HasEditor: a.session.Editor != nil, Untrusted: a.session.Untrusted})
 }
 
-// servicesOnce holds a sidecar's first call until started is closed: the sidecars are launched before the rest exists.
-func servicesOnce(a *App, started <-chan struct{}) func(context.Context, *plugin.Plugin) host.Service {
+// servicesAfter holds a sidecar's first call until started is closed: the sidecars are launched before the rest exists.
+func servicesAfter(a *App, started <-chan struct{}) func(context.Context, *plugin.Plugin) host.Service {
 	return func(alive context.Context, p *plugin.Plugin) host.Service {
 		<-started
 		return a.Services.For(alive, p)

@@ -6,12 +6,16 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"time"
 
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
+
+// showPause is the least time between two updates of the editor. What changes meanwhile is sent as one.
+const showPause = 50 * time.Millisecond
 
 // Diagnostics holds what plugins have found, and keeps it in step with the user's typing.
 type Diagnostics struct {
@@ -141,12 +145,15 @@ func (all *Diagnostics) keepShown(ctx context.Context) error {
 		for _, view := range views {
 			all.services.Presenter.ShowDiagnostics(view)
 		}
+		changed := all.changed
+		var paused <-chan time.Time
 		if len(views) > 0 {
-			continue
+			typed, changed, paused = nil, nil, time.After(showPause)
 		}
 		select {
+		case <-paused:
 		case <-typed:
-		case <-all.changed:
+		case <-changed:
 		case <-ctx.Done():
 			return nil
 		}
@@ -199,7 +206,6 @@ func (file *markedFile) catchUp(now *workspace.Document) {
 }
 
 func (m *marks) view(f finding) ui.Diagnostic {
-	encoding := m.owner.Workspace.Encoding
 	return ui.Diagnostic{Plugin: m.owner.plugin.Name, Severity: f.severity, Message: f.message,
-		Range: workspace.Range{Start: m.doc.Position(f.start, encoding), End: m.doc.Position(f.end, encoding)}}
+		Range: rangeOf(m.doc.Text, f.start, f.end, m.owner.Workspace.Encoding)}
 }

@@ -1,6 +1,7 @@
 package services
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,47 +22,46 @@ const maxStreak = 8
 var errStopped = errors.New("the model call was stopped")
 
 // Complete asks the user's model on a plugin's behalf.
-func (p *process) Complete(ctx context.Context, call host.ModelCall, params extension.ModelCompleteParams) (answer extension.ModelCompleteResult, err error) {
+func (p *process) Complete(ctx context.Context, call host.ModelCall, params extension.ModelCompleteParams) (extension.ModelCompleteResult, error) {
 	ctx, _ = sources.Gather(host.CalledBy(ctx, p.plugin.Name))
-	err = p.complete(ctx, call, params, &answer)
-	if ctx.Err() != nil {
-		return answer, errStopped
+	result, err := p.complete(ctx, call, params)
+	switch {
+	case ctx.Err() != nil:
+		return extension.ModelCompleteResult{}, errStopped
+	case err != nil:
+		return extension.ModelCompleteResult{}, withReason(err)
 	}
-	return answer, err
+	return extension.ModelCompleteResult{Text: result.Text, Model: result.Model, Usage: *cmp.Or(result.Usage, &extension.Usage{})}, nil
 }
 
-func (p *process) complete(ctx context.Context, call host.ModelCall, params extension.ModelCompleteParams, answer *extension.ModelCompleteResult) error {
+func (p *process) complete(ctx context.Context, call host.ModelCall, params extension.ModelCompleteParams) (result *inference.Result, err error) {
 	if err := checkCall(params); err != nil {
-		return invalid("%v", err)
+		return nil, invalid("%v", err)
 	}
 	first, err := p.checkFiles(ctx, params) // The user is not asked about a call that would be refused.
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if !call.InAction {
 		if err := p.allowUnasked(ctx, call); err != nil {
-			return err
+			return nil, err
 		}
 		defer p.Presenter.ShowProgress(p.plugin.Name, "Asking the model", call.Stop)()
 	}
-	return p.WhenReady(ctx, func(g *host.Generation) error {
+	defer p.Presenter.StatusChanged() // for the usage
+	err = p.WhenReady(ctx, func(g *host.Generation) error {
 		messages, err := p.messagesFor(ctx, g, params)
 		if err != nil {
 			return err
 		}
-		result, err := p.Models.Run(ctx, g, inference.Call{Purpose: extension.PurposePlugin, Plugin: p.plugin.Name, URI: string(first),
+		result, err = p.Models.Run(ctx, g, inference.Call{Purpose: extension.PurposePlugin, Plugin: p.plugin.Name, URI: string(first),
 			Request: extension.Request{Messages: messages, MaxTokens: params.MaxTokens, ResponseFormat: params.ResponseFormat}})
-		p.Presenter.StatusChanged()
-		if err != nil {
-			return withReason(err)
+		if err == nil {
+			p.rewritten.learn(messages, result.Sent.Messages, &p.Workspace.Masks)
 		}
-		p.rewritten.learn(messages, result.Sent.Messages, &p.Workspace.Masks)
-		answer.Text, answer.Model = result.Text, result.Model
-		if result.Usage != nil {
-			answer.Usage = *result.Usage
-		}
-		return nil
+		return err
 	})
+	return result, err
 }
 
 // withReason tells a failure of the model's server from a refusal, which has no provider.

@@ -39,9 +39,9 @@ func offsetsOf(text workspace.Text, r extension.Range) (start, end int, err erro
 	return start, end, nil
 }
 
-func rangeOf(text workspace.Text, start, end int) extension.Range {
+func rangeOf(text workspace.Text, start, end int, encoding workspace.Encoding) extension.Range {
 	position := func(offset int) extension.Position {
-		p := text.Position(offset, workspace.UTF16)
+		p := text.Position(offset, encoding)
 		return extension.Position{Line: int(p.Line), Character: int(p.Character)}
 	}
 	return extension.Range{Start: position(start), End: position(end)}

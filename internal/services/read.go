@@ -27,7 +27,7 @@ func (p *process) Read(ctx context.Context, params extension.DocumentReadParams)
 	doc := extension.Document{Text: file.String(), Version: p.versions.give(file.Document), LanguageID: file.LanguageID}
 	if params.Changes {
 		for _, hunk := range workspace.DiffLines(endedLines(p.baseline(ctx, file)), endedLines(doc.Text)) {
-			doc.Changes = append(doc.Changes, rangeOf(file.Text, file.LineStart(hunk.ReplStart), file.LineStart(hunk.ReplEnd)))
+			doc.Changes = append(doc.Changes, rangeOf(file.Text, file.LineStart(hunk.ReplStart), file.LineStart(hunk.ReplEnd), workspace.UTF16))
 		}
 	}
 	return doc, nil

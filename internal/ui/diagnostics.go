@@ -3,7 +3,7 @@ package ui
 import (
 	"go.lsp.dev/uri"
 
-	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+	"github.com/reasonix-ls/reasonix-ls/extension"
 )
 
 // Diagnostics is all that plugins have found in one file.
@@ -13,9 +13,9 @@ type Diagnostics struct {
 	Items   []Diagnostic
 }
 
-// Diagnostic is one finding. Its Range counts columns as the editor does.
+// Diagnostic is one finding. Its Range counts columns as the editor does, which need not be in UTF-16.
 type Diagnostic struct {
 	Plugin, Message string
 	Severity        string // one of extension's
-	Range           workspace.Range
+	Range           extension.Range
 }

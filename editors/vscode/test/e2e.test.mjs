@@ -13,6 +13,7 @@ import "./topics/presses.mjs";
 import "./topics/drafts.mjs";
 import "./topics/plugins.mjs";
 import "./topics/programs.mjs";
+import "./topics/reviewer.mjs";
 import "./topics/features.mjs";
 import "./topics/keys.mjs";
 import "./topics/ghost.mjs";
