@@ -88,7 +88,7 @@ type Contributions struct {
 	// need not exist, and Themes may hold glob patterns.
 	Skills, Agents, Commands, Prompts, Themes []string
 
-	// Hooks and MCPServers, like Themes, are listed and never run.
+	// These run only with the user's agreement; see [Plugin.Programs].
 	Hooks      []Hook
 	MCPServers []MCPServer
 }
