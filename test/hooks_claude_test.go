@@ -84,16 +84,26 @@ func TestTheUserApprovesAHooksNewInput(t *testing.T) {
 
 func TestAHooksAllowSkipsOnlyAnOrdinaryReview(t *testing.T) {
 	w := newWorld(t)
-	w.hooked(nil, obj{"PreToolUse": claudeHook("Write", specific(obj{"permissionDecision": "allow"})),
-		"PostToolUse": claudeHook("Write", "echo formatted > a.txt")}).startWithFiles()
+	w.hooked(nil, obj{"PreToolUse": claudeHook("Write", specific(obj{"permissionDecision": "allow"}))}).startWithFiles()
 	w.carriesOut(chatWrite("a.txt", "text\n"))
-	equal(t, w.Buffer(w.uri("a.txt")).Text(), "formatted\n")
+	equal(t, w.read("a.txt"), "text\n")
 
 	w.plans(chatWrite(".vscode/tasks.json", "{}\n"))
 	turn := w.begin("write")
 	w.Run("reject", obj{"proposalId": w.waitProposals(1)[0].ProposalID}).OK()
 	turn.Wait().OK()
 	equal(t, w.onDisk(".vscode/tasks.json"), false)
+}
+
+func TestWhatAHookFormatsIsReloadedAndUndone(t *testing.T) {
+	w := newWorld(t)
+	w.config("[permissions]\nwrite = \"allow\"\n")
+	w.hooked(nil, obj{"PostToolUse": claudeHook("Edit", "echo formatted > a.txt")}).startWithFiles()
+	w.writesFiles("a.txt", "old\n")
+	w.carriesOut(chatEdit("a.txt", "old", "new"))
+	equal(t, w.Buffer(w.uri("a.txt")).Text(), "formatted\n")
+	equal(t, len(w.undoes(nil).Kept), 0)
+	equal(t, w.read("a.txt"), "old\n")
 }
 
 func TestWhatClaudeHooksSayReachesTheModelAndTheUser(t *testing.T) {

@@ -10,5 +10,7 @@ func TestNvimPluginShowsHooksAndServers(t *testing.T) {
 	w.model.Wait(t, 1)
 	u.normal()
 	u.command("Reasonix status")
+	u.sees("- Model: mock/big")
+	u.command("only")
 	u.sees("Hook of hooked at SessionStart", "exit status 3", "Log: %{b}", "MCP server docs (config): failed")
 }

@@ -28,7 +28,11 @@ func (c *call) toolEvent(name string, only hook.Formats) *hook.Event {
 
 // runToolHooks keeps what the hooks have for the model until the call's result.
 func (c *call) runToolHooks(ctx context.Context, e *hook.Event) error {
-	err := c.runHooks(ctx, e)
+	var written []string
+	if c.effect == tool.Writes && e.Name == plugin.EventPostToolUse {
+		written = c.plan.Paths
+	}
+	err := c.runHooks(ctx, e, written...)
 	c.said.context = display.Join("\n\n", c.said.context, contextOf(e))
 	return err
 }

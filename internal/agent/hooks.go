@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.lsp.dev/uri"
+
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/hook"
@@ -48,12 +50,20 @@ func (t *turn) hookEvent(e *hook.Event) bool {
 }
 
 // runHooks leaves the hooks' answers in e, and has the buffers catch up with the files that they changed.
-func (t *turn) runHooks(ctx context.Context, e *hook.Event) error {
+// What they do to the files in written, such as formatting, is undone with the turn.
+func (t *turn) runHooks(ctx context.Context, e *hook.Event, written ...string) error {
 	if !t.hookEvent(e) {
 		return nil
 	}
 	before := t.Workspace.FindBehind()
+	var rewrites []func()
+	for _, path := range written {
+		rewrites = append(rewrites, t.Reviews.ExpectRewrite(t.journal, uri.File(path)))
+	}
 	err := t.gen.RunHooks(t.hooks.lifetime, e)
+	for _, done := range rewrites {
+		done()
+	}
 	t.catchUpSince(ctx, before)
 	if halted, ok := errors.AsType[host.Halted](err); ok && t.hooks.halted == nil {
 		t.hooks.halted = halted

@@ -8,7 +8,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
-	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -60,14 +59,9 @@ func (s *Service) Save(ctx context.Context, turn *journal.Turn, files []uri.URI)
 		return failed
 	}
 	for _, f := range filesOf(turn) {
-		last := f.last()
-		text, ok := saved[last.URI]
-		if doc := before[last.URI]; ok && doc != nil && last.Change != ui.Deleted && !doc.SameLines(text) {
-			step := &journal.Step{Change: ui.Changed, URI: last.URI, Name: last.Name}
-			step.SetTexts(doc.String(), text.String())
-			if err := turn.Add(step); err == nil { // Otherwise an undo takes it for the user's.
-				turn.Mark(journal.Made, step)
-			}
+		u := f.last().URI
+		if text, ok := saved[u]; ok && before[u] != nil {
+			f.addRewrite(turn, before[u], text)
 		}
 	}
 	return failed
