@@ -164,8 +164,9 @@ func TestAnInstallAgreesToTheHooksThatItShowed(t *testing.T) {
 	w.cli("ask", "hi").ok(t)
 	has(t, w.sent(), "shown")
 
-	w.writeHooks(obj{"SessionStart": nativeHook("echo shown \x1b[2K")}, obj{"UserPromptSubmit": claudeHook("", "echo added")})
 	w.start().Choose("Deny")
+	w.write(filepath.Join(w.hookRoot(), "hooks", "hooks.json"), `{"UserPromptSubmit": [{"hooks": [{"command": "echo added"}]}]}`)
+	w.Until("the new hook", func() bool { return len(w.hookStatuses()) == 2 })
 	w.ask("hi")
 	w.WaitFor("window/showMessageRequest", "hooked")
 	w.WaitShown("echo added")

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"bytes"
 	"maps"
 	"regexp"
 	"slices"
@@ -159,7 +160,8 @@ func (h *Hook) readStart(o object) {
 
 // readHookTimeout reads a count of unit. Without one, the limit is usual.
 func readHookTimeout(n node, unit, usual time.Duration) time.Duration {
-	switch count := decode[float64](n, "a number, without quotes"); {
+	n.raw = bytes.Trim(n.raw, `"`) // A number in quotes means the same.
+	switch count := decode[float64](n, "a number"); {
 	case count < 0:
 		n.fail("must not be negative")
 	case count > float64(maxHookTimeout/unit):

@@ -113,7 +113,7 @@ func (l *hookList) addClaudeGroup(event string, group object) {
 }
 
 func claudeHook(h Hook, o object) Hook {
-	if kind := strings.TrimSpace(o.get("type").text()); kind != "command" && kind != "" {
+	if kind := strings.ToLower(strings.TrimSpace(o.get("type").text())); kind != "command" && kind != "" {
 		o.fail(`its type is %q, and only "command" is supported`, kind)
 	}
 	for _, key := range []string{"if", "asyncRewake"} {

@@ -23,7 +23,7 @@ func withHooksFile(t *testing.T, text string) *Plugin {
 func TestEachFormatHasItsOwnDefaults(t *testing.T) {
 	native := load(t, folder(t), v2(`"hooks": {"PreToolUse": [{"command": "a"}], "Stop": [{"command": "a"}, {"command": "b", "timeout": 10}]},
 		"contributes": {"hooks": {"Stop": [{"command": "a"}]}}`))
-	claude := withHooksFile(t, "\uFEFF{\"hooks\": {\r\n"+`"Stop": [{"hooks": [{"command": "a"}, {"command": "b", "timeout": 10}]}],
+	claude := withHooksFile(t, "\uFEFF{\"hooks\": {\r\n"+`"Stop": [{"hooks": [{"command": "a"}, {"type": "Command", "command": "b", "timeout": "10"}]}],
 		"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "a"}]}]}}`)
 	hooks := append(native.Contributes.Hooks, claude.Contributes.Hooks...)
 	want := []time.Duration{5 * time.Second, 30 * time.Second, 10 * time.Millisecond, 10 * time.Minute, 10 * time.Second, 30 * time.Second}
@@ -61,7 +61,7 @@ func TestAMistakeInOneHookIsAWarning(t *testing.T) {
 		}
 	}
 	for entry, want := range map[string]string{
-		`{}`: "needs a command", `{"command": "b", "timeout": "5"}`: "hooks.PreToolUse[1]: not run: timeout: must be a number",
+		`{}`: "needs a command", `{"command": "b", "timeout": "soon"}`: "hooks.PreToolUse[1]: not run: timeout: must be a number",
 		`{"command": "b", "match": "(?!x)"}`: "match", `{"command": "b", "shell": "fish"}`: "fish", `{"contextFile": "../x"}`: "leads out",
 	} {
 		check(load(t, folder(t), v2(`"hooks": {"PreToolUse": [{"command": "a"}, `+entry+`]}`)), 1, want)

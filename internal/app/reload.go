@@ -66,9 +66,9 @@ func filesOf(p *plugin.Plugin) []string {
 	if p.Disabled {
 		return nil
 	}
-	files := []string{p.Manifest()}
+	files := []string{p.Manifest(), filepath.Join(p.Root, "hooks", "hooks.json")}
 	if p.Format != plugin.Native {
-		files = append(files, filepath.Join(p.Root, "hooks", "hooks.json"), filepath.Join(p.Root, ".mcp.json"))
+		files = append(files, filepath.Join(p.Root, ".mcp.json"))
 	}
 	rt := p.Runtime
 	switch {
