@@ -26,16 +26,18 @@ func readHooks(tables ...node) []Hook {
 }
 
 func nativeHook(event string, o object) Hook {
+	text := func(key string) string { return ExpandSystem(strings.TrimSpace(o.get(key).text())) }
 	h := Hook{
 		Event: event, Format: HookNative,
-		Command:     strings.TrimSpace(o.get("command").text()),
-		ContextFile: strings.TrimSpace(o.get("contextFile").text()),
-		Dir:         cmp.Or(strings.TrimSpace(o.get("cwd").text()), "."),
+		Command: text("command"), ContextFile: text("contextFile"), Dir: cmp.Or(text("cwd"), "."),
 	}
 	if h.Command+h.ContextFile == "" {
 		o.fail("it needs a command or a contextFile")
 	}
 	h.readStart(o)
+	for i, arg := range h.Args {
+		h.Args[i] = ExpandSystem(arg)
+	}
 	stayInside(o.get("contextFile"), h.ContextFile)
 	stayInside(o.get("cwd"), h.Dir)
 	if h.Args != nil {

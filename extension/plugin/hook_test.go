@@ -3,6 +3,7 @@ package plugin
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -34,6 +35,13 @@ func TestEachFormatHasItsOwnDefaults(t *testing.T) {
 		if h.Timeout != want[i] || (h.Dir == "") != (h.Format == HookClaude) {
 			t.Errorf("hook %d is %+v", i, h)
 		}
+	}
+}
+
+func TestANativeHookMayNameTheSystem(t *testing.T) {
+	h := load(t, folder(t), v2(`"hooks": {"Stop": [{"command": "bin/${os}", "args": ["${arch}"]}]}`)).Contributes.Hooks[0]
+	if h.Line() != "bin/"+runtime.GOOS+" "+runtime.GOARCH {
+		t.Errorf("got %q", h.Line())
 	}
 }
 
