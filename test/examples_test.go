@@ -1,9 +1,6 @@
 package test
 
 import (
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -88,14 +85,7 @@ func TestDryRunShowsWhatAModelWouldGet(t *testing.T) {
 
 func TestModelRouterFollowsItsRules(t *testing.T) {
 	w := newWorld(t)
-	// A version manager's shim needs the real home folder, so go to the interpreter itself.
-	python, err := exec.Command(tool(t, "python3"), "-c", "import sys; print(sys.executable, end='')").Output()
-	must(t, err)
-	w.setenv("PATH", filepath.Dir(string(python)))
-	dir := filepath.Join(w.dir, "model-router")
-	must(t, os.CopyFS(dir, os.DirFS(filepath.Join(repo, "examples", "model-router"))))
-	w.write(filepath.Join(dir, "rules.json"), `{"rules": [{"file": "*.md", "model": "mock/small"}]}`)
-	w.use(dir)
+	w.useRouter(`{"rules": [{"file": "*.md", "model": "mock/small"}]}`)
 	w.start().WaitPlugin("model-router", "running")
 
 	equal(t, w.ask("hi", about(w.open("a.go", "package a\n"))).Model, "mock/big")

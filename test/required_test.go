@@ -53,6 +53,15 @@ func TestARequiredPluginMustBeEnabledAndRuling(t *testing.T) {
 	w.ask("hi")
 }
 
+func TestARequiredPluginsHooksMustBeAgreedTo(t *testing.T) {
+	w := newWorld(t).withReleasedHooks()
+	w.write(projectFile, "[plugins]\nrequire = ['older']\n")
+	w.cli("ask", "hi").fails(t, "plugin allow older")
+	w.cli("plugin", "allow", "older", "--yes").ok(t)
+	w.cli("ask", "hi").ok(t)
+	w.modelCalls(1)
+}
+
 func TestTheTerminalHeedsTheRepositorysProjectFile(t *testing.T) {
 	w := newWorld(t)
 	w.write(".git/HEAD", "ref: refs/heads/main\n")

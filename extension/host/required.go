@@ -53,6 +53,17 @@ func (g *Generation) Missing() error {
 	return nil
 }
 
+// RequiredHooksRun fails if the settings require a plugin whose hooks the user has yet to
+// agree to. It is no part of [Generation.Ready], since a turn must get as far as asking.
+func (g *Generation) RequiredHooksRun() error {
+	for _, name := range g.host.requiredNames() {
+		if s := g.find(name); s != nil && s.hooks != nil && !g.Agreed(name) {
+			return fmt.Errorf("the hooks of required plugin %s don't run, so no model is called; agree to them with: reasonix-ls plugin allow %[1]s", name)
+		}
+	}
+	return nil
+}
+
 // NotEnabled is the error for a plugin that the settings require, and that can't start.
 func NotEnabled(name string, installed bool) error {
 	state := "is not installed"

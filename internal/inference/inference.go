@@ -179,6 +179,9 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call, re
 	if err := g.Ready(ctx); err != nil {
 		return fail(err)
 	}
+	if err := g.RequiredHooksRun(); err != nil {
+		return fail(err)
+	}
 	cfg, err := s.config.Usable()
 	if err != nil {
 		return fail(providers.WithCause(CauseConfig, err))
