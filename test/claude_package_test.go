@@ -153,3 +153,12 @@ func TestAnotherManifestDoesNotHideTheLossOfAGuard(t *testing.T) {
 	w.cli("ask", "hi").fails(t, "guard")
 	w.modelCalls(0)
 }
+
+func TestAHookOfAMarketplacesEntryRunsOnceInstalled(t *testing.T) {
+	w := newWorld(t)
+	hook := obj{"type": "command", "command": `cat "${CLAUDE_PLUGIN_ROOT}/commands/go.md"`}
+	shop := w.marketplace(obj{"name": "one", "source": "./plugins/one", "hooks": obj{"SessionStart": []obj{{"hooks": []obj{hook}}}}})
+	has(t, w.pluginCLI("install", "--yes", "--plugin", "one", shop).ok(t), "SessionStart", "FULL TRUST")
+	w.cli("ask", "hi").ok(t)
+	has(t, w.sent(), "ONE")
+}

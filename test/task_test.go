@@ -33,7 +33,8 @@ func TestTaskWorksWithinItsTurn(t *testing.T) {
 	w.Choose("Deny")
 	pending := w.begin("OUTER")
 	w.reviews("Accept", "new")
-	done := turnOf(t, pending.Wait())
+	answer := pending.Wait()
+	done := turnOf(t, answer)
 
 	requests := w.model.Requests()
 	has(t, string(requests[0].Body), "kit:fixer: Mends faults")
@@ -45,6 +46,9 @@ func TestTaskWorksWithinItsTurn(t *testing.T) {
 	equal(t, w.toldOf(task), "REPORT")
 	lacks(t, w.sent(), "INNER")
 	equal(t, done.Model, "mock/big")
+	var counted struct{ Usage struct{ Requests int } }
+	answer.Into(&counted)
+	equal(t, counted.Usage.Requests, len(requests))
 	equal(t, w.onDisk("ran"), false)
 	equal(t, file.Text(), "INNER new\n")
 
@@ -110,4 +114,13 @@ func TestListOfSkillsHasABudget(t *testing.T) {
 	has(t, first, "kit:skill-000", "more; give a keyword")
 	lacks(t, first, "skill-149", "word word")
 	has(t, w.carriesOut(chatCall("run_skill", obj{"name": "skill-149"})), "STEPS-149")
+}
+
+func TestTaskSpendsTheSameBudget(t *testing.T) {
+	w := newWorld(t)
+	w.config("[budget]\ndaily_tokens = 1")
+	w.contributor(taskFiles)
+	w.plans(chatTask("kit:critic", "look"))
+	w.start().try("go").Refused("budget")
+	w.modelCalls(1)
 }

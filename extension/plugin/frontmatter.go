@@ -26,6 +26,9 @@ func splitFrontMatter(text string, claude bool) (keys frontMatter, body string, 
 		return nil, text, nil
 	}
 	body = strings.TrimSpace(strings.Join(lines[end+1:], "\n"))
+	for i, line := range lines[:end] { // Text from a web page has these, and YAML takes them for letters.
+		lines[i] = strings.ReplaceAll(line, "\u00a0", " ")
+	}
 	var doc yaml.Node
 	// The opening fence is valid YAML, and keeps an error's line number right.
 	err = yaml.Unmarshal([]byte(strings.Join(lines[:end], "\n")), &doc)

@@ -94,6 +94,7 @@ func TestFrontMatterHoweverItIsSaved(t *testing.T) {
 		"---\n---\nx\n---\ny":        {Body: "x\n---\ny"},
 		"---\nname: not valid\n---":  {},
 		"---\nmodel: Opus\n---":      {},
+		"---\ntools:\u00a0Read\n---": {Tools: []string{"read_file"}},
 		"---\ntools: []\n---":        {Tools: []string{}},
 		"---\ncontext: fork\n---":    {Subagent: true},
 		"---\ntools:\nagent: x\n---": {Subagent: true},
