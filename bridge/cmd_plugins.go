@@ -70,5 +70,8 @@ func (c *commands) reload(wire.NoArgs) (job[wire.Null], error) {
 	if c.client.HidesResults { // First, so that a plugin's fault has the last word.
 		c.presenter.Notify(ui.Info("Reloading the config and the plugins"))
 	}
-	return noResult(c.app.Plugins.Reload), nil
+	return noResult(func(ctx context.Context) error {
+		c.app.Servers.Restart()
+		return c.app.Plugins.Reload(ctx)
+	}), nil
 }

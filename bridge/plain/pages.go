@@ -72,6 +72,18 @@ func (s *Standard) ShowStatus(ctx context.Context, now ui.Status) error {
 			}
 		}
 	}
+	if len(now.MCP) > 0 {
+		text += "\n## MCP servers\n\n"
+	}
+	for _, server := range now.MCP {
+		text += row(server.Name+" ("+server.Origin+")", fmt.Sprintf("%s, %d tools", server.State, server.Tools), server.Error)
+		for _, warning := range server.Warnings {
+			text += "  " + row(warning)
+		}
+		for _, line := range server.Log {
+			text += "  " + row("log", line)
+		}
+	}
 	_, err := s.showPage(ctx, "status", redact.Known(text))
 	return err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin/installed"
+	"github.com/reasonix-ls/reasonix-ls/internal/app"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/providers"
@@ -46,6 +47,7 @@ const starterConfig = `# Settings for reasonix-ls. Saved changes apply without a
 
 // A checkup is one run of doctor.
 type checkup struct {
+	setup   app.Setup
 	paths   config.Paths
 	plugins installed.Store
 	folders []string // from --plugin
@@ -57,7 +59,7 @@ type checkup struct {
 
 func newDoctor(f *flags) *cobra.Command {
 	var create, online bool
-	cmd := f.pluginCommand("doctor", "Check the config, keys, models and plugins", cobra.NoArgs,
+	cmd := f.pluginCommand("doctor", "Check the config, keys, models, MCP servers and plugins", cobra.NoArgs,
 		func(ctx context.Context, s installed.Store, _ []string) error {
 			paths, err := config.FindPaths(f.config)
 			if err != nil {
@@ -66,11 +68,15 @@ func newDoctor(f *flags) *cobra.Command {
 			if create {
 				return writeStarter(paths.File)
 			}
-			c := checkup{paths: paths, plugins: s, folders: f.plugins, online: online}
+			setup, err := f.setup("error")
+			if err != nil {
+				return err
+			}
+			c := checkup{setup: setup, paths: paths, plugins: s, folders: f.plugins, online: online}
 			return c.run(ctx)
 		})
 	cmd.Flags().BoolVar(&create, "init", false, "write a starter config, unless there is one, instead of checking")
-	cmd.Flags().BoolVar(&online, "online", false, "also ask servers that are not on this machine for their models")
+	cmd.Flags().BoolVar(&online, "online", false, "also contact model servers and MCP servers that are not on this machine")
 	return cmd
 }
 
@@ -104,6 +110,7 @@ func (c *checkup) run(ctx context.Context) error {
 		for _, spec := range cfg.Providers {
 			c.checkProvider(ctx, spec, keys)
 		}
+		c.checkServers(ctx)
 	}
 	fmt.Println()
 	err := pluginDoctor(ctx, c.plugins, nil)

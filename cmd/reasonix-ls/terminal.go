@@ -30,7 +30,7 @@ func (terminal) BeginTurn(ui.Turn) (ui.TurnView, error)          { return &print
 
 func (terminal) Ask(_ context.Context, q ui.Question) ui.Answers {
 	if q.Consent {
-		fmt.Fprintln(os.Stderr, terminalLine(q.Title), "Nobody can answer here, so it stays off.")
+		fmt.Fprintln(os.Stderr, terminalLine(q.Title), "It stays off until you answer with `reasonix-ls permissions ask`, or in an editor.")
 	}
 	return nil
 }

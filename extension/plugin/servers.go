@@ -39,6 +39,7 @@ type MCPServer struct {
 	Off bool // it is listed and never started
 	// StartupTimeout and CallTimeout are 0 for the defaults.
 	StartupTimeout, CallTimeout time.Duration
+	ToolTimeouts                map[string]time.Duration // by the server's own name for a tool
 	// Problem says why the entry can't be used.
 	Problem string
 }
@@ -115,7 +116,8 @@ func readServer(name string, entry node) MCPServer {
 	s := MCPServer{Name: name, Command: strings.TrimSpace(o.get("command").text()), Env: readStrings(o.get("env")), Dir: o.get("cwd").text(),
 		URL: strings.TrimSpace(o.get("url").text()), Headers: readStrings(o.get("headers")),
 		StartupTimeout: readSeconds(o.get("startup_timeout_seconds")),
-		CallTimeout:    cmp.Or(readSeconds(o.get("call_timeout_seconds")), readSeconds(o.get("tool_timeout_seconds")))}
+		CallTimeout:    readSeconds(o.get("call_timeout_seconds"))}
+	s.readToolTimeouts(o.get("tool_timeout_seconds"))
 	for _, arg := range o.get("args").list() {
 		s.Args = append(s.Args, scalar(arg))
 	}
@@ -135,6 +137,19 @@ func readServer(name string, entry node) MCPServer {
 		s.Problem = own.err.Error()
 	}
 	return s
+}
+
+// readToolTimeouts takes a table by tool, or one number for all.
+func (s *MCPServer) readToolTimeouts(n node) {
+	if n.raw.Kind() != '{' {
+		s.CallTimeout = cmp.Or(s.CallTimeout, readSeconds(n))
+		return
+	}
+	byTool := n.object()
+	s.ToolTimeouts = map[string]time.Duration{}
+	for _, name := range byTool.names() {
+		s.ToolTimeouts[name] = readSeconds(byTool.get(name))
+	}
 }
 
 func (s *MCPServer) readType(o object) {

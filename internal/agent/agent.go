@@ -15,6 +15,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/mcp"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
@@ -30,6 +31,7 @@ type Agent struct {
 	Host      *host.Host
 	History   history.Store
 	Reviews   *review.Service
+	Servers   *mcp.Service
 	Jobs      *tool.Jobs
 	Writing   Writing
 	// CanMove and CanDelete offer the tools that do that.

@@ -32,6 +32,7 @@ type call struct {
 	*dialogue
 	extension.ToolCall
 	effect tool.Effect
+	alias  string // of its tool
 	plan   tool.Plan
 	policy policy
 	result string // as the model gets it
@@ -115,7 +116,7 @@ func (c *call) begin(ctx context.Context) (tool.Tool, error) {
 func (c *call) makePlan(ctx context.Context, t tool.Tool, draft *review.Draft) (err error) {
 	cfg, _ := c.Config.Current()
 	env := c.env(cfg)
-	c.effect, env.Draft = t.Spec().Effect, draft
+	c.effect, c.alias, env.Draft = t.Spec().Effect, t.Spec().Alias, draft
 	env.Written, env.Room = c.written, c.room
 	env.Delegate = func(ctx context.Context, agent plugin.Template, task string) (string, error) {
 		return c.delegate(ctx, agent, task, c)

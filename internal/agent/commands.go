@@ -36,6 +36,9 @@ func (a *Agent) Commands(g *host.Generation, root string) (commands []Command) {
 			commands = append(commands, Command{Name: "/" + status.Plugin.Name + ":" + action.ActionID, Description: action.Label})
 		}
 	}
+	for _, prompt := range a.Servers.Prompts() {
+		commands = append(commands, Command{prompt.Command, prompt.Description, prompt.ArgumentHint()})
+	}
 	return commands
 }
 
@@ -67,7 +70,7 @@ func (t *turn) expand(ctx context.Context, c command) (command, error) {
 	name, args := splitCommand(c.text)
 	found, ok := named(t.templates, name)
 	if !ok {
-		return c, nil
+		return t.expandServerPrompt(ctx, c)
 	}
 	found, err := t.load(ctx, found)
 	if err != nil {

@@ -75,7 +75,7 @@ func (c *call) permit(ctx context.Context, p policy, detail string) error {
 
 func (c *call) consult(ctx context.Context, p policy, detail string) decision {
 	for {
-		approval := ui.Approval{TurnID: c.prompt.TurnID, CallID: c.ID, Tool: c.Name, Detail: detail, Rules: p.offers}
+		approval := ui.Approval{TurnID: c.prompt.TurnID, CallID: c.ID, Tool: c.Name, Detail: detail, Note: c.plan.Note, Rules: p.offers}
 		if c.effect == tool.Runs {
 			approval.Unsaved = c.Workspace.UnsavedEdits()
 		}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/permission"
@@ -46,15 +47,16 @@ func (c *call) policyFor(cfg *config.Config, plan tool.Plan) policy {
 }
 
 // callOf is what rules can see of any call of a tool.
-func callOf(name string, effect tool.Effect) permission.Call {
-	if effect == tool.Writes {
-		return permission.Call{Tool: name, Family: permission.Edit}
+func callOf(spec tool.Spec) permission.Call {
+	call := permission.Call{Tool: spec.Schema.Name, Alias: spec.Alias}
+	if spec.Effect == tool.Writes {
+		call.Family = permission.Edit
 	}
-	return permission.Call{Tool: name}
+	return call
 }
 
 func (c *call) subjectOf(plan tool.Plan) permission.Call {
-	subject := callOf(c.Name, c.effect)
+	subject := callOf(tool.Spec{Schema: extension.ToolSchema{Name: c.Name}, Effect: c.effect, Alias: c.alias})
 	if c.effect == tool.Reads && len(plan.Paths) > 0 {
 		subject.Family = permission.Read
 	}

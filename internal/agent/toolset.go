@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -18,7 +19,8 @@ type unoffered struct{ tool.Tool }
 
 func isOffered(t tool.Tool) bool {
 	_, hidden := t.(unoffered)
-	return !hidden
+	shelved, mayBe := t.(interface{ Shelved() bool })
+	return !hidden && (!mayBe || !shelved.Shelved())
 }
 
 func offeredIf(usable bool, tools ...tool.Tool) []tool.Tool {
@@ -60,6 +62,7 @@ func (t *turn) toolsFor(ctx context.Context, agent *plugin.Template) []tool.Tool
 			tools = append(tools, tool.Sidecar(status.Plugin.Name, declared))
 		}
 	}
+	tools = append(tools, t.servers.Tools()...)
 	tools = t.unofferRefused(slices.DeleteFunc(tools, func(offered tool.Tool) bool {
 		spec := offered.Spec()
 		return spec.Effect == tool.Writes && t.Writing == NoWrites || agent != nil && !mayUse(agent, spec)
@@ -67,7 +70,11 @@ func (t *turn) toolsFor(ctx context.Context, agent *plugin.Template) []tool.Tool
 	if bash := slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Spec().Effect == tool.Runs }); bash >= 0 {
 		tools = slices.Insert(tools, bash+1, offeredIf(isOffered(tools[bash]), t.unofferRefused(tool.OfJobs())...)...)
 	}
-	return tools
+	model := t.prompt.Model
+	if agent != nil {
+		model = cmp.Or(agent.Model, model)
+	}
+	return t.fitServerTools(ctx, tools, model)
 }
 
 // unofferRefused marks the tools whose every call the user's permissions refuse, with no plugin to overrule them.
@@ -86,7 +93,7 @@ func (t *turn) unofferRefused(tools []tool.Tool) []tool.Tool {
 
 // refusesAll reports whether each call of a tool is denied, or needs an approval that nobody can give.
 func (t *turn) refusesAll(lists config.Permissions, spec tool.Spec) bool {
-	call, level := callOf(spec.Schema.Name, spec.Effect), tool.Policy(lists, spec.Effect)
+	call, level := callOf(spec), tool.Policy(lists, spec.Effect)
 	named := func(rules permission.Rules) bool { return len(rules.About(call)) > 0 }
 	switch {
 	case permission.ParseAll(lists.Deny...).Restrict(call):

@@ -14,6 +14,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/hook"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/mcp"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
 	"github.com/reasonix-ls/reasonix-ls/internal/seen"
@@ -34,6 +35,7 @@ type turn struct {
 	events *eventLog // the same value as user
 	root   string    // the one workspace folder that it works in
 
+	servers    *mcp.Set
 	journal    *journal.Turn
 	acceptRest bool // the user has accepted the turn's later writes
 
@@ -99,6 +101,8 @@ func (a *Agent) Ask(ctx context.Context, g *host.Generation, p Prompt, user User
 	t.hookSessionStart(ctx)
 	t.failedBefore = conv.log.Failed()
 	t.failed = t.failedBefore
+	t.servers = a.Servers.Begin(ctx, t.root, mcp.PluginsOf(g))
+	defer t.servers.End()
 	text, err := t.run(ctx, system, command)
 	conv.log.SetFailed(t.failed)
 	if err != nil {

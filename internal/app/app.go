@@ -23,6 +23,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/edit"
 	"github.com/reasonix-ls/reasonix-ls/internal/hook"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/mcp"
 	"github.com/reasonix-ls/reasonix-ls/internal/nextedit"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
@@ -84,6 +85,7 @@ type App struct {
 	Reviews       *review.Service
 	Completions   *complete.Engine
 	NextEdits     *nextedit.Engine
+	Servers       *mcp.Service
 	Agent         *agent.Agent
 	Services      *services.Services
 	Chat          Chat
@@ -109,7 +111,7 @@ func Start(setup Setup, session Session) *App {
 	a.ctx, a.cancel = context.WithCancel(context.Background())
 	a.Chat.app, a.Changes.app, a.Conversations.app, a.Plugins.app, a.Settings.app = a, a, a, a, a
 	a.tasks.Log, a.Operations.running = setup.Log, map[string]*operation{}
-	a.Consents = &consent.Service{Paths: setup.Paths, Show: a.askUser, Go: a.inBackground}
+	a.Consents = &consent.Service{Paths: setup.Paths, Show: a.askUser, Go: a.changingStatus}
 	root, _ := os.Getwd()
 	if len(session.Roots) > 0 {
 		root = session.Roots[0]
@@ -134,7 +136,8 @@ func Start(setup Setup, session Session) *App {
 	a.Completions = complete.New(complete.Options{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Host: a.Host,
 		Presenter: a.presenter, WhenReady: a.whenReady, Go: a.tasks.Go})
 	a.NextEdits = nextedit.New(a.Completions)
-	a.Agent = &agent.Agent{Workspace: a.Workspace, Models: a.Models, Config: a.Config, Paths: setup.Paths, Host: a.Host, Reviews: a.Reviews,
+	a.Servers = a.newServers()
+	a.Agent = &agent.Agent{Servers: a.Servers, Workspace: a.Workspace, Models: a.Models, Config: a.Config, Paths: setup.Paths, Host: a.Host, Reviews: a.Reviews,
 		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.Plugins.runAction,
 		Jobs:    &tool.Jobs{Started: a.presenter.StatusChanged, Ended: a.jobEnded},
 		Writing: session.Writing, CanMove: session.CanMove, CanDelete: session.CanDelete}
@@ -142,6 +145,7 @@ func Start(setup Setup, session Session) *App {
 	a.Settings.reportProblem()
 	a.tasks.Go(func() { a.poll(a.Settings.refresh) })
 	a.tasks.Go(func() { a.poll(a.Plugins.reloadIfChanged) })
+	a.tasks.Go(func() { a.poll(a.pruneServers) })
 	return a
 }
 
@@ -157,6 +161,14 @@ func (a *App) inBackground(work func(context.Context) error) {
 		if err != nil && !errors.Is(err, context.Canceled) {
 			a.presenter.Notify(ui.Failure(err))
 		}
+	})
+}
+
+// changingStatus is inBackground for work whose end may change the status.
+func (a *App) changingStatus(work func(context.Context) error) {
+	a.inBackground(func(ctx context.Context) error {
+		defer a.presenter.StatusChanged()
+		return work(ctx)
 	})
 }
 
@@ -195,6 +207,7 @@ func (a *App) Close() {
 	a.cancel()
 	a.Operations.awaitEnd(storeLimit) // A stopped turn needs the sidecars to store what it did.
 	a.Agent.Jobs.Close()
+	a.Servers.Close()
 	a.Agent.Close()
 	a.keys.Close()
 	a.Host.Close()

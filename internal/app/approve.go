@@ -47,6 +47,9 @@ func (u user) Approve(ctx context.Context, approval ui.Approval) (approved bool,
 
 func (u user) approvalQuestion(approval ui.Approval) ui.Question {
 	title := "Run " + display.Line(approval.Tool, display.MaxTitle)
+	if approval.Note != "" {
+		title += " (" + approval.Note + ")"
+	}
 	approval.Choices = slices.Concat([]ui.Choice{allow}, u.alwaysAllow(approval.Rules), []ui.Choice{deny})
 	if len(approval.Unsaved) > 0 {
 		title += " without the unsaved edits to " + display.Line(u.app.Workspace.NamesOf(approval.Unsaved), display.MaxMessage/2)

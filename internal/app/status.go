@@ -6,6 +6,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
+	"github.com/reasonix-ls/reasonix-ls/internal/mcp"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
@@ -32,6 +33,7 @@ func (a *App) Status() ui.Status {
 		view.Hooks = hookViews(g, p)
 		status.Plugins = append(status.Plugins, view)
 	}
+	status.MCP = a.Servers.Status(a.Workspace.Roots(), mcp.PluginsOf(g))
 	return status
 }
 

@@ -46,6 +46,7 @@ type Config struct {
 	Privacy      Privacy          `toml:"privacy"`
 	Plugins      Plugins          `toml:"plugins"`
 	Budget       Budget           `toml:"budget"`
+	MCP          map[string]any   `toml:"mcp"` // see [Config.Servers]
 }
 
 // Budget is the [budget] table. A limit of 0 is none.

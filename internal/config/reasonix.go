@@ -21,6 +21,7 @@ import (
 type reasonixSetup struct {
 	DefaultModel string           `toml:"default_model"`
 	Providers    []providers.Spec `toml:"providers"`
+	Plugins      any              `toml:"plugins"` // MCP servers
 }
 
 // ReasonixFile returns the config.toml that Reasonix would read, or "" if there is none.
@@ -57,7 +58,7 @@ func parseReasonix(r *reading) (setup reasonixSetup, warning string, err error) 
 	if _, err := toml.Decode(text, &all); err != nil {
 		return setup, "", syntaxError(r.file, err)
 	}
-	setup.DefaultModel = all.DefaultModel
+	setup.DefaultModel, setup.Plugins = all.DefaultModel, all.Plugins
 	var wrong findings
 	for i, p := range all.Providers {
 		p = adapt(p)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 )
 
 // Store holds the settings in force, and follows the user's files and the editor.
@@ -31,12 +33,13 @@ type Store struct {
 }
 
 type state struct {
-	config        *Config
-	err           error
-	fileProblem   string
-	otherProblems []string // with the files beside config.toml
-	reviewProblem string
-	keyFiles      [2]string // their text, so that a new key counts as a change
+	config          *Config
+	err             error
+	fileProblem     string
+	otherProblems   []string // with the files beside config.toml
+	reviewProblem   string
+	reasonixServers []plugin.MCPServer
+	keyFiles        [2]string // their text, so that a new key counts as a change
 }
 
 // Open reads the files, with those of the workspace folders. What is wrong with them shows in [Store.Problem].
@@ -113,6 +116,7 @@ func (s *Store) SetEditor(raw []byte, review Review) (warning string) {
 func (s *Store) load(from *readings, review Review) {
 	next := *s.state.Load()
 	next.otherProblems = []string{s.loadReasonix(from.reasonix), s.loadChoices(from.choices), rememberCredentials(from.credentials)}
+	next.reasonixServers = reasonixServers(s.reasonix.Plugins)
 	next.keyFiles = [2]string{from.dotenv.text, from.credentials.text}
 	projectWarnings, projectErr := s.loadProjects(from.projects)
 	next.otherProblems = append(next.otherProblems, projectWarnings...)

@@ -11,6 +11,7 @@ import (
 // Call is what rules can see of a tool call.
 type Call struct {
 	Tool    string
+	Alias   string   // another name, which only restricting rules match
 	Family  Family   // if it has one
 	Command *Command // of bash
 	Files   []File   // that it names
@@ -38,6 +39,9 @@ func ParseAll(texts ...string) (rules Rules) {
 // Restrict reports whether a list of ask or deny rules applies to a call. One
 // part of a command or one file suffices, and a path's case is ignored.
 func (rules Rules) Restrict(c Call) bool {
+	if c.Alias != "" && rules.Restrict(Call{Tool: c.Alias}) {
+		return true
+	}
 	return slices.ContainsFunc(rules.About(c), func(r Rule) bool {
 		if c.Command != nil {
 			return r.matchesWhole(c.Command.text) || slices.ContainsFunc(c.Command.mayRun, r.matchesWords)

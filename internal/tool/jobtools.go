@@ -20,7 +20,7 @@ const usualJobWait = 30 * time.Second
 // OfJobs lists the tools that are of use only beside bash. They need no
 // approval, as they reach only commands that had it.
 func OfJobs() []Tool {
-	return []Tool{planner{Spec{jobOutputSchema, Reads}, Env.planJobOutput}, planner{Spec{jobKillSchema, Reads}, Env.planJobKill}}
+	return []Tool{planner{Spec{Schema: jobOutputSchema, Effect: Reads}, Env.planJobOutput}, planner{Spec{Schema: jobKillSchema, Effect: Reads}, Env.planJobKill}}
 }
 
 func (e Env) startJob(command string, limit time.Duration) (string, error) {

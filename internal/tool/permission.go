@@ -12,6 +12,8 @@ func Policy(permissions config.Permissions, effect Effect) string {
 		return permissions.Write
 	case Runs:
 		return permissions.Bash
+	case External:
+		return config.Ask
 	}
 	for _, level := range []string{config.Deny, config.Ask} { // The stricter of the two holds.
 		if permissions.Write == level || permissions.Bash == level {

@@ -17,7 +17,7 @@ const maxName = 64
 
 // Sidecar returns a tool that the plugin named owner has declared.
 func Sidecar(owner string, declared extension.ToolSpec) Tool {
-	spec := Spec{extension.ToolSchema{Name: sidecarName(owner, declared.Name), Description: declared.Description, Parameters: declared.InputSchema}, Anything}
+	spec := Spec{Schema: extension.ToolSchema{Name: sidecarName(owner, declared.Name), Description: declared.Description, Parameters: declared.InputSchema}, Effect: Anything}
 	if declared.ReadOnly {
 		spec.Effect = Reads
 	}

@@ -27,6 +27,8 @@ type Tool interface {
 type Spec struct {
 	Schema extension.ToolSchema
 	Effect Effect
+	// Alias is the name before it was made fit for model APIs. An ask or deny rule may use it too.
+	Alias string
 }
 
 // Effect is the most that a tool can do.
@@ -38,12 +40,15 @@ const (
 	Writes          // changes files, by a proposal
 	Runs            // runs a command, which sees only saved files
 	Anything        // another program carries out the call
+	External        // an MCP server does, so only a rule lets the call run unasked
 )
 
 // Plan is a call that awaits permission.
 type Plan struct {
 	// Detail is what the user is asked to approve: the exact command, or the arguments.
 	Detail string
+	// Note is shown with the question, and has no bearing on whether it is asked.
+	Note string
 	// Paths has the absolute path of each file that the call names, for permission rules.
 	Paths []string
 	// FollowsCommand is set if an earlier command may have changed files by the time that Run returns.
@@ -63,9 +68,9 @@ func BuiltIn() []Tool {
 		skillFiles{reader(grepSchema, Env.grep)},
 		skillFiles{reader(globSchema, Env.glob)},
 		skillFiles{reader(listSchema, Env.list)},
-		planner{Spec{editFileSchema, Writes}, Env.planEditFile},
-		planner{Spec{writeFileSchema, Writes}, Env.planWriteFile},
-		planner{Spec{bashSchema, Runs}, Env.planBash},
+		planner{Spec{Schema: editFileSchema, Effect: Writes}, Env.planEditFile},
+		planner{Spec{Schema: writeFileSchema, Effect: Writes}, Env.planWriteFile},
+		planner{Spec{Schema: bashSchema, Effect: Runs}, Env.planBash},
 	}
 }
 
@@ -117,7 +122,7 @@ func (p planner) Plan(ctx context.Context, env Env, arguments []byte) (Plan, err
 
 // reader returns a tool that only reads, and so plans nothing but its path.
 func reader(schema extension.ToolSchema, read func(Env, context.Context, []byte) (string, error)) Tool {
-	return planner{Spec{schema, Reads}, func(env Env, _ context.Context, arguments []byte) (Plan, error) {
+	return planner{Spec{Schema: schema, Effect: Reads}, func(env Env, _ context.Context, arguments []byte) (Plan, error) {
 		plan := Plan{Detail: string(arguments), Run: func(ctx context.Context, _ review.Applied) (string, error) { return read(env, ctx, arguments) }}
 		var args struct {
 			Path string `json:"path"`

@@ -39,6 +39,7 @@ func (a Answers) Text() string {
 type Approval struct {
 	TurnID, CallID, Tool string
 	Detail               string    // the exact command, or the arguments
+	Note                 string    // about the tool
 	Unsaved              []uri.URI // accepted edits that a command would not see
 	Rules                []string  // those that Always allow may remember, the narrowest first
 	Choices              []Choice  // the options of the question's field, in order

@@ -1,0 +1,64 @@
+package faultymcp
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"sync/atomic"
+)
+
+// Remote serves streamable HTTP. The fault "events" answers with event streams, and
+// "silent" never answers the request for the stream of notices.
+type Remote struct {
+	Server
+	// Session is the only one that it knows. Changing it is a restart.
+	Session atomic.Int64
+}
+
+// Flood writes 100 MB, or until nobody reads.
+func Flood(out io.Writer) {
+	block := bytes.Repeat([]byte("x"), 1_000_000)
+	for range 100 {
+		if _, err := out.Write(block); err != nil {
+			return
+		}
+	}
+}
+
+func (s *Remote) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var m Message
+	_ = json.NewDecoder(r.Body).Decode(&m)
+	s.Note(r.Method, m.Method, m.Params.Name, r.Header.Get("Authorization"))
+	var args struct{ Code int }
+	_ = json.Unmarshal(m.Params.Arguments, &args)
+	session, kind, frame := fmt.Sprint(s.Session.Load()), "application/json", "%s"
+	if s.Has("events") {
+		kind, frame = "text/event-stream", "data: %s\n\n"
+	}
+	w.Header().Set("Mcp-Session-Id", session)
+	w.Header().Set("Content-Type", kind)
+	switch {
+	case r.Method == http.MethodGet && s.Has("silent"), m.Params.Name == "hang":
+		<-r.Context().Done()
+	case r.Method != http.MethodPost:
+		w.WriteHeader(http.StatusMethodNotAllowed)
+	case m.Method != "initialize" && r.Header.Get("Mcp-Session-Id") != session:
+		w.WriteHeader(http.StatusNotFound)
+	case m.Params.Name == "status":
+		http.Error(w, "failed for "+r.URL.String(), args.Code)
+	case m.Params.Name == "crash":
+		panic(http.ErrAbortHandler)
+	case m.Params.Name == "huge":
+		_, _ = io.WriteString(w, `data: {"jsonrpc":"2.0","result":"`)
+		Flood(w)
+	case m.ID == nil:
+		w.WriteHeader(http.StatusAccepted)
+	default:
+		s.Answer(m, func(o Object) {
+			data, _ := json.Marshal(o)
+			_, _ = fmt.Fprintf(w, frame, data)
+		})
+	}
+}

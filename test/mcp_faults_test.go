@@ -1,0 +1,144 @@
+package test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+)
+
+func TestMCPStartUpFaultsCostOneMessage(t *testing.T) {
+	w := newWorld(t)
+	w.setenv("SECRET", "hunter2-hunter2")
+	elsewhere, elsewhereURL := w.mcpRemote("elsewhere")
+	outside := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/moved" {
+			http.Redirect(out, r, elsewhereURL, http.StatusTemporaryRedirect)
+			return
+		}
+		http.Error(out, "no entry to "+r.URL.String(), http.StatusUnauthorized)
+	}))
+	defer outside.Close()
+	w.config(mcpAllowed + w.mcpTable("good", "banner") + w.mcpTable("newest", "newest") +
+		w.mcpTable("same", "same-cursor") + w.mcpTable("endless", "endless") +
+		w.mcpTable("exits", "exits") + "env = { DB_TOKEN = \"${SECRET}\" }\n" +
+		w.mcpTable("mute", "mute") + "startup_timeout_seconds = 0.2\n" +
+		"[mcp.missing]\ncommand = \"no-such-server --flag\"\n" +
+		fmt.Sprintf("[mcp.locked]\nurl = \"%s/mcp?k=${SECRET}\"\n[mcp.moved]\nurl = \"%[1]s/moved\"\nheaders = { Authorization = \"Bearer ${SECRET}\" }\n", outside.URL))
+	has(t, w.start().mcpCall("good__echo", obj{"a": 1}), `echo got {"a":1}`)
+	has(t, w.mcpCall("newest__echo", nil), "echo got {}")
+	has(t, w.mcpCall("newest__give", obj{"result": obj{"resultType": "input_required", "inputRequests": obj{
+		"q": obj{"method": "elicitation/create", "params": obj{"message": "Sure?", "requestedSchema": obj{"type": "object"}}}}}}), "elicitation", "not support")
+	equal(t, len(w.mcpSaw("newest", "tools/call give")), 1)
+
+	for name, want := range map[string]string{"exits": "exit status 3); it last printed: no database at ****", "mute": "start-up limit of 200ms",
+		"missing": "arguments go in args", "locked": "OAuth is not supported", "moved": "is not followed"} {
+		equal(t, len(w.Popups("MCP server "+name)), 1)
+		has(t, w.WaitPopup("MCP server "+name).Message, want)
+	}
+	for name, want := range map[string]string{"same": "never ends", "endless": "limit of 100 pages"} {
+		status := w.mcpServer(name)
+		equal(t, status.Tools, 1)
+		has(t, strings.Join(status.Warnings, "\n"), want)
+	}
+	w.Until("the retry to fail", func() bool { return w.mcpServer("exits").State == "failed" })
+	has(t, strings.Join(w.mcpServer("good").Log, "\n"), "Welcome!")
+	equal(t, w.mcpSaw("good", "server/discover"), nil)
+	equal(t, len(w.mcpSaw("good", "start")), 1)
+	equal(t, w.mcpSaw("elsewhere", ""), nil)
+	equal(t, elsewhere.Session.Load(), 0)
+	lacks(t, w.Transcript()+w.Log(), "hunter2")
+	w.waitEnded(w.mcpProcesses("mute"))
+}
+
+func TestMCPProcessFaultsFailOneCall(t *testing.T) {
+	w := newWorld(t)
+	w.config(mcpAllowed + w.mcpTable("s") + "tool_timeout_seconds = { hang = 0.2, status = 0.5 }\n")
+	w.start()
+	for i, c := range []struct {
+		before, tool string
+		args         obj
+		want         string
+	}{
+		{tool: "crash", want: "exited (exit status 7); it last printed: out of luck"},
+		{tool: "hang", want: "limit of 200ms"},
+		{tool: "huge", want: "larger than the limit of 16 MiB"},
+		{before: "deaf", tool: "status", args: obj{"text": strings.Repeat("x", 200_000)}, want: "limit of 500ms"},
+	} {
+		if c.before != "" {
+			w.mcpCall("s__"+c.before, nil)
+		}
+		has(t, w.mcpCall("s__"+c.tool, c.args), "error: the MCP server s", c.want, "was not repeated")
+		status := w.mcpServer("s")
+		equal(t, status.State, "failed")
+		has(t, status.Error, c.want)
+		w.waitEnded(w.mcpProcesses("s"))
+		has(t, w.mcpCall("s__echo", nil), "echo got")
+		equal(t, len(w.mcpProcesses("s")), i+2)
+		equal(t, len(w.mcpSaw("s", "tools/call "+c.tool)) <= 1, true)
+	}
+	equal(t, w.Popups("MCP"), nil)
+}
+
+func TestMCPHTTPFaultsFailOneCall(t *testing.T) {
+	each(t, map[string][]string{"json": {"silent"}, "events": {"events"}}, func(t *testing.T, w *world, faults []string) {
+		remote, address := w.mcpRemote("s", faults...)
+		w.setenv("TOKEN", "hunter2-hunter2")
+		w.config(mcpAllowed + fmt.Sprintf("[mcp.s]\nurl = \"%s/?k=${TOKEN}\"\nheaders = { Authorization = \"Bearer ${TOKEN}\" }\ntool_timeout_seconds = { hang = 0.2 }\n", address))
+		w.start()
+		sessions := 1
+		for _, c := range []struct {
+			tool string
+			code int
+			want string
+			ends bool
+		}{
+			{"status", 503, "HTTP 503", false}, {"hang", 0, "limit of 200ms", false}, {"status", 403, "HTTP 403", true},
+			{"crash", 0, "can't be reached", true}, {"huge", 0, "16 MiB", true}, {"give", 0, "HTTP 404", true},
+		} {
+			if c.tool == "give" {
+				remote.Session.Add(1)
+			}
+			calls := len(w.mcpSaw("s", "tools/call"))
+			result := w.mcpCall("s__"+c.tool, obj{"code": c.code})
+			has(t, result, "error: the MCP server s", c.want)
+			lacks(t, result, "hunter2")
+			has(t, w.mcpCall("s__echo", nil), "echo got")
+			if c.ends {
+				sessions++
+			}
+			equal(t, len(w.mcpSaw("s", "POST initialize")), sessions)
+			w.Until("each call to arrive once", func() bool { return c.tool == "hang" || len(w.mcpSaw("s", "tools/call")) == calls+2 })
+		}
+		equal(t, w.mcpSaw("s", "Bearer hunter2-hunter2")[0], w.mcpSaw("s", "")[0])
+	})
+}
+
+func TestMCPAStopCancelsTheCallAndKeepsTheServer(t *testing.T) {
+	w := newWorld(t)
+	w.config(mcpAllowed + w.mcpTable("s"))
+	w.plans(chatCall("mcp__s__hang", obj{}))
+	asked := w.start().begin("go on")
+	w.Until("the call", func() bool { return len(w.mcpSaw("s", "tools/call hang")) == 1 })
+	asked.Cancel()
+	w.Until("the cancellation", func() bool { return len(w.mcpSaw("s", "notifications/cancelled")) == 1 })
+	asked.Wait()
+	has(t, w.mcpCall("s__echo", nil), "echo got")
+	equal(t, len(w.mcpProcesses("s")), 1)
+}
+
+func TestMCPNoProcessOutlivesItsUse(t *testing.T) {
+	each(t, map[string]func(*world){
+		"shutdown": func(w *world) { equal(w.t, w.Quit(), 0) },
+		"killed":   func(w *world) { w.Kill() },
+		"removed":  func(w *world) { w.config("") },
+		"reload":   func(w *world) { w.Run("reload", obj{}).OK() },
+	}, func(t *testing.T, w *world, end func(*world)) {
+		w.config(w.mcpTable("s", "stubborn"))
+		w.start().ask("hello")
+		w.Until("its child", func() bool { return len(w.mcpProcesses("s")) == 2 })
+		end(w)
+		w.waitEnded(w.mcpProcesses("s"))
+	})
+}
