@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -53,6 +52,7 @@ func readRuntime(n node, root string, protocol int, required bool) *Runtime {
 	}
 	o.get("required").boolean() // Plugin.scan took the value; this checks its type
 	rt.Args = readArgs(o.get("args"), root)
+	rt.Command, rt.Args = withInterpreter(rt.Command, rt.Args, runtime.GOOS, onPath)
 	rt.Env = readEnv(o.get("env").object(), root)
 	rt.Priority = readPriority(o.get("priority"))
 	rt.Timeout = readTimeout(o.get("timeoutMillis"))
@@ -106,7 +106,7 @@ func commandLine(n node, root string) string {
 	if strings.Contains(filepath.ToSlash(name), "/") {
 		return program(n, root)
 	}
-	if _, err := exec.LookPath(name); err != nil && name != "" {
+	if found, _ := withInterpreter(name, nil, runtime.GOOS, onPath); name != "" && !onPath(found) {
 		n.warn("%q is not on PATH; arguments go in runtime.args, and a file of the plugin starts with ./", name)
 	}
 	return name
