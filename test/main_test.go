@@ -49,7 +49,7 @@ func build() (err error) {
 		return err
 	}
 	server = program("reasonix-ls")
-	helpers := []string{puppet.RelayPackage, "./tools/demo", "./test/testdata/sdknames", "./test/kit/faultymcp/faulty"}
+	helpers := []string{puppet.RelayPackage, "./tools/demo", "./test/testdata/sdknames", "./test/testdata/conformance", "./test/kit/faultymcp/faulty"}
 	for _, name := range goExamples {
 		helpers = append(helpers, "./examples/"+name)
 	}

@@ -28,7 +28,9 @@ func TestPluginsDocSteps(t *testing.T) {
 	for _, block := range regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$").FindAllStringSubmatch(page, -1) {
 		switch language, label, text := block[1], block[2], block[3]; {
 		case language != "sh":
-			w.write(filepath.Join(dir, label), text)
+			path := filepath.Join(dir, label)
+			must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+			must(t, os.WriteFile(path, []byte(text), 0o600)) // A script stays executable, as in an editor.
 		case label == "second-terminal":
 			stopListener = guideListener(w, dir, text)
 		default:
@@ -40,8 +42,9 @@ func TestPluginsDocSteps(t *testing.T) {
 		}
 	}
 
-	has(t, w.read(filepath.Join(dir, "go.mod")), "replace github.com/reasonix-ls/reasonix-ls => ")
-	has(t, log, "input.receive", "got a prompt of 16 bytes", "replace")
+	lacks(t, w.read(filepath.Join(dir, "..", "terse", "go.mod")), repo)
+	has(t, log, "Ran 2 tests", "Ran 1 test", "ok  \texample.com/terse", "input.receive", "got a prompt", "replace")
+	has(t, w.cli("plugin", "doctor", filepath.Join(dir, "..", "terse")).ok(t), "count-words")
 	topics := []string{"monad", "functor", "monoid"} // by --plugin, attached, and installed
 	requests := w.model.Requests()
 	if len(requests) != len(topics) {
@@ -55,19 +58,21 @@ func TestPluginsDocSteps(t *testing.T) {
 // guideEnvironment gives the shell what the page asks for. Modules come from the
 // cache that building the server filled.
 func guideEnvironment(w *world) {
+	python := filepath.Dir(w.findsInterpreter("python3"))
 	for _, name := range []string{"GOMODCACHE", "GOCACHE", "GOROOT"} {
 		out, err := exec.Command("go", "env", name).Output()
 		must(w.t, err)
 		value := strings.TrimSpace(string(out))
 		w.setenv(name, value)
 		if name == "GOROOT" {
-			w.setenv("PATH", filepath.Dir(server)+":"+filepath.Join(value, "bin")+":"+os.Getenv("PATH"))
+			w.setenv("PATH", filepath.Dir(server)+":"+filepath.Join(value, "bin")+":"+python+":"+os.Getenv("PATH"))
 		}
 	}
 	w.setenv("GOPROXY", "off")
 	w.setenv("GOSUMDB", "off")
 	w.setenv("TEST_TELEMETRY_DIR", os.DevNull) // or go leaves a child that writes to HOME
-	w.setenv("CHECKOUT", repo)
+	w.setenv("CGO_ENABLED", "0")               // With the flags of the other builds, this one shares their cache.
+	w.setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -vet=off")
 }
 
 // guideShell runs script in dir, and returns the folder where it ended.

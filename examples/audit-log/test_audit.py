@@ -43,3 +43,7 @@ class AuditTest(unittest.TestCase):
         self.assertIn("can't be written", self.host.intercept("InferenceRequest", {})["reason"])
         self.path.rmdir()
         self.assertEqual(self.host.intercept("InferenceRequest", {}), {"decision": "continue"})
+
+    def test_reasonix_is_offered_no_point_that_it_lacks(self):
+        self.assertEqual(len(self.host.declaration["subscriptions"]), 2)
+        self.assertNotIn("subscriptions", FakeHost(create(self.path), reasonix=True).declaration)

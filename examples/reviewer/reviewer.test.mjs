@@ -89,3 +89,11 @@ test("a commit message is drafted from the staged files, which are named as sour
   assert.deepEqual(sources, [pathToFileURL(join(folder, "é b.txt")).href]);
   assert.deepEqual(host.sent("host/edit/propose")[0].edits, [{ range: range(0, 0, 0), newText: "Add a line\n" }]);
 });
+
+test("under Reasonix it subscribes to nothing, and a review says what is missing", async (t) => {
+  t.mock.method(console, "error", () => {});
+  const host = await FakeHost.start(create(), { reasonix: true });
+  assert.equal(host.declaration.subscriptions, undefined);
+  assert.match((await host.action("review", { uri })).message, /unsupported: this host lacks the feature "documents"/);
+  assert.deepEqual(host.sent("host/document/read"), []);
+});

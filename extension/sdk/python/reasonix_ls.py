@@ -694,14 +694,14 @@ class Plugin:
 
     def _stream(self, host: _Connection, number: object, params: Json) -> None:
         host.reply(number, lambda: {"accepted": True})
-        echo = {key: params[key] for key in ("streamId", "generation", "epoch") if key in params}
+        echo = _present(**{key: params.get(key) for key in ("streamId", "generation", "epoch")})
         end, cancelled = {"streamId": params["streamId"], "lastSeq": 0}, cancellation()
         try:
             answer = self._handler("model", params["providerRef"])(params["request"])
             for seq, chunk in enumerate(_chunks(answer), params["seqBase"]):
                 if cancelled.is_set():
                     break
-                numbered: Json = {**echo, "seq": seq, "chunk": chunk}
+                numbered = {**echo, "seq": seq, "chunk": chunk}
                 host.send(method="extension/provider/stream/chunk", params=numbered)
                 end["lastSeq"] = seq
         except Exception as error:
