@@ -80,7 +80,7 @@ func sdkTakesLargePayloads(t *testing.T, w *world) {
 func sdkIsCancelled(_ *testing.T, w *world) {
 	pending := w.begin("hang")
 	w.WaitLog("the intercept waits")
-	w.act("sdk", "spell", obj{"uri": w.uri(".env")}) // Another request gets past the one that waits.
+	w.act("sdk", "spell", obj{"uri": w.uri(".env")}).OK() // Another request gets past the one that waits.
 	pending.Cancel()
 	w.WaitLog("the intercept was cancelled")
 	pending.Wait()

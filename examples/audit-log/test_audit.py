@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from audit import create
-from reasonix_ls import FakeHost
+from reasonix_ls import FakeHost, Unsupported
 
 CALL = {"callId": "c1", "purpose": "chat", "model": "acme/big", "outcome": "done", "millis": 12}
 
@@ -44,6 +44,8 @@ class AuditTest(unittest.TestCase):
         self.path.rmdir()
         self.assertEqual(self.host.intercept("InferenceRequest", {}), {"decision": "continue"})
 
-    def test_reasonix_is_offered_no_point_that_it_lacks(self):
+    def test_reasonix_is_offered_and_asked_nothing_that_it_lacks(self):
         self.assertEqual(len(self.host.declaration["subscriptions"]), 2)
-        self.assertNotIn("subscriptions", FakeHost(create(self.path), reasonix=True).declaration)
+        plugin = create(self.path)
+        self.assertNotIn("subscriptions", FakeHost(plugin, reasonix=True).declaration)
+        self.assertRaisesRegex(Unsupported, "lacks the feature", plugin.complete, "hi")
