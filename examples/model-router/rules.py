@@ -56,6 +56,7 @@ def choose(settings: Rules, call: InferenceRequest) -> Rule | None:
 
 def _matches(glob: str, path: str) -> bool:
     """Match a file or a folder above it, from any folder on. A star also crosses folders."""
+    glob, path = glob.casefold(), path.casefold()  # Many file systems ignore case.
     glob = glob.replace("\\", "/").removeprefix("./").replace("**/", "*/").strip("/")
     variants = (glob, f"/{glob}".replace("/*/", "/")[1:])
     return any(fnmatchcase(f"{path}/", f"*/{variant}/*") for variant in variants)

@@ -54,6 +54,7 @@ class RouterTest(unittest.TestCase):
             ("**/a.md", "/a.md", True),
             ("*.md", "/p/a.mdx", False),
             ("/p/payments/*", "/p/payments/a", True),
+            ("payments/**", "/p/Payments/a", True),
             ("payments", "/p/payments/x/a", True),
             ("./payments/", "/p/payments/a", True),
             ("src\\payments\\**", "/c:/p/src/payments/a", True),
