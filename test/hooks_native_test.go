@@ -19,7 +19,8 @@ func TestNativeHooksRunInOrderWithTheirInput(t *testing.T) {
 	w.plans(chatBash("echo one"), chatRead("missing.txt"))
 	w.says("done")
 	id := w.ask("hello").ConversationID
-	equal(t, w.Quit(), 0)
+	w.Run("chat", obj{"new": true, "conversationId": id}).OK()
+	w.Until("the last hooks", func() bool { return strings.Count(w.note("all")+w.note("waiting"), "\n") == 11 })
 
 	failure := w.inputs("all")[6]["error"]
 	has(t, failure.(string), "missing.txt")
@@ -34,7 +35,7 @@ func TestNativeHooksRunInOrderWithTheirInput(t *testing.T) {
 		{"event": "PostToolUseFailure", "toolName": "read_file", "toolArgs": read, "toolResult": failure, "error": failure},
 		{"event": "PostToolUse", "toolName": "read_file", "toolArgs": read, "toolResult": failure, "error": failure},
 		{"event": "Stop", "lastAssistantText": "done", "turn": 1.0},
-		{"event": "SessionEnd", "reason": "other"},
+		{"event": "SessionEnd", "reason": "clear"},
 	}
 	for _, input := range want {
 		input["cwd"], input["sessionId"] = w.root, id
@@ -127,4 +128,15 @@ func TestANativeEntryMayAskForClaudeCodesInput(t *testing.T) {
 	equal(t, w.start().carriesOut(chatBash("ls")), "blocked: no")
 	has(t, w.note("in"), `"tool_name":"Bash"`, `"prompt":""`, `"is_interrupt":false`)
 	equal(t, w.note("dir"), w.hookRoot()+"\n")
+}
+
+func TestHooksHearOfATurnThatFails(t *testing.T) {
+	w := newWorld(t)
+	w.hooked(obj{"Stop": nativeHook(noting("native"))}, obj{"Stop": claudeHook("", noting("claude")), "StopFailure": claudeHook("", noting("claude"))})
+	w.model.Script(mockmodel.Reply{Status: 401, Body: "no entry"})
+	w.start().try("hi").Refused()
+	w.Until("both hooks", func() bool { return strings.HasSuffix(w.note("native"), "\n") && strings.HasSuffix(w.note("claude"), "\n") })
+	has(t, w.note("native"), `"event":"Stop"`, `"error":`)
+	equal(t, len(w.inputs("claude")), 1)
+	equal[any](t, w.inputs("claude")[0]["hook_event_name"], "StopFailure")
 }

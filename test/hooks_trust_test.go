@@ -172,3 +172,13 @@ func TestAnInstallAgreesToTheHooksThatItShowed(t *testing.T) {
 	w.WaitShown("echo added")
 	lacks(t, w.sent(), "added")
 }
+
+func TestAnInstalledClaudePackageRunsItsHooksInTheTerminal(t *testing.T) {
+	w := newWorld(t)
+	w.writeHooks(nil, obj{"SessionStart": claudeHook("startup", "echo from the package"), "Stop": claudeHook("", "echo last words >&2; exit 1")})
+	must(t, os.Remove(filepath.Join(w.hookRoot(), "reasonix-plugin.json")))
+	w.write(filepath.Join(w.hookRoot(), ".claude-plugin", "plugin.json"), `{"name": "hooked"}`)
+	has(t, w.cli("plugin", "install", "--yes", w.hookRoot()).ok(t), "echo from the package", "in the workspace")
+	has(t, w.cli("ask", "hi").stderr, "last words")
+	has(t, w.sent(), "from the package")
+}

@@ -131,6 +131,9 @@ func (d *dialogue) hookStop(ctx context.Context, answer string) (goOn bool) {
 
 // hookFailure tells hooks of a turn that failed or was stopped. Reasonix's Stop hooks run after every turn.
 func (t *turn) hookFailure(ctx context.Context, err error) {
+	if t.events.own == nil { // Its prompt was refused, so it never began.
+		return
+	}
 	e := hook.Event{Name: plugin.EventStopFailure, Error: redact.Known(err.Error()), Interrupted: ctx.Err() != nil}
 	if !e.Interrupted && !blockedByHook(err) {
 		t.startHooks(e)
