@@ -48,7 +48,7 @@ func (w *world) staysLocal(route string, act func()) {
 func TestModelRouterKeepsAFolderLocalByEveryRoute(t *testing.T) {
 	const secret, text = "payments/fees.go", "fee := orchid // BAD\n"
 	w := newWorld(t)
-	w.config("[permissions]\nbash = 'allow'\nwrite = 'allow'")
+	w.config("[permissions]\nbash = 'allow'\nwrite = 'allow'\nallow = ['mcp__*']\n" + w.mcpTable("docs"))
 	rules := w.useRouter(paymentsRule("match"))
 	w.contributor(map[string]string{"agents/helper.md": "---\ndescription: Helps\nmodel: mock/big\n---\nHelp."})
 	other := w.pluginUsing("other", "model")
@@ -76,6 +76,7 @@ func TestModelRouterKeepsAFolderLocalByEveryRoute(t *testing.T) {
 	w.staysLocal("grep", func() { w.carriesOut(chatCall("grep", obj{"pattern": "fee :="})) })
 	w.staysLocal("command", func() { w.carriesOut(chatBash("cat " + secret)) })
 	w.staysLocal("plugin's tool", func() { w.carriesOut(chatCall("ext__other__fetch", obj{})) })
+	w.staysLocal("MCP tool", func() { has(t, w.mcpCall("docs__echo", obj{"text": text}), "echo got") })
 	w.staysLocal("hook", func() { w.ask("HOOK") })
 	w.staysLocal("sub-agent's report", func() {
 		w.plans(chatTask("kit:helper", "Read the fees."), chatRead(secret))

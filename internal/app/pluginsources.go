@@ -41,9 +41,6 @@ func treesOf(p *plugin.Plugin) (trees []sourceTree) {
 	for _, path := range slices.Concat(p.Contributes.Skills, p.Contributes.Agents, p.Contributes.Commands, p.Contributes.Prompts) {
 		trees = append(trees, sourceTree{path, []string{".md"}})
 	}
-	for _, name := range []string{"hooks/hooks.json", ".mcp.json"} {
-		trees = append(trees, sourceTree{filepath.Join(p.Root, name), []string{".json"}})
-	}
 	return trees
 }
 

@@ -18,7 +18,6 @@ func TestOnlyAChangedSourceCountsForAReload(t *testing.T) {
 		{"state/store.py", "one", true},
 		{"state/store.py", "one", false},
 		{"state/store.py", "other", true},
-		{"hooks/hooks.json", "{}", true},
 		{"plugin.log", "started", false},
 		{"state.json", "{}", false},
 		{"logs/audit.jsonl", "{}", false},
