@@ -157,3 +157,11 @@ func TestHooksFollowASubagent(t *testing.T) {
 	has(t, w.note("sub"), `"agent_type":"scout"`, `"last_assistant_message":"nothing here"`)
 	equal(t, len(w.inputs("stop")), 1)
 }
+
+func TestAHookMayNameItsPluginsServerAsClaudeCodeDoes(t *testing.T) {
+	w := newWorld(t)
+	w.hooked(nil, obj{"PreToolUse": claudeHook("mcp__plugin_hooked_docs__.*", noting("in")+"; echo mine >&2; exit 2")})
+	w.write(filepath.Join(w.hookRoot(), "reasonix-plugin.json"), mcpJSON(obj{"name": "hooked", "mcpServers": obj{"docs": w.mcpEntry("docs")}}))
+	equal(t, w.start().mcpCall("docs__echo", nil), "blocked: mine")
+	has(t, w.note("in"), `"tool_name":"mcp__docs__echo"`)
+}

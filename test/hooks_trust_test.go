@@ -138,6 +138,7 @@ func TestAPluginFromTheLastReleaseAsksOnce(t *testing.T) {
 	w.Until("the agreement", func() bool { return w.hookStatuses()[0].State == "ready" })
 	w.ask("by now", following(first))
 	has(t, w.sent(), "from the hook")
+	equal(t, w.onDisk(filepath.Join(w.dir, "notes", "server")), true)
 
 	w.start().ask("remembered")
 	has(t, w.sent(), "from the hook")
