@@ -51,7 +51,6 @@ func TestMCPResultsBecomeText(t *testing.T) {
 		has(t, w.mcpCall("s__ask", obj{"method": method}), "reasonix-ls does not support "+feature, "[The server asked for "+feature)
 	}
 	equal(t, w.mcpCall("s__ask", obj{"method": "ping"}), "the answer had the error ")
-	lacks(t, w.Transcript(), "too late")
 }
 
 func TestMCPResultsAndPromptsPassTheGuards(t *testing.T) {

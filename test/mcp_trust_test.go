@@ -118,11 +118,14 @@ func TestMCPPluginsOfEveryFormBringServers(t *testing.T) {
 	} {
 		w.use(filepath.Dir(w.write(filepath.Join(w.dir, file), mcpJSON(manifest))))
 	}
+	w.write(filepath.Join(w.dir, "claude", ".claude-plugin", "plugin.json"), `{"name":"claude"}`)
+	w.use(filepath.Dir(w.write(filepath.Join(w.dir, "claude", ".mcp.json"), mcpJSON(entry("claude", "${CLAUDE_PLUGIN_ROOT}/b")))))
 	w.write(filepath.Join(w.dir, "legacy", "script.js"), "")
 	must(t, os.Link(program("faulty"), filepath.Join(w.dir, "legacy", exe("own"))))
 	has(t, w.start().mcpCall("legacy__env", nil), "in "+filepath.Join(w.dir, "legacy")+".")
 	has(t, w.mcpCall("v1__env", nil), filepath.Join(w.dir, "v1")+"/a\n[]\nin "+w.root)
 	has(t, w.mcpCall("v2__env", nil), filepath.Join(w.dir, "v2")+"/"+runtime.GOOS, "REASONIX_PLUGIN_NAME=v2")
+	has(t, w.mcpCall("claude__env", nil), filepath.Join(w.dir, "claude")+"/b")
 	has(t, w.mcpServer("bad").Error, "args: must be a list")
 	equal(t, w.mcpServer("v2").Origin, "plugin v2")
 	equal(t, w.mcpQuestions(), nil)

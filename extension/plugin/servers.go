@@ -47,7 +47,7 @@ type MCPServer struct {
 // Target is the command line or the URL, with each word quoted and nothing cut.
 func (s MCPServer) Target() string {
 	words := append([]string{s.Command}, s.Args...)
-	if s.Type == ServerHTTP {
+	if s.Type == ServerHTTP || s.Command == "" {
 		words = []string{s.URL}
 	}
 	return strings.Trim(fmt.Sprintf("%+q", words), "[]")

@@ -54,7 +54,7 @@ func reasonixServers(plugins any) (servers []plugin.MCPServer) {
 	_ = json.Unmarshal(list, &tables) // Anything but tables names no server.
 	for _, table := range tables {
 		name, _ := table["name"].(string)
-		if name != "" && !slices.ContainsFunc(servers, func(s plugin.MCPServer) bool { return s.Name == name }) {
+		if !slices.ContainsFunc(servers, func(s plugin.MCPServer) bool { return s.Name == name }) {
 			server, _ := parseServer(name, table)
 			servers = append(servers, server)
 		}

@@ -24,8 +24,10 @@ import (
 const (
 	// writeLimit is how long a server has to take one message.
 	writeLimit = 10 * time.Second
-	// exitGrace is how long a process has to exit by itself, and its pipes to drain.
+	// exitGrace is how long a process that we are done with has to exit by itself.
 	exitGrace = 500 * time.Millisecond
+	// drainLimit is how far apart a process's exit and the end of its streams may be.
+	drainLimit = 2 * time.Second
 
 	lastPrinted = "; it last printed: "
 )
@@ -62,7 +64,7 @@ func startProcess(l *link, how launch) (carrier, error) {
 	}()
 	go func() { // A descendant may keep stdout open.
 		<-p.tree.Exited()
-		within(exitGrace, l.ctx.Done())
+		within(drainLimit, l.ctx.Done())
 		p.lost()
 	}()
 	return p, nil
@@ -103,11 +105,11 @@ func (p *process) lost() {
 	if !p.link.alive() {
 		return
 	}
-	within(exitGrace, p.tree.Exited())
+	within(drainLimit, p.tree.Exited())
 	what := "closed its standard input or output"
 	select {
 	case <-p.tree.Exited():
-		within(exitGrace, p.logged)
+		within(drainLimit, p.logged)
 		status, _ := p.tree.Status()
 		what = "exited (" + status + ")"
 	default:

@@ -98,6 +98,7 @@ func (s *Server) call(m Message, send func(Object)) {
 	_ = json.Unmarshal(m.Params.Arguments, &args)
 	switch m.Params.Name {
 	case "hang":
+		send(Notice("progress", Object{"progressToken": m.Params.Meta.Token, "progress": 1, "total": 2, "message": "waiting"}))
 	case "give":
 		send(Reply(m, args.Result))
 	case "env":
