@@ -36,14 +36,11 @@ func use[R any](ctx context.Context, s *server, name string, send func(context.C
 // needsInput is the error of a result that, in the newest revision, asks the client for more.
 func needsInput(l *link, requests sdk.InputRequestMap) error {
 	for _, asked := range requests {
-		switch asked.(type) {
-		case *sdk.ElicitParams:
-			l.refuse("elicitation")
-		case *sdk.ListRootsParams:
-			l.refuse("roots")
-		default:
-			l.refuse("sampling")
+		feature := "sampling or roots"
+		if _, ok := asked.(*sdk.ElicitParams); ok {
+			feature = "elicitation"
 		}
+		l.refuse(feature)
 	}
 	if refused := l.refused.Swap(nil); refused != nil {
 		return unanswered(*refused)

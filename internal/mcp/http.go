@@ -58,10 +58,10 @@ type statusError struct {
 
 func (e *statusError) Error() string {
 	text := fmt.Sprintf("answered HTTP %d %s", e.code, http.StatusText(e.code))
-	switch {
-	case e.code == http.StatusUnauthorized:
+	switch e.code {
+	case http.StatusUnauthorized:
 		text += "; OAuth is not supported, so put a valid token in its headers"
-	case e.code == http.StatusMethodNotAllowed:
+	case http.StatusMethodNotAllowed:
 		text += "; its url must be that of streamable HTTP, since the older SSE transport is not supported"
 	}
 	if e.detail != "" {
