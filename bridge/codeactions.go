@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -42,20 +43,24 @@ func (c codeActions) list(p codeActionParams) (job[[]protocol.CodeAction], error
 	}
 	c.noteDiagnostics(doc, p.Context.V.Diagnostics.V)
 	menu := c.presenter.Menu(doc.URI, p.Context.V.TriggerKind == protocol.CodeActionTriggerKindAutomatic)
-	actions := slices.Concat(menu.First, c.quickFixes(doc, p.Range), c.selectionActions(doc, p.Range, p.Context.V.Diagnostics.V, menu.Short))
+	actions := append(c.quickFixes(doc, p.Range), c.selectionActions(doc, p.Range, p.Context.V.Diagnostics.V, menu.Short)...)
 	if !menu.Short {
 		actions = append(actions, c.completionActions(doc, p.Range)...)
 		for _, job := range c.app.Agent.Jobs.Running() {
 			menu.Last = append(menu.Last, client.Run("Stop "+job.ID+": "+job.Command, wire.CmdJobs, wire.JobsArgs{Do: wire.JobsStop, JobID: job.ID}))
 		}
 	}
-	list := toCodeActions(slices.Concat(actions, c.pluginActions(doc, p.Range, menu.Short), menu.Last), p.Context.V.Only)
-	if c.client.SortsActions { // Kinds would put Accept and Allow below the rewrites.
-		for i := range list {
-			list[i].Kind, list[i].Diagnostics = nil, nil
+	actions = slices.Concat(actions, c.pluginActions(doc, p.Range, menu.Short), menu.Last)
+	nextEdit := nextEdits{c.session}.actions(doc, p.Range.Start)
+	return func(ctx context.Context) ([]protocol.CodeAction, error) {
+		list := toCodeActions(slices.Concat(menu.First, nextEdit(ctx), actions), p.Context.V.Only)
+		if c.client.SortsActions { // Kinds would put Accept and Allow below the rewrites.
+			for i := range list {
+				list[i].Kind, list[i].Diagnostics = nil, nil
+			}
 		}
-	}
-	return ready(list), nil
+		return list, nil
+	}, nil
 }
 
 func (c codeActions) isOneCharacter(doc *workspace.Document, r workspace.Range) bool {

@@ -33,6 +33,7 @@ func newCommands(s session) *commands {
 	handle(c, wire.CmdChanges, c.changes)
 	handle(c, wire.CmdUndo, c.undo)
 	handle(c, wire.CmdComplete, c.complete)
+	handle(c, wire.CmdNextEdit, nextEdits{s}.run)
 	handle(c, wire.CmdNextEditAccepted, nextEdits{s}.accepted)
 	handle(c, wire.CmdAction, c.action)
 	handle(c, wire.CmdQuickFix, c.quickFix)

@@ -128,6 +128,7 @@ func (p initializeParams) traits() client.Traits {
 		DocumentChanges: edit.DocumentChanges || len(edit.FileOperations.V) > 0 || c.Experimental.V.Reasonix == true,
 		FileOperations:  edit.FileOperations.V,
 
+		DrawsNextEdits:        c.Experimental.V.Reasonix == true,
 		BlocksOnCommands:      p.isEglot(),
 		DialogsTakeKeys:       p.isEglot(),
 		CRIsText:              helix || p.ClientInfo.V.Name == "Neovim",

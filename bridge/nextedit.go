@@ -2,10 +2,15 @@ package bridge
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"strings"
 
 	"go.lsp.dev/protocol"
 
+	"github.com/reasonix-ls/reasonix-ls/bridge/client"
 	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
+	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/nextedit"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -39,4 +44,51 @@ func (n nextEdits) rejected(p wire.LastNextEdit) { n.app.NextEdits.Reject(p.URI)
 func (n nextEdits) accepted(args wire.LastNextEdit) (job[wire.Null], error) {
 	n.app.NextEdits.Accepted(args.URI)
 	return ready(wire.Null(nil)), nil
+}
+
+// actions returns the job that lists the code actions for a next edit.
+func (n nextEdits) actions(doc *workspace.Document, at workspace.Position) func(context.Context) []client.Action {
+	attempt := n.app.NextEdits.Look(nextedit.Request{Doc: doc, Offset: doc.Offset(at, n.client.Encoding)})
+	args := wire.NextEditArgs{URI: doc.URI, Position: wire.Position(at)}
+	return func(ctx context.Context) []client.Action {
+		if n.client.DrawsNextEdits {
+			return nil
+		}
+		if c := attempt.Repeated(ctx); c != nil {
+			args.Version = &doc.Version
+			return []client.Action{client.Run(nextEditTitle(doc, *c), wire.CmdNextEdit, args)}
+		}
+		if cfg, _ := n.app.Config.Current(); attempt.HasEdits() && cfg.NextEdit.Trigger != config.TriggerOff {
+			return []client.Action{client.Run("Predict the next edit", wire.CmdNextEdit, args)}
+		}
+		return nil
+	}
+}
+
+// nextEditTitle shows the line as c leaves it, since that may be out of view.
+func nextEditTitle(doc *workspace.Document, c workspace.Change) string {
+	line := doc.LineAt(c.Start)
+	what := doc.Text.With([]workspace.Change{c}).Lines(line, line+1)
+	switch growth := strings.Count(workspace.LF(c.New), "\n") - strings.Count(workspace.LF(c.Old), "\n"); {
+	case growth < 0:
+		what = "delete " + strings.TrimSpace(c.Old)
+	case growth > 0:
+		what = "add " + strings.TrimSpace(c.New)
+	}
+	return fmt.Sprintf("Next edit, line %d: %s", line+1, strings.TrimSpace(what))
+}
+
+func (n nextEdits) run(args wire.NextEditArgs) (job[wire.Null], error) {
+	doc := n.app.Workspace.Document(args.URI)
+	if doc == nil {
+		return nil, client.InvalidParams("give the uri of an open document, and a position")
+	}
+	if args.Version != nil && *args.Version != doc.Version {
+		return nil, errors.New("the file has changed since that edit was offered; ask for it again")
+	}
+	op, err := n.app.NextEdit(nextedit.Request{Doc: doc, Offset: doc.Offset(workspace.Position(args.Position), n.client.Encoding), Invoked: true}, args.Version != nil)
+	if err != nil {
+		return nil, err
+	}
+	return started(op, wire.Null(nil)), nil
 }

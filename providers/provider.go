@@ -56,6 +56,7 @@ type Call struct {
 
 	// The rest is optional. The functions are called on the goroutine of emit.
 
+	Form   Form
 	Memory *adapt.Memory // what has been learned of the model
 	// OnLoss is told of a capability that the model turns out to lack, once for each
 	// Memory, as the rest of a sentence that starts with the model's name.
@@ -65,6 +66,22 @@ type Call struct {
 	// OnCacheWrite is told how many of the prompt's tokens were written to the cache.
 	OnCacheWrite func(tokens int)
 }
+
+// Form says how a completion's messages become a prompt.
+type Form struct {
+	Layout Layout
+	Stops  []string // that end the answer to a [Raw] prompt
+}
+
+// Layout is a kind of prompt.
+type Layout int
+
+// The values of [Layout].
+const (
+	Gap       Layout = iota // a prefix and a suffix, with a gap to fill
+	AsWritten               // a chat
+	Raw                     // text to continue, with no chat template
+)
 
 // Retry is a pause before a call is tried again.
 type Retry struct {

@@ -47,6 +47,8 @@ type Traits struct {
 	BlockCursor bool
 	// SortsActions: code actions are sorted by kind, whatever their order.
 	SortsActions bool
+	// DrawsNextEdits: a next edit is shown in the text, and needs no code action.
+	DrawsNextEdits bool
 	// BlocksOnCommands: no change of a buffer is reported until the running command has answered.
 	BlocksOnCommands bool
 	// DialogsTakeKeys: a message request takes Enter from a user who is typing, and

@@ -50,3 +50,10 @@ type InlineEditCommand struct {
 type LastNextEdit struct {
 	URI uri.URI `json:"uri"`
 }
+
+// NextEditArgs makes the next edit, in an editor that can't draw it.
+type NextEditArgs struct {
+	URI      uri.URI  `json:"uri"`
+	Position Position `json:"position"`
+	Version  *int32   `json:"version,omitzero"` // at which a code action showed the repeated change
+}

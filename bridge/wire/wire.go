@@ -50,6 +50,7 @@ const (
 
 // The commands of next-edit prediction.
 const (
+	CmdNextEdit         Command[NextEditArgs, Null] = "reasonix-ls.nextEdit"
 	CmdNextEditAccepted Command[LastNextEdit, Null] = "reasonix-ls.nextEditAccepted"
 )
 

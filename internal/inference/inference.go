@@ -49,6 +49,8 @@ type Call struct {
 	ConversationID string
 	// Plugin is set for a plugin's own call, which skips that plugin's intercepts.
 	Plugin string
+	// Form is the kind of prompt of a completion.
+	Form providers.Form
 	// Routed, if set, is told which model will answer, and may refuse the call.
 	Routed func(*Model) error
 	// Approve, if set, sees the request after the hooks. It may refuse it, or

@@ -14,7 +14,7 @@ func (s *Service) stream(ctx context.Context, model *Model, call Call, request e
 	defer hangUp()
 	answer := &assembly{holding: call.TextCalls && len(request.Tools) > 0, show: call.OnChunk}
 	err := model.provider.Stream(ctx, providers.Call{
-		Model: model.name, Purpose: call.Purpose, Request: request, Memory: &model.learned.memory, OnRetry: call.OnRetry,
+		Model: model.name, Purpose: call.Purpose, Request: request, Form: call.Form, Memory: &model.learned.memory, OnRetry: call.OnRetry,
 		OnLoss:       func(loss string) { s.Warn(model.Ref + " " + loss) },
 		OnCacheWrite: func(tokens int) { answer.cacheWrites = tokens },
 	}, func(chunk extension.Chunk) {

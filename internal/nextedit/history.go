@@ -1,6 +1,8 @@
 package nextedit
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -18,20 +20,27 @@ type history struct {
 	mu    sync.Mutex
 	clock uint64
 	files []*tracked // the latest last
+
+	askedIn    uri.URI // by the latest request
+	endRequest context.CancelFunc
 }
 
 type tracked struct {
 	recent.File
-	doc      *workspace.Document // the newest, which File describes
-	judgedBy *config.Config      // the settings that excluded is for
-	excluded bool
+	doc       *workspace.Document // the newest, which File describes
+	judgedBy  *config.Config      // the settings that excluded is for
+	excluded  bool
+	predicted prediction // for doc
+	judged    *judged
 }
 
 // snapshot is a document at one moment, with what led to it.
 type snapshot struct {
-	doc      *workspace.Document
-	edits    []recent.Edit
-	rejected []workspace.Change
+	doc       *workspace.Document
+	edits     []recent.Edit
+	rejected  []workspace.Change
+	predicted prediction
+	judged    *judged
 }
 
 // Changed takes in a change that the editor made to a document. It is called in
@@ -45,9 +54,10 @@ func (e *Engine) Changed(before, after *workspace.Document) {
 	if t.judgedBy != cfg {
 		t.judgedBy, t.excluded = cfg, e.Workspace.IsExcluded(after.URI)
 	}
-	t.doc = after
+	t.doc, t.predicted = after, prediction{}
+	h.outdate(after.URI)
 	if t.excluded || before.OutOfSync || !cfg.NextEdit.Repeat && cfg.NextEdit.Trigger == config.TriggerOff {
-		t.File = recent.File{}
+		t.File, t.judged = recent.File{}, &judged{}
 		return
 	}
 	h.clock++
@@ -58,7 +68,7 @@ func (e *Engine) Changed(before, after *workspace.Document) {
 func (h *history) touch(doc *workspace.Document) *tracked {
 	t := h.find(doc.URI)
 	if t == nil || t.doc != doc {
-		t = &tracked{doc: doc}
+		t = &tracked{doc: doc, judged: &judged{}}
 	}
 	if len(h.files) == 0 || h.files[len(h.files)-1] != t {
 		h.remove(doc.URI)
@@ -85,6 +95,47 @@ func (e *Engine) Forget(u uri.URI) {
 	e.history.mu.Lock()
 	defer e.history.mu.Unlock()
 	e.history.remove(u)
+	e.history.outdate(u)
+	e.repeats.Forget()
+}
+
+// check reports why no model may see a document, and then forgets its edits.
+func (e *Engine) check(ctx context.Context, u uri.URI) error {
+	err := e.Workspace.Check(ctx, u, workspace.ByUser)
+	if _, withheld := errors.AsType[*workspace.Withheld](err); withheld {
+		e.history.mu.Lock()
+		defer e.history.mu.Unlock()
+		e.history.remove(u)
+		e.repeats.Forget()
+		return nothing(err.Error())
+	}
+	return err
+}
+
+// supersede ends the latest request, and returns the context of a new one.
+func (h *history) supersede(in uri.URI) (wanted context.Context) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.outdate(h.askedIn)
+	h.askedIn = in
+	wanted, h.endRequest = context.WithCancel(context.Background())
+	return wanted
+}
+
+// outdate ends the latest request if it is about that document.
+func (h *history) outdate(u uri.URI) {
+	if h.askedIn == u && h.endRequest != nil {
+		h.endRequest()
+	}
+}
+
+// remember keeps a model's answer for as long as doc is unchanged.
+func (h *history) remember(doc *workspace.Document, p prediction) {
+	h.update(doc.URI, func(t *tracked) {
+		if t.doc == doc {
+			t.predicted = p
+		}
+	})
 }
 
 // Reject withdraws the last offer in a document for good.
@@ -103,15 +154,13 @@ func (h *history) update(u uri.URI, change func(*tracked)) {
 	}
 }
 
-// offer notes c as the last offer in doc. It fails if doc has been changed or closed since.
-func (e *Engine) offer(doc *workspace.Document, c workspace.Change) bool {
+// offer notes c as the last offer in doc, unless that has been changed or closed since.
+func (e *Engine) offer(doc *workspace.Document, c workspace.Change) {
 	e.history.mu.Lock()
 	defer e.history.mu.Unlock()
-	if e.Workspace.Document(doc.URI) != doc {
-		return false
+	if e.Workspace.Document(doc.URI) == doc {
+		e.history.touch(doc).Offer(c)
 	}
-	e.history.touch(doc).Offer(c)
-	return true
 }
 
 // snapshots returns that of doc, and those of the other documents that have edits.
@@ -120,7 +169,7 @@ func (h *history) snapshots(doc *workspace.Document) (here snapshot, others []sn
 	defer h.mu.Unlock()
 	here.doc = doc
 	for _, t := range h.files {
-		s := snapshot{t.doc, t.Edits(t.doc.Text), t.Rejected()}
+		s := snapshot{t.doc, t.Edits(t.doc.Text), t.Rejected(), t.predicted, t.judged}
 		if t.doc == doc {
 			here = s
 		} else if t.doc.URI != doc.URI && len(s.edits) > 0 {

@@ -28,9 +28,16 @@ type filler struct {
 	template *template // nil when the server takes the suffix apart
 }
 
-// fillerOf returns nil for a spec whose completions go to the chat endpoint.
-func fillerOf(spec providers.Spec, chat url.URL) *filler {
-	format := spec.FillFormat()
+// rawFormat names the endpoint of a spec that takes a prompt as it is.
+func rawFormat(spec providers.Spec) string {
+	if format := spec.FillFormat(); format == "ollama" || format == "deepseek" {
+		return format
+	}
+	return "completions"
+}
+
+// fillerOf returns nil for no format, with which completions go to the chat endpoint.
+func fillerOf(spec providers.Spec, format string, chat url.URL) *filler {
 	if format == "" {
 		return nil
 	}
@@ -62,21 +69,22 @@ func fillPath(format, base string) string {
 	return without() + "/completions"
 }
 
-func (p *provider) fill(ctx context.Context, call providers.Call, emit func(extension.Chunk)) error {
-	endpoint, name := p.Endpoint, p.filler.format
-	endpoint.URL = p.filler.url
+func (p *provider) fill(ctx context.Context, f *filler, call providers.Call, emit func(extension.Chunk)) error {
+	endpoint, name := p.Endpoint, f.format
+	endpoint.URL = f.url
+	encode := func(call providers.Call, changes adapt.Changes) object { return p.fillBody(f, call, changes) }
 	decode := func(a *httpcall.Answer) httpcall.Decoder {
 		if name == "ollama" || name == "llamacpp" {
 			return &nativeDecoder{Answer: a}
 		}
 		return &decoder{Answer: a, verbatim: true}
 	}
-	return endpoint.Post(ctx, httpcall.Format{Encode: p.fillBody, Decode: decode, Fills: true, Lines: name == "ollama"}, call, emit)
+	return endpoint.Post(ctx, httpcall.Format{Encode: encode, Decode: decode, Fills: true, Lines: name == "ollama"}, call, emit)
 }
 
 // fillBody lets extra_body add members, but not change the prompt or its limit.
-func (p *provider) fillBody(call providers.Call, changes adapt.Changes) object {
-	f, gap := p.filler, shape.GapOf(call.Request.Messages)
+func (p *provider) fillBody(f *filler, call providers.Call, changes adapt.Changes) object {
+	gap := shape.GapOf(call.Request.Messages)
 	limit := cmp.Or(max(call.Request.MaxTokens, 0), defaultFillLimit)
 	if most := p.Spec.MaxOutputTokens; most > 0 {
 		limit = min(limit, most)
@@ -111,6 +119,13 @@ func (p *provider) fillBody(call providers.Call, changes adapt.Changes) object {
 			f.template.apply(body, &gap)
 		}
 	}
+	if call.Form.Layout == providers.Raw {
+		delete(body, "suffix")
+		body["prompt"], sampling["stop"] = rawPrompt(call.Request.Messages), call.Form.Stops
+		if f.format == "ollama" {
+			body["raw"] = true
+		}
+	}
 	if changes.Has(adapt.NoTemperature) {
 		return body
 	}
@@ -120,6 +135,14 @@ func (p *provider) fillBody(call providers.Call, changes adapt.Changes) object {
 		sampling["temperature"] = 0 // servers default to about 1, which suits prose
 	}
 	return body
+}
+
+func rawPrompt(messages []extension.Message) string {
+	contents := make([]string, len(messages))
+	for i, m := range messages {
+		contents[i] = m.Content
+	}
+	return strings.Join(contents, "\n")
 }
 
 type extraFile struct {

@@ -23,6 +23,7 @@ type provider struct {
 	httpcall.Endpoint
 	dialect dialect
 	filler  *filler // nil when completions use a chat prompt
+	raw     *filler // for a prompt to continue
 }
 
 // New is the [providers.Factory] for kind "openai".
@@ -35,7 +36,7 @@ func New(spec providers.Spec, key providers.KeyFunc) (providers.Provider, error)
 	if err := spec.CheckFIM(); err != nil {
 		return nil, fmt.Errorf("the fim of provider %q: %w", spec.Name, err)
 	}
-	p := &provider{dialect: dialectOf(spec), filler: fillerOf(spec, *u)}
+	p := &provider{dialect: dialectOf(spec), filler: fillerOf(spec, spec.FillFormat(), *u), raw: fillerOf(spec, rawFormat(spec), *u)}
 	base := strings.TrimSuffix(strings.TrimRight(u.Path, "/"), chatPath)
 	if p.dialect == deepSeek {
 		base = strings.TrimSuffix(base, "/beta")
@@ -46,8 +47,11 @@ func New(spec providers.Spec, key providers.KeyFunc) (providers.Provider, error)
 }
 
 func (p *provider) Stream(ctx context.Context, call providers.Call, emit func(extension.Chunk)) error {
-	if p.filler != nil && call.Purpose == extension.PurposeCompletion {
-		return p.fill(ctx, call, emit)
+	if call.Form.Layout == providers.Raw {
+		return p.fill(ctx, p.raw, call, emit)
+	}
+	if p.filler != nil && call.Purpose == extension.PurposeCompletion && call.Form.Layout == providers.Gap {
+		return p.fill(ctx, p.filler, call, emit)
 	}
 	decode := func(a *httpcall.Answer) httpcall.Decoder {
 		return &decoder{Answer: a, signer: seal.By(p.Spec, call.Model)}

@@ -27,6 +27,7 @@ var benchmarks = []benchmark{
 	{"completion", "an invoked completion in a 10,000-line file, against its HTTP request sent directly", completionOverhead},
 	{"size", "a keystroke and a completion in a 1 MB file, against the same in a 100 KB file", fileSize},
 	{"replay", "typing " + replayed + " with a model that knows how it goes on", replay},
+	{"nextedit", "the offer of a repeated change in a 10,000-line file", nextEdit},
 	{"chat", "turn 1,000 of a conversation, against turn 10", longConversation},
 	{"scaling", "ten times the input, against the input", scaling},
 	{"grep", "a turn that searches Go's own source tree, against ripgrep", grepVersusRipgrep},

@@ -469,6 +469,14 @@ export interface LastNextEdit {
   uri: string;
 }
 
+/** NextEditArgs makes the next edit, in an editor that can't draw it. */
+export interface NextEditArgs {
+  uri: string;
+  position: Position;
+  /** at which a code action showed the repeated change */
+  version?: number;
+}
+
 /** PermissionsAction is what the permissions command does. */
 export type PermissionsAction = "list" | "forget";
 
@@ -976,6 +984,7 @@ export interface Commands {
   completion: [CompletionArgs, Completion];
   complete: [CompleteArgs, null];
   lastRequest: [NoArgs, LastRequestResult];
+  nextEdit: [NextEditArgs, null];
   nextEditAccepted: [LastNextEdit, null];
 }
 

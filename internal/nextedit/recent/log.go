@@ -12,16 +12,18 @@ import (
 )
 
 const (
-	maxEdits     = 32       // the oldest gives way
-	maxEditBytes = 16 << 10 // on each side; a larger edit empties the log
+	maxEdits       = 32       // the oldest gives way
+	maxEditBytes   = 16 << 10 // on each side; a larger edit empties the log
+	maxAroundBytes = 256
 )
 
 // Edit is whole lines before and after some keystrokes. Its Start is an offset in
 // the text that the edits before it had left.
 type Edit struct {
 	workspace.Change
-	Time uint64 // of its last keystroke, by the clock given to [Log.Record]
-	Now  int    // where it starts in the present text
+	Above, Below string // the lines around it, or as much of them as is near
+	Time         uint64 // of its last keystroke, by the clock given to [Log.Record]
+	Now          int    // where it starts in the present text
 }
 
 // Log holds one document's latest edits. Taking them back, the last first, gives
@@ -114,7 +116,10 @@ func (l *Log) finish(text workspace.Text, over func(typing) bool) {
 		if !over(t) {
 			growth, kept = growth+t.end-t.start-len(t.old), append(kept, t)
 		} else if next := text.Slice(t.start, t.end); next != t.old {
-			l.done = append(l.done, Edit{Change: workspace.Change{Start: t.start - growth, Old: t.old, New: strings.Clone(next)}, Time: t.time})
+			above := text.Slice(max(t.start-maxAroundBytes, text.LineStart(text.LineAt(t.start)-1)), t.start)
+			below := text.Slice(t.end, min(t.end+maxAroundBytes, text.LineStart(text.LineAt(t.end)+1)))
+			l.done = append(l.done, Edit{Change: workspace.Change{Start: t.start - growth, Old: t.old, New: strings.Clone(next)},
+				Above: strings.Clone(above), Below: strings.Clone(below), Time: t.time})
 		}
 	}
 	l.open, l.done = kept, slices.Delete(l.done, 0, max(0, len(l.done)-maxEdits))

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
 func inWord(r rune) bool {
@@ -15,9 +17,9 @@ func isSpace(r rune) bool { return r == ' ' || r == '\t' }
 func inOperator(r rune) bool { return strings.ContainsRune("=<>!+-&|", r) }
 
 // joined reports whether two characters in a row belong to one token: a word, an
-// operator or a run of spaces. Any other character is a token by itself.
+// operator, a run of spaces or a line ending. Any other character is a token by itself.
 func joined(a, b rune) bool {
-	return inWord(a) && inWord(b) || isSpace(a) && isSpace(b) || inOperator(a) && inOperator(b)
+	return inWord(a) && inWord(b) || isSpace(a) && isSpace(b) || inOperator(a) && inOperator(b) || a == '\r' && b == '\n'
 }
 
 // insideToken reports whether an offset in text splits a token or a character.
@@ -63,4 +65,12 @@ func sharedEnd(a, b string) (n int) {
 		n--
 	}
 	return n
+}
+
+// Narrow drops the whole tokens that the two sides of c share at their ends.
+func Narrow(c workspace.Change) workspace.Change {
+	head := sharedStart(c.Old, c.New)
+	old, next := c.Old[head:], c.New[head:]
+	tail := sharedEnd(old, next)
+	return workspace.Change{Start: c.Start + head, Old: strings.Clone(old[:len(old)-tail]), New: strings.Clone(next[:len(next)-tail])}
 }

@@ -33,6 +33,9 @@ type Format struct {
 // Post makes one model call in a format, as [providers.Provider] describes.
 // A request that is refused for an optional part is changed and sent again.
 func (e *Endpoint) Post(ctx context.Context, format Format, call providers.Call, emit func(extension.Chunk)) error {
+	if call.Form.Layout == providers.Raw && !format.Fills {
+		return fmt.Errorf("provider %q takes no raw prompt, which needs the kind \"openai\"", e.Spec.Name)
+	}
 	post, err := e.call(ctx)
 	if err != nil {
 		return err

@@ -58,11 +58,11 @@ func (g *Gap) Lead(parts []string, label func(path string) string) []string {
 	return parts
 }
 
-// AsChat returns the request to send to a chat model: for a completion, a prompt
-// to fill a hole, and otherwise the call's own.
+// AsChat returns the request to send to a chat model: for a gap, a prompt
+// to fill it, and otherwise the call's own.
 func AsChat(call providers.Call) extension.Request {
 	request := call.Request
-	if call.Purpose != extension.PurposeCompletion {
+	if call.Purpose != extension.PurposeCompletion || call.Form.Layout != providers.Gap {
 		return request
 	}
 	var rules string

@@ -357,6 +357,12 @@
 ---@class reasonix.wire.LastNextEdit
 ---@field uri string
 
+--- NextEditArgs makes the next edit, in an editor that can't draw it.
+---@class reasonix.wire.NextEditArgs
+---@field uri string
+---@field position reasonix.wire.Position
+---@field version? integer # at which a code action showed the repeated change
+
 --- PermissionsAction is what the permissions command does.
 ---@alias reasonix.wire.PermissionsAction "list" | "forget"
 

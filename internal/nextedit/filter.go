@@ -1,0 +1,145 @@
+package nextedit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/nextedit/recent"
+	"github.com/reasonix-ls/reasonix-ls/internal/nextedit/repeat"
+	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
+)
+
+const (
+	errNoChange nothing = "the model expects no change here"
+	errCutOff   nothing = "the model's answer was cut off"
+	errNoRegion nothing = "the model did not answer with the lines at the cursor"
+	errMasked   nothing = "the model's edit touches text that a guard hides"
+	errUndoes   nothing = "the model only takes back your last edit"
+)
+
+// changeTo returns the change to the file that a rewritten region stands for,
+// unless it is of a kind that nobody wants. edits are the file's recent ones.
+func (s *scene) changeTo(rewritten string, edits []recent.Edit) (*workspace.Change, error) {
+	shown := workspace.SplitLines(endLine(s.region.Shown))
+	answer := workspace.SplitLines(endLine(rewritten))
+	hunks := s.withoutNoise(shown, answer, workspace.DiffLines(shown, answer))
+	if len(hunks) == 0 {
+		return nil, errNoChange
+	}
+	first, last := hunks[0], hunks[len(hunks)-1]
+	if written(shown) > 1 && !keepsALine(shown, answer) && len(answer) != len(shown) {
+		return nil, errNoRegion
+	}
+	if first.Start == 0 && leavesOut(first) && s.line >= first.End || written(shown[last.End:]) == 0 && leavesOut(last) {
+		return nil, errCutOff
+	}
+	old, next := strings.Join(shown[first.Start:last.End], ""), strings.Join(answer[first.ReplStart:last.ReplEnd], "")
+	c, clear := s.inFile(first.Start, old, next)
+	if !clear || len(s.masks.Added(old, next))+len(s.region.Masks.Added(old, next)) > 0 {
+		return nil, errMasked
+	}
+	if len(edits) > 0 && undoes(c, edits[len(edits)-1]) {
+		return nil, errUndoes
+	}
+	return new(repeat.Narrow(c)), nil
+}
+
+// withoutNoise drops, from each end of hunks, those that change only white space
+// or copy the lines beyond the region.
+func (s *scene) withoutNoise(shown, answer []string, hunks []workspace.Hunk) []workspace.Hunk {
+	if squeezed(shown...) == squeezed(answer...) {
+		return nil
+	}
+	span := s.region.Span
+	noise := func(h workspace.Hunk) bool {
+		added, lines := squeezed(answer[h.ReplStart:h.ReplEnd]...), h.ReplEnd-h.ReplStart
+		return added == squeezed(shown[h.Start:h.End]...) ||
+			h.End == 0 && added == squeezed(s.region.Lines(span.First-lines, span.First)) ||
+			h.Start == len(shown) && added == squeezed(s.region.Lines(span.End, span.End+lines))
+	}
+	for len(hunks) > 0 && noise(hunks[0]) {
+		hunks = hunks[1:]
+	}
+	for len(hunks) > 0 && noise(hunks[len(hunks)-1]) {
+		hunks = hunks[:len(hunks)-1]
+	}
+	return hunks
+}
+
+func squeezed(lines ...string) string {
+	return strings.Join(strings.Fields(strings.Join(lines, "")), "")
+}
+
+// written counts the lines that are not blank.
+func written(lines []string) (count int) {
+	for _, line := range lines {
+		count += min(1, len(strings.TrimSpace(line)))
+	}
+	return count
+}
+
+func keepsALine(shown, answer []string) bool {
+	return slices.ContainsFunc(answer, func(line string) bool { return strings.TrimSpace(line) != "" && slices.Contains(shown, line) })
+}
+
+// leavesOut reports whether a hunk has fewer lines than before. At an end of the
+// region, that is more likely a model that stopped early than a deletion.
+func leavesOut(h workspace.Hunk) bool { return h.ReplEnd-h.ReplStart < h.End-h.Start }
+
+// inFile returns the change of whole lines that starts at a line of the shown
+// region, and whether the guards left all of them alone.
+func (s *scene) inFile(line int, old, next string) (c workspace.Change, clear bool) {
+	r := s.region
+	c.Start = r.LineStart(r.Span.End)
+	for _, segment := range r.Segments() {
+		lines := len(workspace.SplitLines(segment.Shown))
+		if line < lines {
+			c.Start = segment.Start
+			break
+		}
+		line -= lines
+	}
+	first := r.LineAt(c.Start)
+	c.Old = r.Slice(c.Start, r.LineStart(first+strings.Count(old, "\n")))
+	if line > 0 || endLine(workspace.LF(c.Old)) != old {
+		return c, false
+	}
+	if end := c.Start + len(c.Old); end == r.Len() && end > 0 && !workspace.EndsLine(r.Slice(end-1, end)) {
+		next = strings.TrimSuffix(next, "\n") // The file's last line keeps its lack of an ending.
+		if old == "" {
+			next = "\n" + next
+		}
+	}
+	c.New = workspace.WithEndings(next, r.LineEnding())
+	return c, true
+}
+
+// undoes reports whether c, a change of whole lines, brings back a line that the
+// edit removed, or only removes lines that it added.
+func undoes(c workspace.Change, e recent.Edit) bool {
+	if c.Start > e.Now+len(e.New) || c.Start+len(c.Old) < e.Now {
+		return false
+	}
+	among := func(lines []string) func(string) bool {
+		return func(line string) bool { return slices.Contains(lines, line) }
+	}
+	added, removed := linesOnlyIn(c.New, c.Old), linesOnlyIn(c.Old, c.New)
+	return slices.ContainsFunc(added, among(linesOnlyIn(e.Old, e.New))) ||
+		len(added) == 0 && slices.ContainsFunc(removed, among(linesOnlyIn(e.New, e.Old)))
+}
+
+// linesOnlyIn lists the lines that text has more often than other, without their white space.
+func linesOnlyIn(text, other string) (lines []string) {
+	spare := map[string]int{}
+	for _, line := range workspace.SplitLines(other) {
+		spare[squeezed(line)]++
+	}
+	for _, line := range workspace.SplitLines(text) {
+		line = squeezed(line)
+		spare[line]--
+		if line != "" && spare[line] < 0 {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,196 @@
+package test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
+)
+
+const shapes = "type point struct {\n\tx, y int\n}\n\nfunc origin() point {\n\treturn point{0, 0}\n}\n"
+
+// addsAField opens text, which holds shapes, and types a third field.
+func (w *world) addsAField(name, text string) *coder {
+	u := w.typeIn(name, text)
+	u.retypes("x, y", "", ", z")
+	return u
+}
+
+// regionIn returns the lines that a next edit's request asks to have rewritten.
+func regionIn(r mockmodel.Request) string {
+	if _, current, raw := strings.Cut(r.Prompt, "<|file_sep|>current/"); raw {
+		return current[strings.Index(current, "\n")+1 : strings.Index(current, "<|file_sep|>")]
+	}
+	blocks := strings.Split(r.Text(), "```\n")
+	return blocks[len(blocks)-2]
+}
+
+// rewrites has the model answer each request with its region, changed by pairs of old and new text.
+func (w *world) rewrites(pairs ...string) {
+	w.model.Handle(func(r mockmodel.Request) mockmodel.Reply {
+		text := strings.NewReplacer(pairs...).Replace(regionIn(r))
+		if r.Prompt == "" {
+			text = "```go\n" + text + "```"
+		}
+		return mockmodel.Reply{Text: []string{text}}
+	})
+}
+
+func TestAChatModelPredictsTheNextEdit(t *testing.T) {
+	w := newWorld(t).fimConfig().start()
+	w.rewrites("0, 0", "0, 0, 0")
+	for i, text := range []string{shapes, strings.ReplaceAll(shapes, "\n", "\r\n"), strings.TrimSuffix(shapes, "\n}\n")} {
+		u := w.addsAField(fmt.Sprint(i, ".go"), text)
+		equal(t, u.offered(u.pausesNext()), nil)
+		w.modelCalls(i)
+		u.takesNext(u.asksNext())
+		equal(t, u.Text(), strings.NewReplacer("x, y", "x, y, z", "0, 0", "0, 0, 0").Replace(text))
+	}
+	sent := w.lastRequest()
+	equal(t, sent.Path+" "+sent.Model, "/v1/chat/completions small")
+	has(t, sent.Text(), "NO_CHANGE", "0.go turned\n```\n\tx, y int\n```\n\ninto\n```\n\tx, y, z int\n```", "cursor on its line 2")
+}
+
+func TestSweepGetsItsOwnLayout(t *testing.T) {
+	each(t, map[string][]string{
+		"no fim": {"", "/v1/completions"}, "a template": {"qwen", "/v1/completions"}, "ollama": {"ollama", "/api/generate", `"raw":true`},
+	}, func(t *testing.T, w *world, c []string) {
+		w.rawConfig(w.configText("") + "fim = '" + c[0] + "'\n[next_edit]\nformat = 'sweep'\nmodel = 'mock/small'\n")
+		u := w.start().addsAField("a.go", shapes)
+		now := u.Text()
+		w.rewrites("0, 0}\n}\n", "0, 0, 0}\n}\n</s>and more")
+		equal(t, u.offered(u.asksNext()).Text, ", 0")
+		sent := w.lastRequest()
+		equal(t, sent.Prompt, "<|file_sep|>a.go.diff\noriginal:\n\tx, y int\nupdated:\n\tx, y, z int\n"+
+			"<|file_sep|>original/a.go\n"+shapes+"<|file_sep|>current/a.go\n"+now+"<|file_sep|>updated/a.go\n")
+		has(t, sent.Path+string(sent.Body), append(c[1:], `"stop":["`, "small")...)
+		lacks(t, string(sent.Body), "suffix")
+
+		u.types("<|file_sep|>")
+		equal(t, u.offered(u.asksNext()), nil)
+		w.modelCalls(1)
+	})
+}
+
+func TestUnwantedPredictionsAreDropped(t *testing.T) {
+	w := newWorld(t)
+	w.plugin("early").On("ResourceLoad", puppet.Rewrite("hunter2", "[MASK]"))
+	w.plugin("late").On("provider.request", puppet.Rewrite("swordfish", "[LATE]"))
+	u := w.start().addsAField("a.go", shapes+"var a = \"hunter2\"\nvar b = \"swordfish\"\nvar c = 1\n")
+	dropped := func(why string) {
+		t.Helper()
+		seen := len(w.Popups(why))
+		equal(t, u.offered(u.asksNext()), nil)
+		w.Until("the reason "+why, func() bool { return len(w.Popups(why)) > seen })
+	}
+	for _, c := range [][3]string{
+		{"expects no change", "\treturn", "    return"},
+		{"expects no change", "\n\n", "\n"},
+		{"takes back", "x, y, z", "x, y"},
+		{"a guard hides", "var a", "const a"},
+		{"a guard hides", "var b", "const b"},
+		{"a guard hides", "0, 0", "0, [MASK]"},
+		{"a guard hides", "0, 0", "0, [LATE]"},
+		{"cut off", "var b = \"[LATE]\"\nvar c = 1\n", ""},
+	} {
+		w.rewrites(c[1], c[2])
+		dropped(c[0])
+	}
+	for why, reply := range map[string]mockmodel.Reply{
+		"expects no change": {Text: []string{"NO_CHANGE"}},
+		"did not answer":    {Text: []string{"I would add a third zero."}},
+		"cut off":           {Text: []string{"```\ntype point struct {\n\tx, y, z, w int\n"}, Finish: "length"},
+	} {
+		w.model.Handle(func(mockmodel.Request) mockmodel.Reply { return reply })
+		dropped(why)
+	}
+
+	w.rewrites("c = 1", "c = 2")
+	equal(t, u.offered(u.asksNext()).Range.Start.Line, 9)
+	u.rejectsNext()
+	u.types(", w")
+	dropped("that you rejected")
+}
+
+func TestADeletedSecretReachesNoModel(t *testing.T) {
+	const secret, token = "Zq7hunter2Xk9pLm4", "ghp_abcdefghij0123456789abcd"
+	type route struct{ point, format string }
+	each(t, map[string]route{
+		"load, chat": {"ResourceLoad", "chat"}, "load, sweep": {"ResourceLoad", "sweep"}, "request": {"provider.request", "chat"},
+	}, func(t *testing.T, w *world, c route) {
+		w.plugin("guard").On(c.point, puppet.Rewrite(secret, "[MASK]"))
+		w.config("[next_edit]\nformat = '" + c.format + "'")
+		w.start().rewrites()
+		asks := func(u *coder) {
+			t.Helper()
+			calls := len(w.model.Requests())
+			u.offered(u.asksNext())
+			w.modelCalls(calls + 1)
+			lacks(t, string(w.lastRequest().Body), "hunter2", "Xk9pLm4", token[4:], "from_env")
+		}
+		w.typeIn(".env", "A=from_env\n").retypes("A=", "from_env", "")
+		u := w.typeIn("a.go", "var key = \""+secret+"\"\nvar n = 0\nuse(\""+token+"\")\n"+numberedLines("v", 8))
+		u.Replace(token, "")
+		u.retypes("hunter2", "Xk9pLm4", "") // The guard doesn't know what is left.
+		asks(u)
+		for i := 0; c.point == "ResourceLoad" && i < 8; i++ { // That edit is no longer among those shown.
+			u.Replace(fmt.Sprintf("compute(%d)", i), fmt.Sprintf("other%d()", i))
+		}
+		u.retypes("n = ", "0", "1")
+		asks(u)
+		u.retypes("", "Zq7hunter2", "")
+		asks(u)
+		has(t, string(w.lastRequest().Body), "var n = 0")
+		asks(w.typeIn("b.go", shapes))
+	})
+}
+
+func TestANextEditNamesEveryFileThatItQuotes(t *testing.T) {
+	w := newWorld(t)
+	guard := w.plugin("guard").Watch("InferenceRequest").On("ResourceLoad", puppet.When("blocked.go", puppet.Block("private")))
+	w.start().rewrites()
+	w.typeIn("edited.go", "var one = 1\n").retypes("", "one", "first")
+	w.typeIn("blocked.go", "var two = 2\n").retypes("", "two", "second")
+	w.typeIn(w.folder("other")+"/outside.go", "var three = 3\n").retypes("", "three", "third")
+	u := w.addsAField("a.go", shapes)
+	u.offered(u.asksNext())
+	has(t, w.sent(), "var first")
+	lacks(t, w.sent(), "second", "third")
+	call := guard.Wait("InferenceRequest")
+	equal(t, call.Get("purpose"), "completion")
+	has(t, string(call.Payload), `"sources":[{"uri":"`+w.uri("a.go")+`","via":"document"},{"uri":"`+w.uri("edited.go")+`","via":"neighbour"}]`)
+}
+
+func TestAutomaticPredictionsAreSparing(t *testing.T) {
+	w := newWorld(t).fimConfig("debounce_ms = 0", "[next_edit]", "trigger = 'auto'").start()
+	u := w.typeIn("a.go", shapes)
+	equal(t, u.offered(u.pausesNext()), nil)
+	w.modelCalls(0)
+
+	u.retypes("x, y", "", ",")
+	defer w.holdsFIM("NO_CHANGE")()
+	outdated := u.pausesNext()
+	w.model.Wait(t, 1)
+	u.types(" z")
+	equal(t, u.offered(outdated), nil)
+	w.hungUp()
+
+	w.rewrites("0, 0", "0, 0, 0")
+	equal(t, u.offered(u.pausesNext()).Text, ", 0")
+	equal(t, u.offered(u.pausesNext()).Text, ", 0")
+	w.modelCalls(2)
+	equal(t, w.Popups(), nil)
+
+	w.model.Handle(func(mockmodel.Request) mockmodel.Reply {
+		return mockmodel.Reply{Status: http.StatusPaymentRequired, Body: "{}"}
+	})
+	for range 2 {
+		u.types("z")
+		equal(t, u.offered(u.pausesNext()), nil)
+	}
+	w.WaitPopup("Completion is paused")
+	w.modelCalls(3)
+}
