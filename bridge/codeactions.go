@@ -51,7 +51,7 @@ func (c codeActions) list(p codeActionParams) (job[[]protocol.CodeAction], error
 		}
 	}
 	actions = slices.Concat(actions, c.pluginActions(doc, p.Range, menu.Short), menu.Last)
-	nextEdit := nextEdits{c.session}.actions(doc, p.Range.Start)
+	nextEdit := nextEdits(c).actions(doc, p.Range.Start)
 	return func(ctx context.Context) ([]protocol.CodeAction, error) {
 		list := toCodeActions(slices.Concat(menu.First, nextEdit(ctx), actions), p.Context.V.Only)
 		if c.client.SortsActions { // Kinds would put Accept and Allow below the rewrites.

@@ -48,12 +48,12 @@ func (n nextEdits) accepted(args wire.LastNextEdit) (job[wire.Null], error) {
 
 // actions returns the job that lists the code actions for a next edit.
 func (n nextEdits) actions(doc *workspace.Document, at workspace.Position) func(context.Context) []client.Action {
+	if n.client.DrawsNextEdits {
+		return func(context.Context) []client.Action { return nil }
+	}
 	attempt := n.app.NextEdits.Look(nextedit.Request{Doc: doc, Offset: doc.Offset(at, n.client.Encoding)})
 	args := wire.NextEditArgs{URI: doc.URI, Position: wire.Position(at)}
 	return func(ctx context.Context) []client.Action {
-		if n.client.DrawsNextEdits {
-			return nil
-		}
 		if c := attempt.Repeated(ctx); c != nil {
 			args.Version = &doc.Version
 			return []client.Action{client.Run(nextEditTitle(doc, *c), wire.CmdNextEdit, args)}

@@ -68,9 +68,9 @@ func (v survey) plain(o offer, far bool) bool {
 	case v.here < 2 || v.rejected > 0:
 		return false
 	case v.isRename():
-		// A short name, such as err, is often that of several things.
-		oneThing := len(v.old) > shortBytes || leftOut <= 2
-		return (v.age == 0 && oneThing || v.age <= 2 && leftOut == 0) && (!far || len(v.old) >= longBytes) && slices.ContainsFunc(v.examples, o.covers)
+		// A short name, such as err, is often that of several things, and the more so the farther apart they are.
+		oneThing := len(v.old) >= longBytes || !far && (len(v.old) > shortBytes || leftOut <= 2)
+		return (v.age == 0 && oneThing || v.age <= 2 && leftOut == 0) && slices.ContainsFunc(v.examples, o.covers)
 	case v.kind == addLines && !hasName(v.shared.left):
 		return false
 	}

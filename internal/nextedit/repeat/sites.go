@@ -36,6 +36,9 @@ func (r *rule) sites(text string, from, to int) (sites []site) {
 		if r.kind == addLines && lead > 0 { // The needle ends the line above.
 			_, place, _ = lineAround(text, place)
 		}
+		if r.kind == inLine && (insideToken(text, place) || insideToken(text, place+len(r.old))) {
+			continue
+		}
 		s, ok := r.siteAt(text, place)
 		if ok && !slices.Contains(sites, s) && from <= s.start && s.start < to && s.holds(r.anchor) {
 			sites = append(sites, s)
@@ -57,9 +60,6 @@ func (r *rule) needle() (text string, lead int) {
 }
 
 func (r *rule) siteAt(text string, at int) (s site, ok bool) {
-	if r.kind == inLine && (insideToken(text, at) || insideToken(text, at+len(r.old))) {
-		return s, false
-	}
 	start, end, ok := lineAround(text, at)
 	if !ok {
 		return s, false

@@ -12,6 +12,8 @@ func inWord(r rune) bool {
 	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
+func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
+
 func isSpace(r rune) bool { return r == ' ' || r == '\t' }
 
 func inOperator(r rune) bool { return strings.ContainsRune("=<>!+-&|", r) }
@@ -26,6 +28,9 @@ func joined(a, b rune) bool {
 func insideToken(text string, at int) bool {
 	if at == 0 || at == len(text) {
 		return false
+	}
+	if isLower(text[at-1]) && isLower(text[at]) { // the usual case, and several times as fast
+		return true
 	}
 	a, _ := utf8.DecodeLastRuneInString(text[:at])
 	b, _ := utf8.DecodeRuneInString(text[at:])
