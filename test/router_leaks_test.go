@@ -103,6 +103,10 @@ func TestModelRouterKeepsAFolderLocalByEveryRoute(t *testing.T) {
 	w.staysLocal("diagnostics", func() { w.carriesOut(chatCall("diagnostics", obj{})) })
 	w.staysLocal("@diagnostics", func() { w.ask("mend @diagnostics") })
 	w.staysLocal("neighbour", func() { w.typeIn("next.go", "fee := "+caret+"\n").invoked().Wait().OK() })
+	w.staysLocal("recent edit", func() {
+		open.Replace("orchid", "orchid + 1")
+		w.typeIn("later.go", "total := "+caret+"\n").asksNext().Wait().OK()
+	})
 	w.staysLocal("edit", func() { w.editWith(open, open.Find("fee"), "cost") })
 	w.staysLocal("moved file", func() {
 		w.write("payments/old.go", text)
