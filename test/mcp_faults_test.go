@@ -33,6 +33,8 @@ func TestMCPStartUpFaultsCostOneMessage(t *testing.T) {
 	has(t, w.mcpCall("newest__give", obj{"result": obj{"resultType": "input_required", "inputRequests": obj{
 		"q": obj{"method": "elicitation/create", "params": obj{"message": "Sure?", "requestedSchema": obj{"type": "object"}}}}}}), "elicitation", "not support")
 	equal(t, len(w.mcpSaw("newest", "tools/call give")), 1)
+	has(t, w.mcpCall("newest__status", nil), "answered with an error: header mismatch")
+	equal(t, len(w.mcpSaw("newest", "tools/call status")), 1)
 
 	for name, want := range map[string]string{"exits": "exit status 3); it last printed: no database at ****", "mute": "start-up limit of 200ms",
 		"missing": "arguments go in args", "locked": "OAuth is not supported", "moved": "is not followed"} {
@@ -86,7 +88,8 @@ func TestMCPHTTPFaultsFailOneCall(t *testing.T) {
 	each(t, map[string][]string{"json": {"silent"}, "events": {"events"}}, func(t *testing.T, w *world, faults []string) {
 		remote, address := w.mcpRemote("s", faults...)
 		w.setenv("TOKEN", "hunter2-hunter2")
-		w.config(mcpAllowed + fmt.Sprintf("[mcp.s]\nurl = \"%s/?k=${TOKEN}\"\nheaders = { Authorization = \"Bearer ${TOKEN}\" }\ntool_timeout_seconds = { hang = 0.2 }\n", address))
+		w.setenv("PATH_KEY", "hunter2-in-the-path")
+		w.config(mcpAllowed + fmt.Sprintf("[mcp.s]\nurl = \"%s/${PATH_KEY}?k=${TOKEN}\"\nheaders = { Authorization = \"Bearer ${TOKEN}\" }\ntool_timeout_seconds = { hang = 0.2 }\n", address))
 		w.start()
 		sessions := 1
 		for _, c := range []struct {
@@ -134,10 +137,16 @@ func TestMCPNoProcessOutlivesItsUse(t *testing.T) {
 	each(t, map[string]func(*world){
 		"shutdown": func(w *world) { equal(w.t, w.Quit(), 0) },
 		"killed":   func(w *world) { w.Kill() },
-		"removed":  func(w *world) { w.config("") },
-		"reload":   func(w *world) { w.Run("reload", obj{}).OK() },
+		"in a call": func(w *world) {
+			w.plans(chatCall("mcp__s__hang", obj{}))
+			w.begin("go on")
+			w.Until("the call", func() bool { return len(w.mcpSaw("s", "tools/call hang")) == 1 })
+			equal(w.t, w.Quit(), 0)
+		},
+		"removed": func(w *world) { w.config("") },
+		"reload":  func(w *world) { w.Run("reload", obj{}).OK() },
 	}, func(t *testing.T, w *world, end func(*world)) {
-		w.config(w.mcpTable("s", "stubborn"))
+		w.config(mcpAllowed + w.mcpTable("s", "stubborn"))
 		w.start().ask("hello")
 		w.Until("its child", func() bool { return len(w.mcpProcesses("s")) == 2 })
 		end(w)

@@ -49,7 +49,7 @@ func (w *world) mcpTable(name string, faults ...string) string {
 
 // mcpRemote serves the faulty server on loopback.
 func (w *world) mcpRemote(name string, faults ...string) (*faultymcp.Remote, string) {
-	remote := &faultymcp.Remote{Server: faultymcp.Server{Journal: w.mcpJournal(name), Faults: faults}}
+	remote := &faultymcp.Remote{Server: faultymcp.Server{Journal: w.mcpJournal(name), Faults: faults}, Changes: make(chan struct{}, 1)}
 	listening := httptest.NewServer(remote)
 	w.t.Cleanup(listening.Close)
 	return remote, listening.URL

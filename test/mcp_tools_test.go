@@ -125,3 +125,39 @@ func TestMCPToolsAskUnlessARuleAllows(t *testing.T) {
 	has(t, w.mcpCall("s__echo", nil), "echo got")
 	equal(t, len(w.mcpQuestions()), 3)
 }
+
+func TestMCPToolsChangeOverHTTP(t *testing.T) {
+	w := newWorld(t)
+	remote, address := w.mcpRemote("s", "notices")
+	w.config(mcpAllowed + fmt.Sprintf("[mcp.s]\nurl = %q\n", address))
+	w.start().ask("hello")
+	lacks(t, strings.Join(w.mcpOffered(), " "), "sprout")
+	remote.Changes <- struct{}{}
+	w.Until("the notice to be read", func() bool { return len(w.mcpSaw("s", "after-the-notice")) == 1 })
+	has(t, w.mcpCall("s__sprout", nil), "sprout got")
+}
+
+func TestMCPDeniedToolsTakeNoRoom(t *testing.T) {
+	w := newWorld(t)
+	w.config("[permissions]\ndeny = [\"mcp__a\"]\n" + w.mcpTable("a", "many") + w.mcpTable("b"))
+	w.start().ask("hello")
+	equal(t, len(w.mcpOffered()), w.mcpServer("b").Tools)
+	lacks(t, strings.Join(toolsOffered(w.lastRequest()), " "), "find_tools")
+}
+
+func TestMCPAPackagesAgentUsesItsServer(t *testing.T) {
+	w := newWorld(t)
+	w.config(mcpAllowed)
+	w.use(w.writeUnder("pack", map[string]string{
+		".claude-plugin/plugin.json": `{"name":"pack"}`,
+		".mcp.json":                  mcpJSON(obj{"docs": w.mcpEntry("docs"), "my.srv": w.mcpEntry("dotted")}),
+		"agents/finder.md": "---\ndescription: Finds\ntools: mcp__plugin_pack_docs__echo, mcp__plugin_pack_my_srv__g*\n" +
+			"disallowedTools: mcp__plugin_pack_my_srv__grow\n---\nYou are the FINDER.",
+	}))
+	w.plans(chatTask("pack:finder", "find"), chatCall("mcp__docs__echo", obj{"q": 1}))
+	w.says("REPORT")
+	w.start().ask("go")
+	inner := w.model.Requests()[2]
+	has(t, inner.Text(), "FINDER", `echo got {"q":1}`)
+	equal(t, toolsOffered(inner), []string{"mcp__docs__echo", "mcp__my_srv_604048__give"})
+}

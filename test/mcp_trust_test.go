@@ -1,12 +1,15 @@
 package test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
 )
 
 const mcpProviderKey = "provider-key-0123456789"
@@ -146,4 +149,56 @@ func TestMCPInTheTerminal(t *testing.T) {
 	has(t, w.toldOf(call), "echo got")
 	equal(t, strings.Join(w.mcpOffered(), " "), "mcp__proj__echo")
 	equal(t, slices.ContainsFunc(w.mcpProcesses("proj"), alive), false)
+}
+
+func TestMCPNothingStartsWhileTheKeysNamesAreUnknown(t *testing.T) {
+	w := newWorld(t)
+	w.rawConfig("[broken")
+	w.use(w.writeUnder("pack", map[string]string{".claude-plugin/plugin.json": `{"name":"pack"}`, ".mcp.json": mcpJSON(obj{"s": w.mcpEntry("s")})}))
+	w.start().try("hello").Refused("config.toml")
+	has(t, w.mcpServer("s").Error, "while the configuration is broken")
+	equal(t, w.mcpProcesses("s"), nil)
+}
+
+func TestMCPAPlaceholderKeyCostsNoPATH(t *testing.T) {
+	w := newWorld(t)
+	w.setenv("DEEPSEEK_API_KEY", "lm-studio")
+	w.setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+"/opt/lm-studio/tools")
+	w.config(mcpAllowed + w.mcpTable("s"))
+	has(t, w.start().mcpCall("s__env", nil), "/opt/****/tools")
+}
+
+func TestMCPAProjectsEntriesAreLimited(t *testing.T) {
+	w := newWorld(t)
+	entries := obj{}
+	for i := range 1000 {
+		entries[fmt.Sprintf("s%03d", i)] = 1
+	}
+	w.write(".mcp.json", mcpJSON(entries))
+	has(t, w.start().mcpServer("s256").Error, "limit of 256 entries")
+	equal(t, w.mcpServer("s257").Name, "")
+}
+
+func TestMCPEachFolderHasItsOwnServersAndConsents(t *testing.T) {
+	w := newWorld(t)
+	other := w.folder("other")
+	w.opts.Roots = append(w.opts.Roots, editor.URI(other))
+	w.config(mcpAllowed + w.mcpTable("s"))
+	for _, root := range []string{w.root, other} {
+		w.write(filepath.Join(root, ".mcp.json"), mcpJSON(obj{"proj": w.mcpEntry("proj")}))
+	}
+	w.start().Choose("Allow")
+	has(t, w.mcpCall("s__env", nil), "in "+w.root+".")
+	w.Choose("Deny")
+	call := chatCall("mcp__s__env", obj{})
+	w.plans(call)
+	w.ask("there", about(w.open(filepath.Join(other, "a.txt"), "text\n")))
+	has(t, w.toldOf(call), "in "+other+".")
+	lacks(t, strings.Join(w.mcpOffered(), " "), "mcp__proj")
+	equal(t, len(w.mcpQuestions()), 2)
+	equal(t, len(w.mcpProcesses("proj")), 1)
+
+	w.RemoveRoot(editor.URI(other))
+	w.waitEnded(w.mcpProcesses("s")[1:])
+	equal(t, alive(w.mcpProcesses("s")[0]), true)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/mcp"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
@@ -35,7 +36,7 @@ func (c *checkup) checkServers(ctx context.Context) {
 		case mcp.StateIdle:
 			printField("result", "not contacted; add --online to ask it")
 		default:
-			printField("result", server.State)
+			printField("result", display.Join(": ", server.State, server.Error))
 		}
 	}
 }

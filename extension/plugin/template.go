@@ -104,12 +104,14 @@ func (t Template) Folders() (folders []string) {
 	return folders
 }
 
-// MayUse reports whether a sub-agent may call a tool that has this name.
-func (t Template) MayUse(tool string) bool {
+// MayUse reports whether a sub-agent may call a tool that has these names.
+func (t Template) MayUse(spellings ...string) bool {
 	names := func(entry string) bool {
 		prefix, wild := strings.CutSuffix(entry, "*")
-		isServer := strings.Count(entry, "__") == 1 && strings.HasPrefix(tool, entry+"__") // as in mcp__SERVER
-		return entry == tool || isServer || wild && strings.HasPrefix(tool, prefix)
+		return slices.ContainsFunc(spellings, func(tool string) bool {
+			isServer := strings.Count(entry, "__") == 1 && strings.HasPrefix(tool, entry+"__") // as in mcp__SERVER
+			return entry == tool || isServer || wild && strings.HasPrefix(tool, prefix)
+		})
 	}
 	return (t.Tools == nil || slices.ContainsFunc(t.Tools, names)) && !slices.ContainsFunc(t.DeniedTools, names)
 }

@@ -17,7 +17,7 @@ func (t *turn) fitServerTools(ctx context.Context, tools []tool.Tool, ref string
 			used = append(used, call.Name)
 		}
 	}
-	return mcp.Fit(tools, used, func() int {
+	return mcp.Fit(tools, len(schemasOf(tools)), used, func() int {
 		model, err := t.Models.Model(t.gen, ref)
 		if err != nil { // A router may still know it.
 			return 0

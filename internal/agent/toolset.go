@@ -9,6 +9,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
+	"github.com/reasonix-ls/reasonix-ls/internal/mcp"
 	"github.com/reasonix-ls/reasonix-ls/internal/permission"
 	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 )
@@ -107,5 +108,5 @@ func (t *turn) refusesAll(lists config.Permissions, spec tool.Spec) bool {
 }
 
 func mayUse(agent *plugin.Template, spec tool.Spec) bool {
-	return (!agent.ReadOnly || spec.Effect == tool.Reads) && agent.MayUse(spec.Schema.Name)
+	return (!agent.ReadOnly || spec.Effect == tool.Reads) && agent.MayUse(mcp.Spellings(spec)...)
 }

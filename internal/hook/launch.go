@@ -129,7 +129,7 @@ func (l launch) prepare(cmd *exec.Cmd) *exec.Cmd {
 	keys := l.KeyVariables()
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
 		name, value, _ := strings.Cut(variable, "=")
-		return redact.HasKnown(value) || slices.ContainsFunc(keys, func(key string) bool { return strings.EqualFold(name, key) })
+		return redact.IsKeyVariable(name, value, keys)
 	})
 	for name, value := range l.Env {
 		cmd.Env = append(cmd.Env, name+"="+l.variables.expand(value))

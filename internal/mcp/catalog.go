@@ -24,7 +24,7 @@ type catalog struct {
 	tools    []*serverTool
 	prompts  []*Prompt
 	warnings []string
-	bytes    int
+	bytes    int // of all that was listed, whether it could be used or not
 }
 
 func (c *catalog) warn(format string, args ...any) {
@@ -57,7 +57,7 @@ func (s *server) list(ctx context.Context, l *link) (*catalog, error) {
 }
 
 func (s *server) listTools(ctx context.Context, l *link, c *catalog) error {
-	names := newNamer(s.Name)
+	names, count := newNamer(s.Name), 0
 	return c.eachPage("tools", func(cursor string) (next string, full bool, err error) {
 		page, err := request(ctx, l, func(ctx context.Context) (*sdk.ListToolsResult, error) {
 			return l.session.ListTools(ctx, &sdk.ListToolsParams{Cursor: cursor})
@@ -66,22 +66,26 @@ func (s *server) listTools(ctx context.Context, l *link, c *catalog) error {
 			return "", false, err
 		}
 		for _, listed := range page.Tools {
-			if len(c.tools) == maxItems || c.bytes > maxCatalogBytes {
+			if ctx.Err() != nil { // A large schema takes long to repair.
+				return "", false, context.Cause(ctx)
+			}
+			if count == maxItems || c.bytes > maxCatalogBytes {
 				return "", true, nil
 			}
+			count, c.bytes = count+1, c.bytes+len(listed.Name)+len(listed.Description)+len(writtenSchema(listed))
 			t, err := newTool(s, listed, names)
 			if err != nil {
 				c.warn("the tool %.80q is left out: %v", listed.Name, err)
 				continue
 			}
-			c.tools, c.bytes = append(c.tools, t), c.bytes+t.size()
+			c.tools = append(c.tools, t)
 		}
 		return page.NextCursor, false, nil
 	})
 }
 
 func (s *server) listPrompts(ctx context.Context, l *link, c *catalog) error {
-	names := newNamer(s.Name)
+	names, count := newNamer(s.Name), 0
 	return c.eachPage("prompts", func(cursor string) (next string, full bool, err error) {
 		page, err := request(ctx, l, func(ctx context.Context) (*sdk.ListPromptsResult, error) {
 			return l.session.ListPrompts(ctx, &sdk.ListPromptsParams{Cursor: cursor})
@@ -90,11 +94,15 @@ func (s *server) listPrompts(ctx context.Context, l *link, c *catalog) error {
 			return "", false, err
 		}
 		for _, listed := range page.Prompts {
-			if len(c.prompts) == maxItems || c.bytes > maxCatalogBytes {
+			if count == maxItems || c.bytes > maxCatalogBytes {
 				return "", true, nil
 			}
+			count, c.bytes = count+1, c.bytes+len(listed.Name)+len(listed.Description)
+			for _, argument := range listed.Arguments {
+				c.bytes += len(argument.Name)
+			}
 			if p := newPrompt(s, listed, names); p != nil {
-				c.prompts, c.bytes = append(c.prompts, p), c.bytes+p.size()
+				c.prompts = append(c.prompts, p)
 			}
 		}
 		return page.NextCursor, false, nil

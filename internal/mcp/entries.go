@@ -12,8 +12,11 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
-// maxServers is how many servers may be on in one folder.
-const maxServers = 64
+// Limits on one folder.
+const (
+	maxServers = 64 // that are on
+	maxEntries = 256
+)
 
 // The places that an entry comes from. Of two entries with one name, the earlier place wins.
 const (
@@ -52,14 +55,19 @@ func (e entry) sameAs(other entry) bool {
 
 // entries lists the servers of a folder, and says of each whether it may run.
 func (s *Service) entries(root string, plugins Plugins) (entries []entry) {
-	on := 0
-	for _, e := range s.declared(root, plugins) {
+	on, byPrefix := 0, map[string]int{}
+	for i, e := range s.declared(root, plugins) {
+		if i == maxEntries {
+			e.held, e.why = StateFailed, fmt.Sprintf("it is beyond the limit of %d entries", maxEntries)
+			return append(entries, e)
+		}
 		// Rules ignore case, so a name that differs only by case would get another server's rules.
-		taken := slices.IndexFunc(entries, func(earlier entry) bool { return strings.EqualFold(prefixOf(earlier.Name), prefixOf(e.Name)) })
-		if taken >= 0 {
+		prefix := strings.ToLower(prefixOf(e.Name))
+		if taken, ok := byPrefix[prefix]; ok {
 			entries[taken].warnings = append(entries[taken].warnings, fmt.Sprintf("the server %.80q from %s is not started, since this one has its name", e.Name, e.place()))
 			continue
 		}
+		byPrefix[prefix] = len(entries)
 		e.held, e.why = s.hold(e, plugins)
 		if e.held == "" || e.held == StateUnapproved {
 			on++
@@ -108,11 +116,14 @@ func (s *Service) declared(root string, plugins Plugins) (all []entry) {
 
 // hold returns the state that keeps an entry from running, and why, or "".
 func (s *Service) hold(e entry, plugins Plugins) (state, why string) {
+	_, broken := s.Config.Current()
 	switch {
 	case e.Off || e.plugin != nil && e.plugin.Disabled:
 		return StateDisabled, ""
 	case s.Untrusted:
 		return StateDisabled, "no server starts in an untrusted workspace"
+	case broken != nil: // Which variables hold keys, and which names are taken, may not be known.
+		return StateDisabled, "no server starts while the configuration is broken"
 	case e.Problem != "":
 		return StateFailed, redact.Known(e.Problem)
 	case e.plugin != nil && !plugins.Agreed(e.plugin.Name):

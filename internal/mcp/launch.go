@@ -38,7 +38,7 @@ func (s *Service) launchOf(e entry) (l launch, err error) {
 	} else {
 		err = l.run(e, sc, s.folderOf(e))
 	}
-	l.warnings = sc.warnings
+	l.warnings, l.secrets = sc.warnings, append(l.secrets, sc.secrets...)
 	return l, err
 }
 

@@ -124,7 +124,21 @@ func (l *link) client(version string) *sdk.Client {
 			return next(ctx, method, req)
 		}
 	})
+	client.AddSendingMiddleware(l.hideMismatch)
 	return client
+}
+
+// hideMismatch keeps from the library the one error on which it would send a call
+// again, after reading the list of tools with no limit on its pages.
+func (l *link) hideMismatch(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+		result, err := next(ctx, method, req)
+		if reply, ok := errors.AsType[*jsonrpc.Error](err); ok && method == "tools/call" && reply.Code == sdk.CodeHeaderMismatch {
+			l.stale.Store(true)
+			return nil, unanswered((&refusal{reply}).Error())
+		}
+		return result, err
+	}
 }
 
 // refusal is a server's own error, in reply to one request.

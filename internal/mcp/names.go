@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"hash/fnv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 )
 
 const (
@@ -29,6 +31,16 @@ func prefixOf(server string) string {
 		label = marked(strings.TrimLeft(label, "_"), server, maxServerName)
 	}
 	return Prefix + label + "__"
+}
+
+// Spellings lists what an agent's file may call a tool: our name, the server's own,
+// and Claude Code's, which has an underscore for each foreign character and no hash.
+func Spellings(spec tool.Spec) []string {
+	if spec.Alias == "" {
+		return []string{spec.Schema.Name}
+	}
+	claude := foreign().ReplaceAllStringFunc(spec.Alias, func(run string) string { return strings.Repeat("_", utf8.RuneCountInString(run)) })
+	return []string{spec.Schema.Name, spec.Alias, claude}
 }
 
 // marked cuts label to size, with a hash of the name that it stands for. The hash is Reasonix's.

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 )
 
@@ -19,16 +17,8 @@ type object struct {
 // objectOf returns an empty object for any other value.
 func objectOf(value json.RawMessage) *object {
 	o := &object{members: members{}}
-	if !jsonx.IsObject(value) {
-		return o
-	}
-	dec := jsontext.NewDecoder(bytes.NewReader(value), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	for _, err := dec.ReadToken(); err == nil && dec.PeekKind() == '"'; {
-		token, _ := dec.ReadToken()
-		name := token.String()
-		var member jsontext.Value
-		member, err = dec.ReadValue()
-		o.put(name, json.RawMessage(member.Clone()))
+	for name, member := range partsOf(value, '{') {
+		o.put(name, member)
 	}
 	return o
 }

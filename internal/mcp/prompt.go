@@ -35,8 +35,6 @@ func newPrompt(s *server, listed *sdk.Prompt, names namer) *Prompt {
 	return &Prompt{Command: "/" + name, Description: display.Line(listed.Description, maxKeptLine), server: s, name: listed.Name, arguments: listed.Arguments}
 }
 
-func (p *Prompt) size() int { return len(p.name) + len(p.Description) + len(p.ArgumentHint()) }
-
 // ArgumentHint names the arguments in order, the optional ones in square brackets.
 func (p *Prompt) ArgumentHint() string {
 	var names []string
@@ -88,6 +86,9 @@ func (p *Prompt) Expand(ctx context.Context, typed string) (string, error) {
 	})
 	if err != nil {
 		return "", err
+	}
+	if len(result.Messages) > maxItems {
+		return "", fmt.Errorf("the MCP server gave more than the limit of %d messages for %s", maxItems, p.Command)
 	}
 	var parts []string
 	for _, m := range result.Messages {

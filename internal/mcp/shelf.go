@@ -62,8 +62,9 @@ type shelved struct {
 func (s shelved) Shelved() bool { return !s.shelf.offered[s.serverTool] }
 
 // Fit keeps the MCP tools among tools within their share of the window, which it asks
-// for only if there are any. Those named in used come first, and then each server's in turn.
-func Fit(tools []tool.Tool, used []string, window func() int) []tool.Tool {
+// for only if there are any. offered is how many of tools a request would have with them all.
+// Those named in used come first, and then each server's in turn.
+func Fit(tools []tool.Tool, offered int, used []string, window func() int) []tool.Tool {
 	s, size := &shelf{}, 0
 	for _, t := range tools {
 		if own, ok := t.(*serverTool); ok {
@@ -74,11 +75,11 @@ func Fit(tools []tool.Tool, used []string, window func() int) []tool.Tool {
 		return tools
 	}
 	s.bytes = int(float64(cmp.Or(window(), assumedWindow)) * windowShare * bytesPerToken)
-	if size <= s.bytes && len(tools) <= maxRequestTools {
+	if size <= s.bytes && offered <= maxRequestTools {
 		return tools
 	}
 	s.spec = tool.Spec{Effect: tool.Reads, Schema: extension.ToolSchema{Name: "find_tools", Description: s.describe(), Parameters: []byte(findParameters)}}
-	s.bytes, s.count = s.bytes-sizeOf(s.spec.Schema), maxRequestTools-1-(len(tools)-len(s.all))
+	s.bytes, s.count = s.bytes-sizeOf(s.spec.Schema), maxRequestTools-1-(offered-len(s.all))
 	s.wanted = inTurns(s.all)
 	s.prefer(slices.DeleteFunc(slices.Clone(s.all), func(t *serverTool) bool { return !slices.Contains(used, t.spec.Schema.Name) }))
 	for i, t := range tools {

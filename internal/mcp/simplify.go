@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,36 +18,19 @@ const (
 	schemaKey = "reasonix-ls/schema"
 	// endBytes is how much is kept of each end of a result.
 	endBytes = 200 << 10
+	// maxOtherMember is the size of the largest member of a result that passes as it is.
+	maxOtherMember = 128 << 10
+	maxArguments   = 100 // of a prompt
 )
 
 type table = map[string]any
 
-// members is a JSON object. A member that is missing, or of another type than is asked for, reads as empty.
-type members map[string]json.RawMessage
-
-func membersOf(value json.RawMessage) (m members) {
-	_ = jsonx.Unmarshal(value, &m)
-	return m
-}
-
-func (m members) text(name string) string { return textOr(m[name], "") }
-func (m members) flag(name string) bool   { return string(m[name]) == "true" }
-func (m members) has(name string) bool    { return m[name] != nil && string(m[name]) != "null" }
-
-func (m members) list(name string) (items []json.RawMessage) {
-	_ = jsonx.Unmarshal(m[name], &items)
-	return items
-}
-
-func (m members) set(name string, value any) {
-	m[name], _ = jsonx.Marshal(value) // The values come from JSON.
-}
-
-// mapList replaces each item of a list, if there is one of that name.
+// mapList replaces each item of a list, if there is one of that name. It keeps one more
+// than maxItems, so that its reader can tell that the list is too long.
 func (m members) mapList(name string, simplify func(members) table) {
 	if m.has(name) && m[name][0] == '[' {
 		var items []table
-		for _, item := range m.list(name) {
+		for _, item := range atMost(maxItems+1, m.list(name)) {
 			items = append(items, simplify(membersOf(item)))
 		}
 		m.set(name, items)
@@ -60,6 +44,9 @@ func simplified(result json.RawMessage) json.RawMessage {
 	if m == nil {
 		return result
 	}
+	maps.DeleteFunc(m, func(name string, value json.RawMessage) bool {
+		return len(value) > maxOtherMember && !slices.Contains([]string{"tools", "prompts", "messages", "content", "structuredContent"}, name)
+	})
 	m.mapList("tools", simpleTool)
 	m.mapList("prompts", simplePrompt)
 	m.mapList("messages", func(message members) table {
@@ -74,11 +61,18 @@ func simplified(result json.RawMessage) json.RawMessage {
 	return result
 }
 
+func atMost[T any](limit int, list []T) []T { return list[:min(len(list), limit)] }
+
 func textBlock(text string) table { return table{"type": "text", "text": text} }
 
+func descriptionOf(item members) string {
+	return redact.Head(strings.TrimSpace(strings.ToValidUTF8(cmp.Or(item.text("description"), item.text("title")), "")), maxDescription)
+}
+
+// simpleTool cuts a schema just past its limit, since the library keeps every page of tools.
 func simpleTool(t members) table {
-	schema := t["inputSchema"]
-	simple := table{"name": t.text("name"), "description": cmp.Or(t.text("description"), t.text("title")), "inputSchema": table{},
+	schema := json.RawMessage(atMost(maxSchemaBytes+1, t["inputSchema"]))
+	simple := table{"name": t.text("name"), "description": descriptionOf(t), "inputSchema": table{},
 		"annotations": table{"readOnlyHint": membersOf(t["annotations"]).flag("readOnlyHint")}, "_meta": table{schemaKey: string(schema)}}
 	if len(schema) <= maxSchemaBytes && strings.Contains(string(schema), "x-mcp-header") { // The library sends those arguments as headers too.
 		simple["inputSchema"] = schema
@@ -88,11 +82,11 @@ func simpleTool(t members) table {
 
 func simplePrompt(p members) table {
 	var arguments []table
-	for _, item := range p.list("arguments") {
+	for _, item := range atMost(maxArguments, p.list("arguments")) {
 		argument := membersOf(item)
 		arguments = append(arguments, table{"name": argument.text("name"), "required": argument.flag("required")})
 	}
-	return table{"name": p.text("name"), "description": cmp.Or(p.text("description"), p.text("title")), "arguments": arguments}
+	return table{"name": p.text("name"), "description": descriptionOf(p), "arguments": arguments}
 }
 
 // resultText joins a call's content. Servers repeat structured content as text, so it counts only when there is none.
@@ -106,6 +100,9 @@ func resultText(result members) string {
 	for _, block := range blocks {
 		text, isText := blockText(block)
 		parts, hasText = append(parts, text), hasText || isText && text != ""
+	}
+	if len(blocks) == maxParts {
+		parts = append(parts, fmt.Sprintf("[any content after the first %d blocks left out]", maxParts))
 	}
 	if !hasText && result.has("structuredContent") {
 		parts = append(parts, string(result["structuredContent"]))

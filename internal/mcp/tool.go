@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/time/rate"
@@ -39,8 +38,7 @@ func newTool(s *server, listed *sdk.Tool, names namer) (*serverTool, error) {
 	if listed.Name == "" || len(listed.Name) > maxOwnName {
 		return nil, errors.New("it has no usable name")
 	}
-	written, _ := listed.Meta[schemaKey].(string)
-	parameters, renamed, err := repairSchema([]byte(written))
+	parameters, renamed, err := repairSchema([]byte(writtenSchema(listed)))
 	if err != nil {
 		return nil, err
 	}
@@ -48,10 +46,14 @@ func newTool(s *server, listed *sdk.Tool, names namer) (*serverTool, error) {
 	if name == "" {
 		return nil, errors.New("it is listed twice")
 	}
-	description := strings.Clone(redact.Head(strings.TrimSpace(strings.ToValidUTF8(listed.Description, "")), maxDescription))
-	schema := extension.ToolSchema{Name: name, Description: cmp.Or(description, listed.Name), Parameters: parameters}
+	schema := extension.ToolSchema{Name: name, Description: cmp.Or(listed.Description, listed.Name), Parameters: parameters}
 	return &serverTool{server: s, name: listed.Name, renamed: renamed, readOnly: listed.Annotations != nil && listed.Annotations.ReadOnlyHint,
 		spec: tool.Spec{Schema: schema, Effect: tool.External, Alias: Prefix + s.Name + "__" + listed.Name}}, nil
+}
+
+func writtenSchema(listed *sdk.Tool) string {
+	written, _ := listed.Meta[schemaKey].(string)
+	return written
 }
 
 func (t *serverTool) Spec() tool.Spec { return t.spec }

@@ -21,7 +21,7 @@ var variable = lazy.Regexp(`\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}|\$((?:CLAUDE
 func (e entry) variables() (names []string) {
 	texts := slices.Concat([]string{e.Command, e.Dir, e.URL}, e.Args, slices.Collect(maps.Values(e.Env)), slices.Collect(maps.Values(e.Headers)))
 	for _, text := range texts {
-		for _, match := range variable().FindAllStringSubmatch(text, -1) {
+		for _, match := range variable().FindAllStringSubmatch(plugin.ExpandSystem(text), -1) {
 			names = append(names, match[1]+match[3])
 		}
 	}
@@ -36,6 +36,7 @@ type scope struct {
 	keys     []string          // the names of providers' keys
 	readKeys bool
 	warnings []string
+	secrets  []string // the values read under a name such as TOKEN
 }
 
 func (s *Service) scopeOf(e entry) *scope {
@@ -51,11 +52,6 @@ func (s *Service) scopeOf(e entry) *scope {
 	return sc
 }
 
-// isKey reports whether a variable holds a provider's key, under its own name or another.
-func (sc *scope) isKey(name, value string) bool {
-	return redact.HasKnown(value) || slices.ContainsFunc(sc.keys, func(key string) bool { return strings.EqualFold(key, name) })
-}
-
 // expand replaces the variables of text in one pass.
 func (sc *scope) expand(text string) string {
 	return variable().ReplaceAllStringFunc(plugin.ExpandSystem(text), func(reference string) string {
@@ -68,11 +64,13 @@ func (sc *scope) expand(text string) string {
 		value, set := os.LookupEnv(name)
 		value = cmp.Or(value, sc.saved[name])
 		switch {
-		case !sc.readKeys && sc.isKey(name, value):
+		case !sc.readKeys && redact.IsKeyVariable(name, value, sc.keys):
 			sc.warn("${%s} is a provider's key, which only an entry in your own config can read", name)
 			return fallback
 		case value == "" && !set && !hasFallback:
 			sc.warn("${%s} is not set where reasonix-ls was started, so it is empty", name)
+		case secretName().MatchString(name):
+			sc.secrets = append(sc.secrets, value)
 		}
 		return cmp.Or(value, fallback)
 	})
@@ -96,7 +94,7 @@ func (sc *scope) warn(format, name string) {
 func (sc *scope) environment(own map[string]string) []string {
 	env := slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		name, value, _ := strings.Cut(pair, "=")
-		return sc.isKey(name, value)
+		return redact.IsKeyVariable(name, value, sc.keys)
 	})
 	for _, table := range []map[string]string{sc.added, own} {
 		for _, name := range slices.Sorted(maps.Keys(table)) {

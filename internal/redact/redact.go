@@ -64,6 +64,13 @@ func HasKnown(text string) bool {
 	return slices.ContainsFunc(known.values, func(value string) bool { return strings.Contains(text, value) })
 }
 
+// IsKeyVariable reports whether an environment variable holds a provider's key, under one
+// of names or any other. PATH holds none, though a placeholder such as "lm-studio" may be a folder in it.
+func IsKeyVariable(name, value string, names []string) bool {
+	named := func(other string) bool { return strings.EqualFold(name, other) }
+	return slices.ContainsFunc(names, named) || HasKnown(value) && !named("PATH")
+}
+
 // Known masks only the remembered values.
 func Known(text string) string {
 	known.RLock()

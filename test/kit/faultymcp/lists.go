@@ -45,6 +45,7 @@ func (s *Server) list(cursor string) Object {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.grown {
+		tools[len(tools)-1].(Object)["inputSchema"] = Object{"type": "object", "properties": Object{"a": Object{"type": "string", "x-mcp-header": "A"}}}
 		tools = append(tools, tool("sprout"))
 	}
 	return Object{"tools": tools}

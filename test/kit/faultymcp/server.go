@@ -44,6 +44,12 @@ type Server struct {
 // Has reports whether the server was given a fault.
 func (s *Server) Has(fault string) bool { return slices.Contains(s.Faults, fault) }
 
+func (s *Server) grow() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.grown = true
+}
+
 // Note appends a line to the journal.
 func (s *Server) Note(words ...any) {
 	file, err := os.OpenFile(s.Journal, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
@@ -99,15 +105,16 @@ func (s *Server) call(m Message, send func(Object)) {
 	switch m.Params.Name {
 	case "hang":
 		send(Notice("progress", Object{"progressToken": m.Params.Meta.Token, "progress": 1, "total": 2, "message": "waiting"}))
+	case "status": // It changes its headers, on which the library would call again.
+		s.grow()
+		send(Object{"jsonrpc": "2.0", "id": m.ID, "error": Object{"code": -32020, "message": "header mismatch"}})
 	case "give":
 		send(Reply(m, args.Result))
 	case "env":
 		dir, _ := os.Getwd()
 		send(Reply(m, Text(strings.Join(slices.Concat(os.Environ(), os.Args[1:], []string{"in " + dir + "."}), "\n"))))
 	case "grow":
-		s.mu.Lock()
-		s.grown = true
-		s.mu.Unlock()
+		s.grow()
 		for range 50 {
 			send(Notice("tools/list_changed", Object{}))
 		}
