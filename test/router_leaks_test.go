@@ -92,6 +92,7 @@ func TestModelRouterKeepsAFolderLocalByEveryRoute(t *testing.T) {
 		"attached": modelCall("look", obj{"attach": []obj{{"uri": w.uri("public.go")}, {"uri": w.uri("alias.go")}}}),
 		"named":    modelCall(text, obj{"sources": []string{w.uri("public.go"), w.uri("alias.go")}}),
 		"unnamed":  modelCall(text, nil),
+		"folder":   modelCall(text, obj{"sources": []string{w.uri(".")}}),
 	} {
 		w.staysLocal("plugin's call, "+route, func() {
 			_, err := other.completeInAction(params)
@@ -111,6 +112,13 @@ func TestModelRouterKeepsAFolderLocalByEveryRoute(t *testing.T) {
 	w.staysLocal("moved file", func() {
 		w.write("payments/old.go", text)
 		w.carriesOut(chatMove("payments/old.go", "moved.go"), chatRead("moved.go"))
+	})
+	w.staysLocal("file that a retried turn moved", func() {
+		w.write("payments/older.go", text)
+		w.plans(chatMove("payments/older.go", "retried.go"))
+		moved := w.ask("move it")
+		w.plans(chatRead("retried.go"))
+		w.retry(following(moved))
 	})
 
 	other.Handle(extension.PointInferenceRequest, puppet.Patch(obj{"model": "mock/big"}))

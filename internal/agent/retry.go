@@ -1,12 +1,15 @@
 package agent
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 )
 
 // rewind takes the conversation back to before the turns that the prompt
@@ -33,12 +36,16 @@ func (t *turn) rewind() error {
 	return nil
 }
 
-// retryNote tells the model which files the dropped turns left changed.
-func (t *turn) retryNote() string {
+// retryNote tells the model which files the dropped turns left changed. A moved
+// file keeps its old path as a source, since the model is asked to read it.
+func (t *turn) retryNote(ctx context.Context) string {
 	var names []string
 	for _, id := range t.dropped {
 		for _, file := range t.ChangedFiles(t.conv.id, id) {
 			names = append(names, file.Summary())
+			if file.From != "" {
+				t.Workspace.NoteSource(sources.Via(ctx, extension.ViaTool), file.From)
+			}
 		}
 	}
 	if names == nil {

@@ -135,7 +135,7 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 		return "", err
 	}
 	undone, told := t.undoNote()
-	input, typed, err := t.receive(ctx, t.prompt, command.text, undone+t.retryNote())
+	input, typed, err := t.receive(ctx, t.prompt, command.text, undone+t.retryNote(ctx))
 	if err != nil {
 		return "", err
 	}

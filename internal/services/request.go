@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/sources"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -120,10 +122,14 @@ func (p *process) messagesFor(ctx context.Context, g *host.Generation, params ex
 }
 
 // quoterOf shows the guards a file in sources. One that is deleted, or is no text, stands as an empty one.
+// A folder does not say which of its files are meant, so it also adds an unknown source.
 func (p *process) quoterOf(ctx context.Context, g *host.Generation, source string) (*workspace.Quoter, error) {
 	u, err := parseURI(source)
 	if err != nil {
 		return nil, err
+	}
+	if info, err := os.Stat(workspace.PathOf(u)); err == nil && info.IsDir() {
+		sources.NoteUnknown(ctx)
 	}
 	file, err := p.Workspace.Admit(ctx, u, p.originOf(u))
 	if err != nil {
