@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from reasonix_ls import InferenceRequest
+from reasonix_ls import InferenceRequest, Source
 
 PURPOSES = ("chat", "edit", "completion", "tool", "summary", "plugin")
 UNKNOWN = ("match", "block", "ignore")
@@ -32,14 +32,29 @@ class Rule:
 @dataclass(frozen=True)
 class Rules:
     rules: list[Rule]
-    unknown: str
+    unknown: str | None
 
 
 def choose(settings: Rules, call: InferenceRequest) -> Rule | None:
     """Return the first rule that matches, or raise Refusal."""
-    uris = [source.get("uri") for source in call.get("sources", [])]
-    if None in uris and settings.unknown == "block":
+    sources = call.get("sources", [])
+    if settings.unknown == "block" and any("uri" not in source for source in sources):
         raise Refusal("this request holds text of unknown origin, such as a command's output")
+    own = _first(settings, call, [])
+    if settings.unknown is not None or own is None or own.file is None:
+        return _first(settings, call, sources)
+    # Such a file may be ordered for version 1, which matched only a request's own document.
+    other = _first(settings, call, [s for s in sources if s["via"] != "rules"]) or own
+    if other.model != own.model:
+        raise Refusal(
+            f'the rules for "{other.file}" and "{own.file}" both match; put the one that '
+            'protects files first, and add "unknown" to the rules file'
+        )
+    return own
+
+
+def _first(settings: Rules, call: InferenceRequest, sources: list[Source]) -> Rule | None:
+    uris = [source.get("uri") for source in sources]
     any_file = None in uris and settings.unknown == "match"
     paths = [unquote(urlsplit(uri).path) for uri in [call.get("uri"), *uris] if uri]
     chars = sum(len(message.get("content", "")) for message in call["request"]["messages"])
@@ -70,8 +85,8 @@ def load(path: Path) -> Rules:
         raise Refusal(f"{path}: {error}") from error
     if not isinstance(document, dict) or not isinstance(document.get("rules"), list):
         raise Refusal(f'{path}: expected an object with a "rules" list')
-    unknown = document.get("unknown", "ignore")
-    if unknown not in UNKNOWN:
+    unknown = document.get("unknown")
+    if "unknown" in document and unknown not in UNKNOWN:
         raise Refusal(f'{path}: "unknown" must be one of {", ".join(UNKNOWN)}')
     for number, entry in enumerate(document["rules"], start=1):
         if fault := _fault(entry):

@@ -73,6 +73,16 @@ class RouterTest(unittest.TestCase):
         self.assertEqual(self.route(payload, PROTECTED), CONTINUE)
         self.assertEqual(self.route(call("/p/a.go"), PROTECTED, unknown="block"), CONTINUE)
 
+    def test_rules_for_version_1_never_move_a_protected_document(self):
+        prose = {"file": "*.md", "model": "acme/small"}
+        payload = call("/p/payments/a.go", uri="file:///p/payments/a.go")
+        payload["sources"].append({"uri": "file:///p/AGENTS.md", "via": "rules"})
+        pinned = routed(payload, "local/coder", pin=True)
+        self.assertEqual(self.route(payload, prose, PROTECTED), pinned)
+        payload["sources"].append({"uri": "file:///p/README.md", "via": "mention"})
+        self.assertIn("both match", self.route(payload, prose, PROTECTED)["reason"])
+        self.assertEqual(self.route(payload, PROTECTED, prose), pinned)
+
     def test_first_matching_rule_wins_and_yields_to_a_pin(self):
         small = {"purpose": "completion", "max_chars": 5, "model": "acme/small"}
         long = {"min_chars": 10, "model": "acme/long"}
