@@ -53,6 +53,20 @@ func TestARequiredPluginMustBeEnabledAndRuling(t *testing.T) {
 	w.ask("hi")
 }
 
+func TestARequiredPluginWhoseRuntimeIsIgnoredRefusesModelRequests(t *testing.T) {
+	w := newWorld(t)
+	manifest := filepath.Join(w.dir, "policy", "reasonix-plugin.json")
+	w.use(filepath.Dir(manifest))
+	w.write(projectFile, requiresPolicy)
+	for _, runtime := range []string{`"runtime": {"command": "python3"}`, `"runtimes": {"entry": "guard"}`} {
+		w.write(manifest, `{"name": "policy", `+runtime+`}`)
+		w.cli("ask", "hi").fails(t, "required plugin policy", "ignored")
+	}
+	w.write(manifest, `{"name": "policy"}`)
+	w.cli("ask", "hi").ok(t)
+	w.modelCalls(1)
+}
+
 func TestARequiredPluginsHooksMustBeAgreedTo(t *testing.T) {
 	w := newWorld(t).withReleasedHooks()
 	w.write(projectFile, "[plugins]\nrequire = ['older']\n")

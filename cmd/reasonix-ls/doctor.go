@@ -170,8 +170,12 @@ func (c *checkup) checkRequired(names []string) {
 		entries = append(given, entries...)
 	}
 	for _, name := range names {
-		if i := slices.IndexFunc(entries, func(e installed.Entry) bool { return e.Name == name }); i < 0 || entries[i].Disabled {
-			c.fail("the required plugin "+terminalLine(name), host.NotEnabled(name, i >= 0))
+		var found installed.Entry
+		if i := slices.IndexFunc(entries, func(e installed.Entry) bool { return e.Name == name }); i >= 0 {
+			found = entries[i]
+		}
+		if err := host.CheckRequired(name, found.Plugin); err != nil {
+			c.fail("the required plugin "+terminalLine(name), err)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 )
 
@@ -43,11 +44,15 @@ func (g *Generation) firstRequired(down func(*state) bool) error {
 	return nil
 }
 
-// Missing reports the first plugin that the settings require, and that is not installed or is disabled.
+// Missing reports the first plugin that the settings require, and that can't start.
 func (g *Generation) Missing() error {
 	for _, name := range g.host.requiredNames() {
-		if s := g.find(name); s == nil || s.plugin.Disabled {
-			return NotEnabled(name, s != nil)
+		var found *plugin.Plugin
+		if s := g.find(name); s != nil {
+			found = s.plugin
+		}
+		if err := CheckRequired(name, found); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -64,11 +69,18 @@ func (g *Generation) RequiredHooksRun() error {
 	return nil
 }
 
-// NotEnabled is the error for a plugin that the settings require, and that can't start.
-func NotEnabled(name string, installed bool) error {
-	state := "is not installed"
-	if installed {
+// CheckRequired fails if a plugin that the settings require can't start. p is nil if none has that name.
+func CheckRequired(name string, p *plugin.Plugin) error {
+	var state string
+	switch {
+	case p == nil:
+		state = "is not installed"
+	case p.Disabled:
 		state = "is disabled"
+	case p.RuntimeIgnored:
+		state = "has a runtime that is ignored (reasonix-ls plugin show says why)"
+	default:
+		return nil
 	}
 	return fmt.Errorf("required plugin %s %s, so no model is called; plugins.require names it, in .reasonix-ls.toml, the editor's settings or config.toml", display.Line(name, 80), state)
 }

@@ -35,6 +35,8 @@ type Plugin struct {
 	// Required plugins refuse model requests while they are down. It holds with
 	// Err too, so that a broken guard fails closed.
 	Required bool
+	// RuntimeIgnored says that the manifest describes a sidecar in a way that was not understood.
+	RuntimeIgnored bool
 }
 
 // Format is the program that a package was made for.

@@ -32,9 +32,10 @@ func mentionsRequired(data []byte) bool {
 
 // checkRequired refuses a required plugin whose runtime was not understood.
 func (p *Plugin) checkRequired(top object) {
+	p.RuntimeIgnored = p.Runtime == nil && slices.ContainsFunc(top.names(), meansRuntime)
 	switch {
 	case !p.Required || p.Runtime != nil:
-	case slices.ContainsFunc(top.names(), meansRuntime):
+	case p.RuntimeIgnored:
 		top.get("runtime").fail("is missing, though the plugin is marked as required")
 	default:
 		p.Required = false // There is no sidecar to wait for.
