@@ -35,6 +35,19 @@ func TestANewPluginPassesItsTestAndRunsInstalled(t *testing.T) {
 	})
 }
 
+func TestAPythonPluginsChildProcessGetsNoFrames(t *testing.T) {
+	w := newWorld(t)
+	w.findsInterpreter("python3")
+	w.cli("plugin", "new", "runner", "--lang", "python").ok(t)
+	child := `subprocess.run([sys.executable, "-c", "import sys; sys.stdout.write(sys.stdin.read() + 'no newline')"])`
+	w.write("runner/main.py", strings.Replace(w.read("runner/main.py"), "document = ", "import subprocess, sys; "+child+"; document = ", 1))
+	must(t, os.Chmod(w.path("runner/main.py"), 0o755))
+	w.use(w.path("runner"))
+	var result struct{ Message string }
+	w.start().act("runner", "count-words", obj{"uri": w.open("a.txt", "one two\n").URI}).Into(&result)
+	equal(t, result.Message, "2 words")
+}
+
 func TestPluginNewRefusesBadInputAndWritesNothing(t *testing.T) {
 	w := newWorld(t)
 	w.write("taken/main.py", "mine\n")

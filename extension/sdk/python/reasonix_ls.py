@@ -524,6 +524,11 @@ class Plugin:
 
     def serve(self) -> None:
         """Serve on stdin and stdout until the host stops. print() then goes to the host's log."""
+        # A child process inherits descriptors 0 and 1, and must not read or write frames.
+        frames_in, frames_out = os.dup(0), os.dup(1)
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
+        os.dup2(2, 1)
         sys.stdout = sys.stderr
         writing, done = threading.Lock(), threading.Event()
 
@@ -531,12 +536,11 @@ class Plugin:
             with writing:
                 rest = memoryview(frame)
                 while rest:
-                    rest = rest[os.write(1, rest) :]
+                    rest = rest[os.write(frames_out, rest) :]
 
         def read() -> None:
             try:
-                # Python can't exit while a thread is blocked on sys.stdin itself.
-                with open(0, "rb", closefd=False) as lines:
+                with open(frames_in, "rb") as lines:
                     for line in lines:
                         self._read_line(host, line, done.set)
             finally:
