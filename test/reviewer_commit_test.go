@@ -28,10 +28,13 @@ func TestReviewerDraftsACommitMessageFromFilesThatAModelMaySee(t *testing.T) {
 	has(t, w.sent(), "-deleted line", "+connect(")
 	lacks(t, w.sent(), fakeSecret)
 
+	var result struct{ Message string }
+	w.act("reviewer", "commit-message", obj{"uri": w.open(".git/modules/lib/COMMIT_EDITMSG", "\n").URI}).Into(&result)
+	has(t, result.Message, "submodule")
+
 	for _, name := range []string{".env", "prod.tfvars"} { // one is excluded, and the guard withholds the other
 		w.write(name, "entries\n")
 		git("add", name)
-		var result struct{ Message string }
 		w.act("reviewer", "commit-message", obj{"uri": b.URI}).Into(&result)
 		has(t, result.Message, name)
 		git("rm", "-q", "--cached", name)

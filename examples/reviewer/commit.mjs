@@ -14,6 +14,8 @@ const STAGED = ["diff", "--cached", "--no-ext-diff", "--no-textconv", "--submodu
 
 /** @type {(plugin: Plugin, uri: string) => Promise<string>} */
 export async function draftCommitMessage(plugin, uri) {
+  // The folder above such a file is another checkout, with other staged changes.
+  if (/\/\.git\/(worktrees|modules)\//.test(uri)) throw new Error("In a worktree or submodule, run this action from one of its own files.");
   const folder = dirname(fileURLToPath(uri.replace(/\/\.git\/.*/, "/.git")));
   const env = { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
   /** @param {string[]} args */
