@@ -67,12 +67,17 @@ func (m *marks) follow(now *workspace.Document) {
 }
 
 // replace stores a plugin's findings, unless a later call of its process has been stored.
-func (all *Diagnostics) replace(fresh *marks) error {
+// named is the plugin's name for the file, whose buffer may have been opened under another since.
+func (all *Diagnostics) replace(named uri.URI, fresh *marks) error {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	p, u := fresh.owner, fresh.doc.URI
 	if p.alive.Err() != nil || fresh.order < p.published[u] {
 		return nil
+	}
+	if old := all.files[named]; old != nil && named != u {
+		delete(old.byPlugin, p.plugin.Name)
+		all.outdate(old)
 	}
 	file := all.files[u]
 	if isNew := file == nil || file.byPlugin[p.plugin.Name] == nil; isNew && len(fresh.findings) > 0 && all.countFiles(p) >= maxMarkedFiles {

@@ -47,7 +47,7 @@ func (p *process) Publish(ctx context.Context, order uint64, params extension.Di
 			return refused, err
 		}
 		doc := cmp.Or(p.Workspace.BufferOf(u), &workspace.Document{URI: u})
-		return extension.Accepted{Accepted: true}, p.Diagnostics.replace(&marks{owner: p, order: order, doc: doc})
+		return extension.Accepted{Accepted: true}, p.Diagnostics.replace(u, &marks{owner: p, order: order, doc: doc})
 	}
 	file, err := p.Workspace.Admit(ctx, u, p.originOf(u))
 	if err != nil {
@@ -75,7 +75,7 @@ func (p *process) Publish(ctx context.Context, order uint64, params extension.Di
 		return refused, nil
 	}
 	fresh.follow(file.Document)
-	return extension.Accepted{Accepted: true}, p.Diagnostics.replace(fresh)
+	return extension.Accepted{Accepted: true}, p.Diagnostics.replace(u, fresh)
 }
 
 func findingOf(text workspace.Text, d extension.Diagnostic) (f finding, err error) {
