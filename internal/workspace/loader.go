@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,7 +69,9 @@ func (w *Workspace) Check(ctx context.Context, u uri.URI, origin Origin) error {
 // IsExcluded reports whether its path keeps the file at u from every model. Unlike
 // [Workspace.Check], it waits for no plugin.
 func (w *Workspace) IsExcluded(u uri.URI) bool {
-	u = cmp.Or(notebookOf(u), u)
+	if notebook := notebookOf(u); notebook != "" && w.IsExcluded(notebook) {
+		return true
+	}
 	return w.checkPath(u, locate(PathOf(u)), ByUser) != nil
 }
 
@@ -114,14 +115,6 @@ func (w *Workspace) checkPath(u uri.URI, at location, origin Origin) error {
 		return errOutside
 	}
 	return nil
-}
-
-// isExcluded reports whether the path of the file at u keeps it from every model.
-func (w *Workspace) isExcluded(u uri.URI) bool {
-	if notebook := notebookOf(u); notebook != "" && w.isExcluded(notebook) {
-		return true
-	}
-	return w.checkPath(u, locate(PathOf(u)), ByUser) != nil
 }
 
 // aliases lists the URIs under which sidecars may know the file at u, and

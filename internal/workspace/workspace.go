@@ -68,7 +68,7 @@ func New(opts Options) *Workspace {
 		}
 		return dirs
 	})
-	w.host.SetExcluded(func(u string) bool { return w.isExcluded(uri.URI(u)) })
+	w.host.SetExcluded(func(u string) bool { return w.IsExcluded(uri.URI(u)) })
 	return w
 }
 
