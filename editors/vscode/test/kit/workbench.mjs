@@ -165,10 +165,11 @@ export class Workbench {
   }
 
   async widenSideBar(to = wide.sideBar) {
-    const { x, y, width } = await this.page.locator(".part.sidebar").boundingBox();
-    await this.page.mouse.move(x + width, y + 15);
+    const { x, y, width, height } = await this.page.locator(".part.sidebar").boundingBox();
+    const low = y + height - 40; // below any quick input
+    await this.page.mouse.move(x + width, low);
     await this.page.mouse.down();
-    await this.page.mouse.move(x + to, y + 15, { steps: 3 });
+    await this.page.mouse.move(x + to, low, { steps: 3 });
     await this.page.mouse.up();
   }
 

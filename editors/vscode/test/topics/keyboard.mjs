@@ -68,6 +68,7 @@ test("the keyboard returns to the prompt after the model's list and the status b
   await chat.getByTitle("Choose a model").click();
   await code.pick("local/coder");
   await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
+  await promptHasKeyboard();
   await page.keyboard.type("after the list");
   for (const state of ["manual", "on"]) {
     await code.status(`Ghost text: ${state}`).click({ delay: 600 });
