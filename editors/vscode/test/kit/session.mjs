@@ -78,8 +78,10 @@ async function trust() {
   await code.status("Restricted Mode").waitFor({ state: "detached" });
   const modal = page.locator(".monaco-modal-editor-block"); // Older versions use a tab.
   if (await modal.count()) await modal.locator(".codicon-close:visible").first().click();
-  await replacingServer(() => world.setServerPath(world.tapped));
+  await replacingServer(() => setServerPath(world.tapped));
 }
+
+export const setServerPath = (path) => code.remote.call("configure", "reasonix-ls.server.path", path);
 
 export async function findViews() {
   [chat, plugins] = [await code.view("chat"), await code.view("plugins")];

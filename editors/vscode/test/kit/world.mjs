@@ -111,7 +111,6 @@ export class World {
     const server = join(this.extension, "bin/reasonix-ls");
     // With arguments, the extension wants the command line.
     this.tapped = this.script("tapped", `[ $# = 0 ] || exec "${server}" "$@"\nexec "${process.execPath}" "${join(here, "relay.mjs")}" ${tapPort} "${server}"`);
-    this.setServerPath("");
     const off = ["telemetry", "update-check", "getting-started-override", "proxy"].map((name) => `--disable-${name}`);
     this.process = spawn(command, [...args, "--auth", "none", "--bind-addr", "127.0.0.1:0", ...off], { env, detached: true });
     for (const stream of [this.process.stdout, this.process.stderr]) stream.on("data", (data) => (this.log += data));
@@ -157,10 +156,6 @@ export class World {
   /** Makes the probe plugin ask a question. */
   promptProbe() {
     process.kill(Number(readFileSync(join(this.root, "probe.pid"), "utf8")), "SIGUSR2");
-  }
-
-  setServerPath(path) {
-    write(join(this.root, "data/Machine/settings.json"), JSON.stringify({ "reasonix-ls.server.path": path }));
   }
 
   /** Writes a program that notes its process id for `runsOf`, and then runs `body`. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
-  ask, causing, chat, code, finish, lastTurn, newChat, openChat, page, press, prompt, promptHolds, restartServer, topic, world,
+  ask, causing, chat, code, finish, lastTurn, newChat, page, press, prompt, promptHolds, restartServer, topic, world,
 } from "../kit/session.mjs";
 import { until } from "../kit/world.mjs";
 
@@ -71,8 +71,9 @@ test("Enter sends a mention that is complete, whatever else matches", async () =
 test("Esc stops from anywhere in the view, and the conversation outlives a restart", async () => {
   const call = await ask("Count for ever");
   await code.run("workbench.view.explorer");
+  await page.locator(".explorer-folders-view:focus-within").waitFor();
   call.say("One, two");
-  await openChat();
+  await code.run("reasonix-ls.openChat");
   await lastTurn().getByText("One, two").click();
   await page.keyboard.press("Escape");
   await lastTurn().getByText("Stopped").waitFor();
