@@ -148,6 +148,29 @@ func TestADeletedSecretReachesNoModel(t *testing.T) {
 	})
 }
 
+func TestADeletedSecretIsMaskedWithNoGuard(t *testing.T) {
+	w := newWorld(t).start()
+	w.rewrites()
+	lines := []string{
+		`password := "hunter2"`, `const apiKey: string = 'hunter2';`, `'secret' => "my old hunter2",`,
+		`db.login("admin", "hunter2")`, `connect(9f8hunter2e7d6c5b4a3)`, `greet("dear reader")`,
+	}
+	u := w.typeIn("a.go", strings.Join(lines, "\n//\n//\n")+"\n")
+	for _, line := range lines {
+		u.Replace(line, "")
+	}
+	u.cursor = 0
+	u.offered(u.asksNext())
+	has(t, w.sent(), "password := ", "dear reader")
+	lacks(t, w.sent(), "hunter2")
+
+	u = w.typeIn("b.go", "password := \"swordfish-tuna\"\n")
+	u.retypes("swordfish", "-tuna", "")
+	u.offered(u.asksNext())
+	w.modelCalls(2)
+	lacks(t, w.sent(), "swordfish", "tuna")
+}
+
 func TestANextEditNamesEveryFileThatItQuotes(t *testing.T) {
 	w := newWorld(t)
 	guard := w.plugin("guard").Watch("InferenceRequest").On("ResourceLoad", puppet.When("blocked.go", puppet.Block("private")))

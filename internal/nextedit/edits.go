@@ -15,7 +15,10 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
-const maxShownBytes = 2 << 10 // on each side of an edit; a larger one is left out
+const (
+	maxShownBytes = 2 << 10 // on each side of an edit; a larger one is left out
+	nearbyBytes   = 4 << 10 // above and below an edit
+)
 
 // shownEdit is a recent edit as the guards left it.
 type shownEdit struct {
@@ -122,12 +125,17 @@ func (p pastOf) lines(ctx context.Context, text workspace.Text, start, size int)
 	p.hidden = append(p.hidden, excerpt.Nearby())
 	lines := workspace.SplitLines(redact.Keys(excerpt.Shown))
 	for i, line := range lines {
-		if masked := redact.Text(line); masked != line && !p.file.Contains(strings.TrimSpace(line)) {
+		if masked := withoutSecrets(line, p.file.Text); masked != line {
 			lines[i] = masked
 			p.masks.Learn(line, masked)
 		}
 	}
-	return strings.Join(lines, ""), nil
+	shown := strings.Join(lines, "")
+	if shown != excerpt.Shown { // Pieces of it may be left in other texts. One that also stood nearby is no secret.
+		nearby := text.Slice(max(0, start-nearbyBytes), start) + text.Slice(start+size, min(text.Len(), start+size+nearbyBytes))
+		p.hidden = append(p.hidden, workspace.NewQuoter(endLine(excerpt.Shown)+nearby, endLine(shown)+nearby))
+	}
+	return shown, nil
 }
 
 // judged caches what the guards hid in the texts before a file's older edits.
