@@ -42,6 +42,20 @@ func TestNvimFinishesARenameWithTab(t *testing.T) {
 	w.modelCalls(0)
 }
 
+func TestNvimRepeatsLinesThatWereTypedKeyByKey(t *testing.T) {
+	w := newWorld(t)
+	w.write("a.txt", "a(self):\r\n  x\r\nb(self):\r\n  y\r\nc(self):\r\n  z\r\n")
+	u := w.inNvimWithNextEditKeys("a.txt")
+	for _, keys := range []string{"o", "jjo"} {
+		u.press(keys, "log()", "Enter", "check()")
+		u.normal()
+	}
+	u.sees("next edit at line 10")
+	u.seesNo("⏎")
+	u.press("Tab", "Tab")
+	u.holds("a.txt", strings.ReplaceAll("a(self):\n  x\nb(self):\n  y\nc(self):\n  z", ":", ":\nlog()\ncheck()"))
+}
+
 func TestNvimRejectsANextEditAndTabIndentsAgain(t *testing.T) {
 	w := newWorld(t)
 	w.write("a.txt", "count 0\ncount 1\ncount 2\ntotally\n")

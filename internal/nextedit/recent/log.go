@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -38,7 +39,7 @@ type Log struct {
 type typing struct {
 	start, end int
 	old        string
-	cursor     int
+	from, to   int // the last keystroke left the cursor between these
 	time       uint64
 }
 
@@ -65,20 +66,33 @@ func (l *Log) add(text workspace.Text, c workspace.Change, time uint64) {
 		at = l.begin(text, c)
 	}
 	t := &l.open[at]
-	t.end, t.cursor, t.time = t.end+growth, c.Start+len(c.New), time
+	t.end, t.to, t.time = t.end+growth, c.Start+len(c.New), time
+	t.from = t.to
+	if opensLine(c) {
+		t.from = c.Start
+	}
 	if max(len(t.old), t.end-t.start) > maxEditBytes {
 		*l = Log{}
 		return
 	}
 	for i := at + 1; i < len(l.open); i++ {
 		t := &l.open[i]
-		t.start, t.end, t.cursor = t.start+growth, t.end+growth, t.cursor+growth
+		t.start, t.end, t.from, t.to = t.start+growth, t.end+growth, t.from+growth, t.to+growth
 	}
 }
 
-// continuedBy reports whether c touches the line of the last keystroke.
+// opensLine reports whether c only makes room for a new line. Such a change doesn't
+// tell where the cursor is: editors put the line break before or after it, or both.
+func opensLine(c workspace.Change) bool {
+	return c.Old == "" && strings.Contains(c.New, "\n") && !strings.ContainsFunc(c.New, unicode.IsLetter)
+}
+
+// continuedBy reports whether c touches the line of the last keystroke, or opens the next.
 func (t typing) continuedBy(text workspace.Text, c workspace.Change) bool {
-	between := text.Slice(t.cursor, c.Start) + text.Slice(c.Start+len(c.Old), t.cursor) // One is empty.
+	between := text.Slice(t.to, c.Start) + text.Slice(c.Start+len(c.Old), t.from) // One is empty.
+	if opensLine(c) && c.Start > t.to {
+		between = workspace.TrimEnding(between)
+	}
 	return !strings.ContainsAny(between, "\r\n")
 }
 

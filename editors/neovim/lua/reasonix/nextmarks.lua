@@ -41,15 +41,21 @@ function M.draw(buf, edit, hint)
     local spaced = line:gsub("%z", "\n"):gsub("\t", (" "):rep(vim.bo[buf].tabstop))
     return { { vim.fn.strtrans(spaced), "ReasonixNextNew" } }
   end, vim.split(edit.newText, "\r?\n"))
-  local first = table.remove(rows, 1)
-  if rows[1] then
-    table.insert(first, { "⏎", "ReasonixNextNew" })
+  local ends_line, at = #rows > 1 and rows[#rows][1][1] == "", edit.range["end"]
+  if ends_line and at.line > 0 and at.character == 0 and edit.range.start.character == 0 then
+    table.remove(rows) -- These are whole lines, which go before the one that the range ends at.
+    api.nvim_buf_set_extmark(buf, namespace, at.line - 1, 0, { virt_lines = rows })
+  else
+    local first = table.remove(rows, 1)
+    if rows[1] then
+      table.insert(first, { "⏎", "ReasonixNextNew" })
+    end
+    if ends_line then
+      table.remove(rows)
+    end
+    local new = { virt_text = first, virt_text_pos = "inline", virt_lines = rows }
+    api.nvim_buf_set_extmark(buf, namespace, end_row, end_column, new)
   end
-  if rows[1] and rows[#rows][1][1] == "" then
-    table.remove(rows)
-  end
-  local new = { virt_text = first, virt_text_pos = "inline", virt_lines = rows }
-  api.nvim_buf_set_extmark(buf, namespace, end_row, end_column, new)
   if hint then
     local cursor = api.nvim_win_get_cursor(0)[1] - 1
     api.nvim_buf_set_extmark(buf, namespace, cursor, 0, { virt_text = { { hint, "ReasonixNextHint" } } })
