@@ -47,6 +47,7 @@ func TestAChangeMadeTwiceIsFinishedWithNoModel(t *testing.T) {
 		{counting, totalled, keys{"0\n\t", "count", "total"}, keys{"return ", "count", "total"}},
 		{"a = get(x)\nb = get(y)\nc = forget(z)\nd = get(w)\n", "a = get(ctx, x)\nb = get(ctx, y)\nc = forget(z)\nd = get(ctx, w)\n",
 			keys{"a = get(", "", "ctx, "}, keys{"b = get(", "", "ctx, "}},
+		{"get(a)\nget(b)\nlog(c)\nget(f(d))\n", "get(a, true)\nget(b, true)\nlog(c)\nget(f(d), true)\n", keys{"get(a", "", ", true"}, keys{"get(b", "", ", true"}},
 		{"f(user)\ng(user)\nh(user, userID)\n", "f(self.user)\ng(self.user)\nh(self.user, userID)\n", keys{"f(", "", "self."}, keys{"g(", "", "self."}},
 		{"if (a == 1)\nif (b == 2)\nif (c === 3)\nif (d == 4)\n", "if (a === 1)\nif (b === 2)\nif (c === 3)\nif (d === 4)\n", keys{"a ==", "", "="}, keys{"b ==", "", "="}},
 		{"a()\ndebug(x)\nb()\ndebug(x)\nc()\n\tdebug(x)\nd()\n", "a()\nb()\nc()\nd()\n", keys{"", "debug(x)\n", ""}, keys{"", "debug(x)\n", ""}},
@@ -137,6 +138,17 @@ func TestAPlainClientGetsNextEditsAsCodeActions(t *testing.T) {
 	equal(t, u.Text(), totalled+"\n")
 	u.Pick("Accept")
 	u.WaitText("return total + 1\n")
+}
+
+func TestAnOutdatedCodeActionAsksNoModel(t *testing.T) {
+	w := newWorld(t).start()
+	u := w.renamesTwice("a.go")
+	offer := u.WaitAction(u.here(), "Next edit, line 4")
+	w.config("[next_edit]\nrepeat = false")
+	w.Until("the new setting", func() bool { return u.offered(u.pausesNext()) == nil })
+	w.RunAction(offer).OK()
+	w.WaitPopup("no longer on offer")
+	w.modelCalls(0)
 }
 
 func TestHelixFinishesARenameByCodeAction(t *testing.T) {

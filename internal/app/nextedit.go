@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/nextedit"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
@@ -21,7 +22,11 @@ func (a *App) NextEdit(r nextedit.Request, seen bool) (*Operation[struct{}], err
 	}
 	attempt := a.NextEdits.Begin(r)
 	return &Operation[struct{}]{op, func(ctx context.Context) (none struct{}, err error) {
-		if c := attempt.Repeated(ctx); c != nil && seen {
+		if seen {
+			c := attempt.Repeated(ctx)
+			if c == nil {
+				return none, errors.New("that edit is no longer on offer")
+			}
 			_, err = a.Reviews.Apply(ctx, proposal(c))
 			return none, err
 		}

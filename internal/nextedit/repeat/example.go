@@ -110,3 +110,20 @@ func (c context) holds(part context) bool {
 	return strings.HasSuffix(c.left, part.left) && !insideToken(c.left, len(c.left)-len(part.left)) &&
 		strings.HasPrefix(c.right, part.right) && !insideToken(c.right, len(part.right))
 }
+
+// callee returns the word before the innermost parenthesis that is open at the change, or "".
+func (c context) callee() string {
+	depth := 0
+	for i := len(c.left) - 1; i >= 0; i-- {
+		switch c.left[i] {
+		case ')':
+			depth++
+		case '(':
+			depth--
+		}
+		if depth < 0 {
+			return c.left[len(strings.TrimRightFunc(c.left[:i], inWord)):i]
+		}
+	}
+	return ""
+}

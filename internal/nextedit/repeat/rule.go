@@ -20,6 +20,7 @@ type rule struct {
 	examples []example // the latest last
 	shared   context   // of them all
 	anchor   context   // the part of that which every site must have
+	callee   string    // that every site must be an argument of, where the anchor has no name
 	here     int       // examples in this document
 	first    int       // where the topmost of those is
 	age      int       // edits since the latest example
@@ -56,6 +57,9 @@ func (f *Finder) rules(q Query) (rules []*rule) {
 	slices.SortStableFunc(rules, func(a, b *rule) int { return cmp.Compare(a.age, b.age) })
 	for _, r := range rules {
 		r.anchor = r.anchorIn(r.shared)
+		if r.kind == inLine && !hasName(r.anchor.left+r.old+r.anchor.right) {
+			r.callee = sharedCallee(r.examples)
+		}
 	}
 	return rules[:min(len(rules), maxRules)]
 }
@@ -99,4 +103,13 @@ func (c change) anchorIn(shared context) context {
 		}
 	}
 	return shared
+}
+
+// sharedCallee returns the name of the function in whose arguments all the examples lie, or "".
+func sharedCallee(examples []example) string {
+	name := examples[0].callee()
+	if slices.ContainsFunc(examples, func(x example) bool { return x.callee() != name }) {
+		return ""
+	}
+	return name
 }

@@ -40,7 +40,7 @@ func (r *rule) sites(text string, from, to int) (sites []site) {
 			continue
 		}
 		s, ok := r.siteAt(text, place)
-		if ok && !slices.Contains(sites, s) && from <= s.start && s.start < to && s.holds(r.anchor) {
+		if ok && !slices.Contains(sites, s) && from <= s.start && s.start < to && s.holds(r.anchor) && (r.callee == "" || s.callee() == r.callee) {
 			sites = append(sites, s)
 		}
 	}
