@@ -164,6 +164,7 @@ func TestNvimPluginWithNeovimsOwnGhostText(t *testing.T) {
 	w.says("first second")
 	u.press("A")
 	u.sees("x = first second")
+	u.is("require('reasonix').has_suggestion()", "true")
 	u.press("F2")
 	u.holds("a.txt", "x = first")
 }

@@ -118,9 +118,11 @@ function M.suggest()
   end)
 end
 
+--- Whether ghost text shows, ours or Neovim's own. Only its extmarks tell of that.
 ---@return boolean
 function M.visible()
-  return remainder() ~= nil
+  local builtin = api.nvim_get_namespaces()["nvim.lsp.inline_completion"]
+  return remainder() ~= nil or builtin ~= nil and api.nvim_buf_get_extmarks(0, builtin, 0, -1, { limit = 1 })[1] ~= nil
 end
 
 ---@param text string
