@@ -33,6 +33,7 @@ func TestDoctorFailsOnARealProblem(t *testing.T) {
 		"no model":     {func(w *world) { w.rawConfig("") }, "DEEPSEEK_API_KEY"},
 		"key command":  {func(w *world) { w.rawConfig(w.configText("") + w.keyCommand("exit 4")) }, "exit status 4"},
 		"refused":      {func(w *world) { w.model.List(mockmodel.Reply{Status: http.StatusUnauthorized}) }, "401"},
+		"next edit":    {func(w *world) { w.config("[next_edit]\nmodel = 'plugin/gone/a/b'") }, "no plugin named gone"},
 		"plugin model": {func(w *world) { w.config("[completion]\nmodel = 'plugin/gone/a/b'") }, "no plugin named gone"},
 	}, func(t *testing.T, w *world, p problem) {
 		p.cause(w)

@@ -53,7 +53,7 @@ type checkup struct {
 	folders []string // from --plugin
 	online  bool
 
-	used   []string // the providers of the default and completion models
+	used   []string // the providers of the default, completion and next-edit models
 	failed []string
 }
 
@@ -104,6 +104,9 @@ func (c *checkup) run(ctx context.Context) error {
 	if cfg := c.checkConfig(); cfg != nil {
 		c.checkModel(ctx, cfg, "default", cfg.DefaultModel)
 		c.checkModel(ctx, cfg, "completion", cmp.Or(cfg.Completion.Model, cfg.DefaultModel))
+		if cfg.NextEdit.Model != "" {
+			c.checkModel(ctx, cfg, "next edit", cfg.NextEdit.Model)
+		}
 		c.checkRequired(cfg.Plugins.Require)
 		keys := config.NewKeys(c.paths)
 		defer keys.Close()
