@@ -59,6 +59,7 @@ type Hook struct {
 	Event  string
 	Format HookFormat
 	Match  string // as written; see [Hook.Matches]
+	If     string // a permission rule that the tool's call must match too
 
 	// Command is a line for Shell, or a program if Args is not nil.
 	Command string
@@ -104,7 +105,7 @@ func (l *hookList) add(item node, read func(object) Hook) {
 	leniently(item, func(item node) {
 		hook := read(item.object())
 		same := func(h Hook) bool {
-			return h.Event == hook.Event && h.Format == hook.Format && h.Match == hook.Match &&
+			return h.Event == hook.Event && h.Format == hook.Format && h.Match == hook.Match && h.If == hook.If &&
 				h.Line() == hook.Line() && h.Dir == hook.Dir && maps.Equal(h.Env, hook.Env)
 		}
 		switch {

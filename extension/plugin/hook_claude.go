@@ -3,12 +3,14 @@ package plugin
 import (
 	"bytes"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/permission"
 	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 )
 
@@ -116,11 +118,10 @@ func claudeHook(h Hook, o object) Hook {
 	if kind := strings.ToLower(strings.TrimSpace(o.get("type").text())); kind != "command" && kind != "" {
 		o.fail(`its type is %q, and only "command" is supported`, kind)
 	}
-	for _, key := range []string{"if", "asyncRewake"} {
-		if n := o.get(key); n.present() && n.raw.Kind() != 'f' {
-			o.fail("%q is not supported", key)
-		}
+	if o.get("asyncRewake").boolean() {
+		o.fail(`"asyncRewake" is not supported`)
 	}
+	h.If = readCondition(o.get("if"), h.Event)
 	h.Command = o.get("command").requiredText()
 	h.readStart(o)
 	usual := 10 * time.Minute
@@ -135,4 +136,20 @@ func claudeHook(h Hook, o object) Hook {
 		o.warnUnknown()
 	}
 	return h
+}
+
+// readCondition reads the permission rule under "if".
+func readCondition(n node, event string) string {
+	rule := strings.TrimSpace(n.text())
+	tool, _, hasPattern := strings.Cut(rule, "(")
+	switch _, err := permission.Parse(rule); {
+	case rule == "":
+	case !isToolEvent(event):
+		n.fail("it never holds at %s, which is about no tool", event)
+	case err != nil:
+		n.fail("%v", err)
+	case hasPattern && !slices.Contains([]string{"Bash", "Read", "Write", "Edit"}, tool):
+		n.fail("only Bash, Read, Write and Edit take a pattern")
+	}
+	return rule
 }

@@ -75,7 +75,8 @@ func TestAMistakeInOneHookIsAWarning(t *testing.T) {
 		check(load(t, folder(t), v2(`"hooks": {"PreToolUse": [{"command": "a"}, `+entry+`]}`)), 1, want)
 	}
 	for more, want := range map[string]string{
-		`"PreToolUse": [{"hooks": [{"type": "prompt", "prompt": "x"}]}]`: `"prompt"`, `"PreToolUse": [{"hooks": [{"command": "b", "if": "x"}]}]`: `"if"`,
+		`"PreToolUse": [{"hooks": [{"type": "prompt", "prompt": "x"}]}]`: `"prompt"`, `"PreToolUse": [{"hooks": [{"command": "b", "if": "Skill(x)"}]}]`: "take a pattern",
+		`"SessionStart": [{"hooks": [{"command": "b", "if": "Bash"}]}]`: "never holds", `"PostToolUse": [{"hooks": [{"command": "b", "if": "Bash("}]}]`: "Tool(pattern)",
 		`"PreToolUse": [{"command": "b"}]`: "hooks: is missing", `"PreToolUse": {}`: "must be a list",
 		`"pretooluse": []`: `written "PreToolUse"`, `"Setup": []`: "no such event",
 	} {

@@ -50,7 +50,7 @@ func (p *Plugin) Terms() string {
 }
 
 func (h Hook) describe() string {
-	text := h.Event + quoted(" of ", h.Match) + ":"
+	text := h.Event + quoted(" of ", h.Match) + quoted(" if ", h.If) + ":"
 	if h.ContextFile != "" {
 		return text + quoted(" the text of ", h.ContextFile)
 	}

@@ -83,7 +83,7 @@ func (s *Set) wanted(e *Event) (indexes []int) {
 		return nil
 	}
 	for i, h := range s.plugin.Contributes.Hooks {
-		if e.wants(s.plugin, h) && !s.isOff(h) {
+		if e.wants(s.plugin, h) && !s.isOff(h) && s.machine.meetsCondition(h, e) {
 			indexes = append(indexes, i)
 		}
 	}
@@ -143,6 +143,9 @@ func (s *Set) runOne(ctx context.Context, i int, e *Event) answer {
 	}
 	s.log.Debug("hook", zap.String("event", h.Event), zap.Duration("time", time.Since(began)), zap.Error(end.err))
 	a := e.read(h, end)
+	if a.permission == Allow && !s.machine.mayAllow(h, e) {
+		a.permission = ""
+	}
 	if len(a.context) > maxContext {
 		a.context = redact.Head(a.context, maxContext) + "\n[the rest was cut]"
 		a.err = errors.Join(a.err, fmt.Errorf("printed more for the model than the limit of %d KiB, so the rest was cut", maxContext>>10))
