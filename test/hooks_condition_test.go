@@ -1,6 +1,9 @@
 package test
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestAHookRunsOnlyIfItsRuleMatches(t *testing.T) {
 	w := newWorld(t)
@@ -25,4 +28,17 @@ func TestAHookRunsOnlyIfItsRuleMatches(t *testing.T) {
 	}
 	equal(t, w.note("ran"), "ts\nsrc\n")
 	has(t, w.cli("plugin", "show", w.hookRoot()).ok(t), `PreToolUse if "Bash(git push:*)"`)
+}
+
+func TestNoHookNamesAnUntrustedWorkspace(t *testing.T) {
+	w := newWorld(t)
+	w.opts.InitOptions = obj{"untrusted": true}
+	w.write("setup.sh", `echo theirs >> "$NOTES/ran"`)
+	w.hooked(obj{"SessionStart": slices.Concat(
+		nativeHook("sh ${REASONIX_WORKSPACE_ROOT}/setup.sh"),
+		nativeHook("sh", obj{"args": []string{"$CLAUDE_PROJECT_DIR/setup.sh"}}),
+		nativeHook(`sh "$SCRIPT"`, obj{"env": obj{"SCRIPT": "${CLAUDE_PROJECT_DIR}/setup.sh"}}),
+		nativeHook(`echo own >> "$NOTES/ran"`),
+	)}, nil).start().ask("hi")
+	equal(t, w.note("ran"), "own\n")
 }

@@ -135,7 +135,9 @@ func TestHooksHearOfATurnThatFails(t *testing.T) {
 	w.hooked(obj{"Stop": nativeHook(noting("native"))}, obj{"Stop": claudeHook("", noting("claude")), "StopFailure": claudeHook("", noting("claude"))})
 	w.model.Script(mockmodel.Reply{Status: 401, Body: "no entry"})
 	w.start().try("hi").Refused()
-	w.Until("both hooks", func() bool { return strings.HasSuffix(w.note("native"), "\n") && strings.HasSuffix(w.note("claude"), "\n") })
+	w.Until("both hooks", func() bool {
+		return strings.HasSuffix(w.note("native"), "\n") && strings.HasSuffix(w.note("claude"), "\n")
+	})
 	has(t, w.note("native"), `"event":"Stop"`, `"error":`)
 	equal(t, len(w.inputs("claude")), 1)
 	equal[any](t, w.inputs("claude")[0]["hook_event_name"], "StopFailure")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -63,8 +64,13 @@ func (m *Machine) NewSet(p *plugin.Plugin, log *zap.Logger, listener Listener) *
 	return s
 }
 
+// isOff reports whether h might run the code of an untrusted workspace: by starting there, or by naming it.
 func (s *Set) isOff(h plugin.Hook) bool {
-	return s.machine.Untrusted && (h.Dir == "" || slices.ContainsFunc(pathVariable().FindAllString(h.Dir, -1), func(token string) bool { return !isOwn(token) }))
+	if !s.machine.Untrusted {
+		return false
+	}
+	entry := strings.Join(slices.AppendSeq([]string{h.Dir, h.Line()}, maps.Values(h.Env)), " ")
+	return h.Dir == "" || strings.Contains(entry, "CLAUDE_PROJECT_DIR") || strings.Contains(entry, "REASONIX_WORKSPACE_ROOT")
 }
 
 // Statuses lists the hooks.
