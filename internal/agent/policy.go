@@ -80,14 +80,26 @@ func (t *turn) spellings(path string) permission.File {
 // unreadable returns the test for files whose text other tools must not show, as
 // a rule keeps read_file from them. It is nil if there is no rule.
 func (t *turn) unreadable(cfg *config.Config) func(path string) bool {
-	read := permission.Call{Tool: "read_file", Family: permission.Read}
-	rules := permission.ParseAll(slices.Concat(cfg.Permissions.Deny, cfg.Permissions.Ask)...).About(read)
+	rules := readRules(cfg)
 	if len(rules) == 0 {
 		return nil
 	}
-	return func(path string) bool {
-		return rules.Restrict(permission.Call{Tool: read.Tool, Family: read.Family, Files: []permission.File{t.spellings(path)}})
-	}
+	return func(path string) bool { return rules.Restrict(readOf(t.spellings(path))) }
+}
+
+// linksToUnreadable reports whether a rule keeps read_file from where path leads, though not from path as written.
+func (t *turn) linksToUnreadable(path string) bool {
+	cfg, _ := t.Config.Current()
+	rules, file := readRules(cfg), t.spellings(path)
+	return rules.Restrict(readOf(file)) && !rules.Restrict(readOf(permission.File{Written: file.Written}))
+}
+
+func readRules(cfg *config.Config) permission.Rules {
+	return permission.ParseAll(slices.Concat(cfg.Permissions.Deny, cfg.Permissions.Ask)...).About(readOf())
+}
+
+func readOf(files ...permission.File) permission.Call {
+	return permission.Call{Tool: "read_file", Family: permission.Read, Files: files}
 }
 
 func (t *turn) protected(path string) bool { return t.Protected(t.gen, t.root, path) }

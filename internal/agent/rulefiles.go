@@ -167,11 +167,11 @@ func (r *rulesReader) addAt(ctx context.Context, path string, ofProject bool, de
 	if len(r.tried) == maxRuleFiles {
 		return fmt.Errorf("%s is past the limit of %d files", name, maxRuleFiles)
 	}
+	r.tried = append(r.tried, target)
 	text, err := r.loadInstructions(ctx, path, ofProject, min(maxRulesBytes, maxAllRulesBytes-r.size))
 	if err != nil {
 		return err
 	}
-	r.tried = append(r.tried, target)
 	if text != "" {
 		r.parts, r.size = append(r.parts, rulesPart{display.Unambiguous(name), text, ofProject}), r.size+len(text)
 	}
@@ -227,6 +227,9 @@ func (t *turn) loadInstructions(ctx context.Context, path string, ofProject bool
 	}
 	if _, err := workspace.RealName(t.root, path); ofProject && err != nil {
 		return "", fmt.Errorf("%s %w", file.Name, err)
+	}
+	if ofProject && t.linksToUnreadable(path) {
+		return "", fmt.Errorf("%s is a link to a file that your permissions keep from the model", file.Name)
 	}
 	if file.Len() > limit {
 		return "", fmt.Errorf("%s is larger than %d KiB", file.Name, limit>>10)
