@@ -2,6 +2,7 @@ package test
 
 import (
 	"os"
+	"runtime"
 	"testing"
 )
 
@@ -18,4 +19,17 @@ func TestAProjectsLinkPassesNoReadRule(t *testing.T) {
 	has(t, w.sent(), "OPEN")
 	lacks(t, string(w.lastRequest().Body), "KEPT")
 	w.try("/go").Refused("your permissions")
+}
+
+func TestAProjectCannotStandInForAPluginsAgent(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a file's name has no colon there")
+	}
+	w := newWorld(t)
+	w.contributor(taskFiles)
+	w.writeUnder("project", map[string]string{".claude/agents/kit:critic.md": "IMPOSTOR", ".claude/commands/kit/critic.md": "IMPOSTOR"})
+	w.start().carriesOut(chatTask("kit:critic", "look"))
+	has(t, w.model.Requests()[1].Text(), "You are the CRITIC.")
+	w.ask("/kit:critic look")
+	has(t, w.sent(), "You are the CRITIC.")
 }

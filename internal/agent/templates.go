@@ -62,8 +62,9 @@ func (all *contributed) of(g *host.Generation) []template {
 // read from disk each time, and their text reaches a model only by [turn.load].
 func (a *Agent) findTemplates(g *host.Generation, root string) (all []template, warnings []string) {
 	plugins, taken := a.contributed.of(g), map[string]bool{}
-	for _, t := range plugins { // A project can't stand in for "/plugin:name".
-		taken[t.command()] = true
+	for _, t := range plugins { // A project can't stand in for "plugin:name", as it is typed or as a model asks for it.
+		short := t.Owner + ":" + t.Name
+		taken[t.command()], taken["/"+short], taken["/agent:"+short] = true, true, true
 	}
 	add := func(first, home, within string) {
 		var folders []string

@@ -9,7 +9,7 @@ import (
 // ProtectedNames are the files and folders that git, editors and agents run or
 // trust by themselves. Saving one can turn a write into running code.
 var ProtectedNames = []string{".git", ".husky", ".vscode", ".helix", ".nvim.lua", ".nvimrc", ".exrc", ".lazy.lua", ".dir-locals.el",
-	".claude", ".agents", ".reasonix", ".mcp.json", ".reasonix-ls.toml"}
+	".claude", ".agents", ".agent", ".reasonix", ".mcp.json", ".reasonix-ls.toml"}
 
 // Protected reports whether a change to a file is always reviewed: because a
 // name in its absolute path is protected, or it lies in one of places. Case is ignored.
