@@ -5,6 +5,7 @@
 package plugin
 
 import (
+	"path/filepath"
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
@@ -94,3 +95,6 @@ type Contributions struct {
 	Hooks      []Hook
 	MCPServers []MCPServer
 }
+
+// DataFolder is where the plugin of that name keeps what outlasts its updates, under the server's data folder.
+func DataFolder(dataDir, name string) string { return filepath.Join(dataDir, "plugin-data", name) }

@@ -35,8 +35,8 @@ type Template struct {
 
 	Claude bool // it follows Claude Code's rules, and not Reasonix's
 	Own    bool // it is the user's or the project's, and not a plugin's
-	// PackageDir and ProjectDir are for Claude Code's variables. The caller sets the second.
-	PackageDir, ProjectDir string
+	// PackageDir, DataDir and ProjectDir are for Claude Code's variables. The caller sets the last two.
+	PackageDir, DataDir, ProjectDir string
 
 	Model       string   // empty for the current one
 	Tools       []string // by our names; nil allows all, and empty allows none

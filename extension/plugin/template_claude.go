@@ -7,10 +7,13 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
-const claudeRoot = "${CLAUDE_PLUGIN_ROOT}"
+const (
+	claudeRoot = "${CLAUDE_PLUGIN_ROOT}"
+	claudeData = "${CLAUDE_PLUGIN_DATA}"
+)
 
 var (
-	claudePlaceholder = lazy.Regexp(`\$ARGUMENTS\[(\d+)\]|\$(\d+)\b|\$ARGUMENTS|\$\{CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)\}`)
+	claudePlaceholder = lazy.Regexp(`\$ARGUMENTS\[(\d+)\]|\$(\d+)\b|\$ARGUMENTS|\$\{CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|SKILL_DIR|PROJECT_DIR)\}`)
 	claudeWord        = lazy.Regexp(`"([^"]*)"|'([^']*)'|(\S+)`)
 	// inlineCommand is what Claude Code runs, and replaces by its output, before a model sees the text.
 	inlineCommand = lazy.Regexp("(?m)(^|\\s)!`[^`\n]+`|^```!")
@@ -39,5 +42,8 @@ func (t Template) substituteClaude(args string) (text string, usedArgs bool) {
 }
 
 func (t Template) variables() map[string]string {
-	return map[string]string{claudeRoot: t.PackageDir, "${CLAUDE_SKILL_DIR}": t.Dir, "${CLAUDE_PROJECT_DIR}": t.ProjectDir}
+	return map[string]string{claudeRoot: t.PackageDir, claudeData: t.DataDir, "${CLAUDE_SKILL_DIR}": t.Dir, "${CLAUDE_PROJECT_DIR}": t.ProjectDir}
 }
+
+// UsesData reports whether the text names its package's data folder.
+func (t Template) UsesData() bool { return t.PackageDir != "" && strings.Contains(t.Body, claudeData) }

@@ -23,8 +23,9 @@ func (d *dialogue) delegate(ctx context.Context, agent plugin.Template, task str
 		return "", fmt.Errorf("a turn may start at most %d agents; do the rest yourself", maxSubagents)
 	}
 	d.subagents++
-	sub := &dialogue{turn: d.turn, user: d.user, system: d.system, rules: d.rules, model: d.modelFor(agent),
-		tools: d.toolsFor(ctx, &agent), sessionID: history.NewID(), agentName: agent.Name, quiet: by != nil, taskFromText: d.callsFromText}
+	model := d.modelFor(agent)
+	sub := &dialogue{turn: d.turn, user: d.user, system: d.system, rules: d.rules, model: model,
+		tools: d.toolsFor(ctx, &agent, model), sessionID: history.NewID(), agentName: agent.Name, quiet: by != nil, taskFromText: d.callsFromText}
 	if by != nil {
 		sub.user = subagentUser{d.user, by.ID, agent.Name}
 		defer d.seen.SetAside()()

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -95,8 +96,13 @@ func (a *Agent) findTemplates(g *host.Generation, root string) (all []template, 
 	return all, warnings
 }
 
-// load passes the file of the user's or the project's own template through the loader.
+// load passes the file of the user's or the project's own template through the loader,
+// and makes the data folder that a package's names.
 func (t *turn) load(ctx context.Context, found template) (template, error) {
+	if found.UsesData() {
+		found.DataDir = plugin.DataFolder(t.Paths.DataDir, found.Owner)
+		return found, os.MkdirAll(found.DataDir, 0o700)
+	}
 	if !found.Own {
 		return found, nil
 	}

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -43,7 +42,7 @@ func schemasOf(tools []tool.Tool) (schemas []extension.ToolSchema) {
 }
 
 // toolsFor lists the tools of a conversation, or of an agent, always in the same order.
-func (t *turn) toolsFor(ctx context.Context, agent *plugin.Template) []tool.Tool {
+func (t *turn) toolsFor(ctx context.Context, agent *plugin.Template, model string) []tool.Tool {
 	if t.Untrusted {
 		return nil
 	}
@@ -70,10 +69,6 @@ func (t *turn) toolsFor(ctx context.Context, agent *plugin.Template) []tool.Tool
 	}))
 	if bash := slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Spec().Effect == tool.Runs }); bash >= 0 {
 		tools = slices.Insert(tools, bash+1, offeredIf(isOffered(tools[bash]), t.unofferRefused(tool.OfJobs())...)...)
-	}
-	model := t.prompt.Model
-	if agent != nil {
-		model = cmp.Or(agent.Model, model)
 	}
 	return t.fitServerTools(ctx, tools, model)
 }

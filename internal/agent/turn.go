@@ -149,7 +149,7 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 		environment = t.describeEnvironment()
 		record.Environment = environment
 	}
-	d := &dialogue{turn: t, user: t.user, system: withEnvironment(system, environment), model: t.prompt.Model, tools: t.toolsFor(ctx, nil),
+	d := &dialogue{turn: t, user: t.user, system: withEnvironment(system, environment), model: t.prompt.Model, tools: t.toolsFor(ctx, nil, t.prompt.Model),
 		messages: t.conv.messages, tokens: t.conv.tokens}
 	t.events.own = d
 	d.rules = t.loadRules(ctx)

@@ -76,6 +76,8 @@ func (e *Event) wants(p *plugin.Plugin, h plugin.Hook) bool {
 	switch {
 	case h.Event != e.Name, e.Only == Native && speaksClaude(h), e.Only == Claude && !speaksClaude(h):
 		return false
+	case e.is(plugin.EventSubagentStop): // Claude Code puts a plugin's name before its agents'.
+		return h.Matches(e.Kind, p.Name+":"+e.Kind)
 	case e.Call.Name == "":
 		return h.Matches(e.Kind)
 	case speaksClaude(h):

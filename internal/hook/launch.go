@@ -29,7 +29,7 @@ func (m *Machine) launch(p *plugin.Plugin, h plugin.Hook, workspace string) laun
 	return launch{h, m, p.Root, workspace, variables{
 		"REASONIX_PLUGIN_ROOT": p.Root, "REASONIX_PLUGIN_NAME": p.Name, "REASONIX_PLUGIN_VERSION": p.Version,
 		"REASONIX_HOME": m.ReasonixHome, "REASONIX_WORKSPACE_ROOT": workspace,
-		"CLAUDE_PLUGIN_ROOT": p.Root, "CLAUDE_PLUGIN_DATA": filepath.Join(m.DataDir, "plugin-data", p.Name), "CLAUDE_PROJECT_DIR": workspace,
+		"CLAUDE_PLUGIN_ROOT": p.Root, "CLAUDE_PLUGIN_DATA": plugin.DataFolder(m.DataDir, p.Name), "CLAUDE_PROJECT_DIR": workspace,
 	}}
 }
 

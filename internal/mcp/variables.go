@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -47,7 +46,7 @@ func (s *Service) scopeOf(e entry) *scope {
 	}
 	if p := e.plugin; p != nil {
 		maps.Copy(sc.added, map[string]string{"REASONIX_PLUGIN_ROOT": p.Root, "CLAUDE_PLUGIN_ROOT": p.Root, "REASONIX_PLUGIN_NAME": p.Name,
-			"REASONIX_PLUGIN_VERSION": p.Version, "CLAUDE_PLUGIN_DATA": filepath.Join(s.Paths.DataDir, "plugin-data", p.Name)})
+			"REASONIX_PLUGIN_VERSION": p.Version, "CLAUDE_PLUGIN_DATA": plugin.DataFolder(s.Paths.DataDir, p.Name)})
 	}
 	return sc
 }
