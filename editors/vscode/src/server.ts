@@ -118,6 +118,8 @@ export class Server {
 
   private async greet(client: Client): Promise<void> {
     await client.start();
+    // The library can't stop a client that is starting. Its commands would keep the next client from registering its own.
+    if (client !== this.client) return client.stop();
     const run = runner(client);
     await this.hooks.prepare(run, await run("status", {}));
     const status = await run("status", {});

@@ -144,10 +144,11 @@ export class Workbench {
   }
 
   async codeAction(title) {
-    // Just after a cursor move, the key sometimes opens no menu.
+    // Just after a cursor move no menu may open. The key is not pressed again, since in a late menu it accepts the first entry.
     const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title });
     await until(`the menu with ${title}`, async () => {
-      await this.page.keyboard.press("Control+.");
+      await this.run("hideCodeActionWidget");
+      await this.run("editor.action.quickFix");
       return row.waitFor({ timeout: 3000 }).then(() => true, () => false);
     });
     const focused = this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title });

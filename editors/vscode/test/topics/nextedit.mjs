@@ -12,11 +12,12 @@ const shows = (text) => until(`${text} to be drawn`, async () => (await drawn())
 
 const text = (...names) => names.map((name, i) => `${name} is ${i}\n${i === 3 ? "\n".repeat(80) : ""}`).join("");
 
-/** Renames the first word of the first two lines. */
+/** Renames the first word of the first two lines, and steps past it, which closes the completion list. */
 async function renameTwice() {
   for (const move of ["Control+Home", "ArrowDown"]) {
     await code.keys(move, "Home", "Control+Shift+ArrowRight");
     await page.keyboard.insertText("total");
+    await code.keys("ArrowRight");
   }
 }
 
@@ -42,20 +43,20 @@ test("Tab goes to each place and accepts it, as one undo step each", async () =>
 });
 
 test("the completion list keeps Tab, and after Escape it indents", async () => {
-  await edit("keys.txt", "count is 0\ncount is 1\ncount is 2\ntotally\n");
+  await edit("keys.txt", "count is 0\ncount is 1\ncount is 2\n");
   await renameTwice();
   await shows("Tab goes to line 3");
   await code.keys("Escape");
   await until("the offer to go", async () => !(await drawn()).includes("Tab"));
   await code.keys("Home", "Tab");
-  await savedAs("keys.txt", "total is 0\n    total is 1\ncount is 2\ntotally\n");
+  await savedAs("keys.txt", "total is 0\n    total is 1\ncount is 2\n");
 
-  await edit("list.txt", "count is 0\ncount is 1\ncount is 2\ntotally\n");
+  await edit("list.txt", "count is 0\ncount is 1\ncount is 2\n");
   await renameTwice();
   await shows("Tab goes to line 3");
   await code.keys("Control+Space");
-  await page.locator(".suggest-widget.visible .monaco-list-row.focused", { hasText: "totally" }).waitFor();
+  const word = await page.locator(".suggest-widget.visible .monaco-list-row.focused .label-name").innerText();
   assert.match(await drawn(), /Tab goes/);
   await code.keys("Tab");
-  await savedAs("list.txt", "total is 0\ntotally is 1\ncount is 2\ntotally\n");
+  await savedAs("list.txt", `total is 0\ntotal ${word}is 1\ncount is 2\n`);
 });
