@@ -52,7 +52,8 @@ export class NextEdits implements vscode.Disposable {
     if (!contentChanges.length || document !== vscode.window.activeTextEditor?.document) return;
     this.dismiss();
     const undoOrRedo = reason !== undefined;
-    if (!undoOrRedo) this.timer = setTimeout(() => void this.ask("typed").catch(() => undefined), pauseMs);
+    const indenting = contentChanges.every(({ text }) => /^\s+$/.test(text)); // Tab may well come next.
+    if (!undoOrRedo && !indenting) this.timer = setTimeout(() => void this.ask("typed").catch(() => undefined), pauseMs);
   }
 
   private async ask(cause: Cause): Promise<void> {
@@ -61,7 +62,6 @@ export class NextEdits implements vscode.Disposable {
     const settings = this.server.status?.nextEdit;
     if (!editor || !isSource(editor.document.uri)) return;
     if (cause !== "asked" && !settings?.repeat && settings?.trigger !== "auto") return;
-    if (cause === "typed" && isIndenting(editor)) return;
 
     const { document, selection: { active } } = editor;
     const { version } = document;
@@ -89,7 +89,8 @@ export class NextEdits implements vscode.Disposable {
     if (!offer) return vscode.commands.executeCommand("tab"); // VS Code had yet to learn that the offer was gone.
     const { editor, range } = offer;
     const ready = isReady(offer);
-    editor.selection = new vscode.Selection(range.end, range.end);
+    const cursor = ready ? range.end : range.start;
+    editor.selection = new vscode.Selection(cursor, cursor);
     editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
     if (!ready) {
       offer.expected = true;
@@ -133,13 +134,10 @@ export class NextEdits implements vscode.Disposable {
   }
 }
 
-function isIndenting({ document, selection: { active } }: vscode.TextEditor): boolean {
-  return active.character <= document.lineAt(active).firstNonWhitespaceCharacterIndex;
-}
-
 function isAtCursor({ editor, range }: Offer): boolean {
   const { line } = editor.selection.active;
-  return range.start.line <= line && line <= range.end.line;
+  const last = range.end.character === 0 && !range.isEmpty ? range.end.line - 1 : range.end.line;
+  return range.start.line <= line && line <= last;
 }
 
 /** Whether Tab accepts the offer, rather than going to it. */
