@@ -48,7 +48,7 @@ func TestNvimFromAnEmptyHomeToAnAnswerAndAPlugin(t *testing.T) {
 	u.command("Reasonix plugin")
 	u.sees("1: Install a plugin")
 	u.press("1", "Enter")
-	u.sees("Give its folder")
+	u.sees("Give the folder")
 	u.press("my kit", "Enter")
 	u.sees("Trust the plugin kit?", "ga yes · q no")
 	u.decides("ga")

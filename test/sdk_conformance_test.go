@@ -64,7 +64,7 @@ func sdkRules(t *testing.T, w *world) {
 	w.try("block").Refused("sdk", "not today")
 	w.try("fail").Refused("sdk", "the handler broke")
 	w.modelCalls(0)
-	w.ask("teh line\u2028goes on")
+	w.ask("thw line\u2028goes on")
 	has(t, w.sent(), "Owned prompt", "the line\u2028goes on")
 }
 
@@ -72,7 +72,7 @@ func sdkRules(t *testing.T, w *world) {
 func sdkTakesLargePayloads(t *testing.T, w *world) {
 	prompt, answer := strings.Repeat("€", 90_000), strings.Repeat("🙂", 20_000)
 	w.says(answer)
-	w.ask("teh " + prompt)
+	w.ask("thw " + prompt)
 	has(t, w.sent(), "the "+prompt)
 	w.WaitLog(fmt.Sprint("heard ", len(answer), " bytes"))
 }
@@ -143,22 +143,22 @@ func sdkReachesTheUser(t *testing.T, w *world) {
 
 func sdkWorksOnDocuments(t *testing.T, w *world) {
 	b := w.open("a.txt", "first\r\n")
-	b.Append("é🙂 teh end\r\n")
+	b.Append("é🙂 thw end\r\n")
 	w.says("the")
 	equal(t, sdkAction(w, "spell", obj{"uri": b.URI}), "mock/big")
-	has(t, w.sent(), "é🙂 teh end", "Spell it")
+	has(t, w.sent(), "é🙂 thw end", "Spell it")
 	lacks(t, w.sent(), "first")
 	w.WaitLog("ended: plugin mock/big done")
 	w.showsDiagnostics(b.URI, "1:4-7 typo")
-	b.PickAt(b.Find("teh"), "Respell")
+	b.PickAt(b.Find("thw"), "Respell")
 	b.WaitText("é🙂 the end\r\n")
 
-	b.Append("teh rest\r\n")
+	b.Append("thw rest\r\n")
 	w.says("The")
 	sdkAction(w, "spell", obj{"uri": b.URI, "propose": "yes"})
 	w.Run("accept", obj{"proposalId": w.waitProposals(1)[0].ProposalID}).OK()
 	b.WaitText("The rest\r\n")
 
-	w.write(".env", "teh secret\n")
+	w.write(".env", "thw secret\n")
 	has(t, sdkAction(w, "spell", obj{"uri": w.uri(".env")}), "reason refused")
 }

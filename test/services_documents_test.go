@@ -129,7 +129,7 @@ func TestDiagnosticsFollowTypingAndGoWithTheirProcess(t *testing.T) {
 	w := newWorld(t)
 	p, other := w.pluginUsing("lint", "documents"), w.pluginUsing("spell", "documents")
 	w.opts.Encodings = []string{"utf-8"}
-	b := w.start().open("a.txt", "é teh\nbad\nworse\n")
+	b := w.start().open("a.txt", "é thw\nbad\nworse\n")
 	version := p.read(b.URI).Version
 	must(t, other.publish(b.URI, other.read(b.URI).Version, finding(editor.Span(0, 2, 0, 5), "typo")))
 	b.Replace("worse", "worst")
@@ -145,7 +145,7 @@ func TestDiagnosticsFollowTypingAndGoWithTheirProcess(t *testing.T) {
 	fix := b.WaitAction(editor.At(3, 1), "Fix bad")
 	equal(t, fix.Kind, "quickfix")
 	w.RunAction(fix).OK()
-	equal(t, b.Text(), "formatted\ntop\né teh\ngood\nworst\nend\n")
+	equal(t, b.Text(), "formatted\ntop\né thw\ngood\nworst\nend\n")
 	w.showsDiagnostics(b.URI, "2:3-6 typo")
 	w.RunAction(fix).Refused("no longer offered")
 

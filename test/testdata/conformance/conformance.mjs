@@ -23,7 +23,7 @@ plugin.intercept("input.receive", async ({ text }, signal) => {
   if (text === "block") return block("not today");
   if (text === "fail") throw new Error("the handler broke");
   if (text === "hang") await hang("the intercept", signal);
-  if (text.includes("teh")) return replace({ text: text.replaceAll("teh", "the") });
+  if (text.includes("thw")) return replace({ text: text.replaceAll("thw", "the") });
 });
 plugin.intercept("system_prompt.build", (built) => replace({ ...built, prompt: "Owned prompt" }), { slot: "system_prompt" });
 plugin.intercept("InferenceRequest", (call) => {
@@ -64,7 +64,7 @@ plugin.action("ask", "Ask", async () => {
 
 plugin.action("spell", "Spell", async (args) => {
   const document = await plugin.readDocument(args.uri ?? "").catch((error) => Promise.reject(new Error(`reason ${error.reason}`)));
-  const start = document.text.indexOf("teh");
+  const start = document.text.indexOf("thw");
   const range = rangeOf(document.text, start, start + 3);
   const answer = await plugin.complete("Spell it", { attach: [{ uri: document.uri, range }], maxTokens: 9 });
   const edits = [{ range, newText: answer.text }];

@@ -54,7 +54,7 @@ def rule(prompt: Json) -> Ruling | None:
         raise ValueError("the handler broke")
     if text == "hang":
         hang("the intercept")
-    return replace({"text": text.replace("teh", "the")}) if "teh" in text else None
+    return replace({"text": text.replace("thw", "the")}) if "thw" in text else None
 
 
 @plugin.intercept("system_prompt.build", slot="system_prompt")
@@ -121,7 +121,7 @@ def spell(args: dict[str, str]) -> str:
         document = plugin.read_document(args["uri"])
     except HostError as error:
         raise ValueError(f"reason {error.reason}") from error
-    start = document["text"].index("teh")
+    start = document["text"].index("thw")
     at = range_of(document["text"], start, start + 3)
     answer = plugin.complete("Spell it", attach=[{"uri": args["uri"], "range": at}], max_tokens=9)
     edits: list[TextEdit] = [{"range": at, "newText": answer["text"]}]

@@ -99,8 +99,8 @@ func intercept(ctx context.Context, p *ext.InterceptParams) (*ext.InterceptResul
 			return nil, errors.New("the handler broke")
 		case text == "hang":
 			hang(ctx, "the intercept")
-		case strings.Contains(text, "teh"):
-			return ext.Modify(ext.InputPayload{Text: strings.ReplaceAll(text, "teh", "the")})
+		case strings.Contains(text, "thw"):
+			return ext.Modify(ext.InputPayload{Text: strings.ReplaceAll(text, "thw", "the")})
 		}
 	case ext.PointSystemPromptBuild:
 		built := decode[ext.SystemPromptPayload](p.Payload)
@@ -148,7 +148,7 @@ func (p plugin) spell(ctx context.Context, args map[string]string) (string, erro
 	if err != nil {
 		return "", fmt.Errorf("reason %s", ext.ReasonOf(err))
 	}
-	start := strings.Index(document.Text, "teh")
+	start := strings.Index(document.Text, "thw")
 	at := ext.RangeOf(document.Text, start, start+3)
 	answer, err := p.Complete(ctx, ext.ModelCompleteParams{
 		Messages: []ext.Message{{Role: ext.RoleUser, Content: "Spell it"}}, Attach: []ext.Attachment{{URI: uri, Range: &at}}, MaxTokens: 9,

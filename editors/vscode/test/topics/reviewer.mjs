@@ -25,7 +25,7 @@ test("a finding follows typing, and its quick fix mends the line", async (t) => 
   await review("half.txt");
   await code.keys("Home", "Enter", "F8");
   await page.locator(".marker-widget", { hasText: /Division by zero.*reviewer/ }).waitFor();
-  await code.keys("Escape");
+  await code.keys("Escape", "Control+End", "ArrowUp"); // F8 may have come before the finding had moved.
   await code.codeAction("Change to: n / 2");
   await code.line("n / 2").waitFor();
   await squiggle().waitFor({ state: "detached" });
