@@ -135,19 +135,13 @@ func (k *Keys) await(cmd *exec.Cmd) error {
 // capture returns a pipe for a child to write to, so that a key never touches
 // the disk. Call text once, after the child has ended.
 func capture() (w *os.File, text func() string, err error) {
-	r, w, err := os.Pipe()
+	var data []byte
+	output, err := proc.Capture(func(r io.Reader) { data, _ = io.ReadAll(io.LimitReader(r, maxCommandOutput)) })
 	if err != nil {
 		return nil, nil, err
 	}
-	result := make(chan string, 1)
-	go func() {
-		defer r.Close()
-		data, _ := io.ReadAll(io.LimitReader(r, maxCommandOutput))
-		result <- string(data)
-	}()
-	return w, func() string {
-		_ = w.Close()
-		_ = r.SetReadDeadline(time.Now().Add(time.Second)) // A daemon may hold the other end.
-		return <-result
+	return output.File, func() string {
+		output.Wait()
+		return string(data)
 	}, nil
 }

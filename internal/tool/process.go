@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -12,9 +11,6 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/internal/proc"
 )
-
-// drainTime bounds the wait for a process that outlived its tree and still holds the pipe.
-const drainTime = time.Second
 
 // unattended is the environment that keeps programs from waiting for a person. An
 // editor leaves its file as it is, a pager prints all, and a prompt for a password fails.
@@ -28,32 +24,25 @@ var unattended = []string{
 
 // process is a running shell, and all that it starts.
 type process struct {
-	tree    *proc.Tree
-	output  *os.File
-	drained chan struct{}
+	tree   *proc.Tree
+	output *proc.Output
 }
 
 // startProcess runs a command in the workspace folder, and copies its stdout and stderr to out.
 func (e Env) startProcess(command string, out io.Writer) (*process, error) {
-	reader, writer, err := os.Pipe()
+	output, err := proc.Capture(func(r io.Reader) { _, _ = io.Copy(out, r) })
 	if err != nil {
 		return nil, fmt.Errorf("the command can't start: %w", err)
 	}
 	cmd := SystemShell().command(command)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = e.Root, writer, writer
+	cmd.Dir, cmd.Stdout, cmd.Stderr = e.Root, output.File, output.File
 	cmd.Env = append(without(cmd.Environ(), e.KeyVariables), unattended...)
 	tree, err := proc.Start(cmd)
-	_ = writer.Close()
 	if err != nil {
-		_ = reader.Close()
+		output.Wait()
 		return nil, fmt.Errorf("the command can't start: %w", err)
 	}
-	p := &process{tree, reader, make(chan struct{})}
-	go func() {
-		defer close(p.drained)
-		_, _ = io.Copy(out, reader)
-	}()
-	return p, nil
+	return &process{tree, output}, nil
 }
 
 // finish waits for the shell, for ctx or for the limit, if there is one. It then
@@ -79,11 +68,7 @@ func (p *process) finish(ctx context.Context, limit time.Duration) error {
 
 func (p *process) end() {
 	p.tree.Kill()
-	select {
-	case <-p.drained:
-	case <-time.After(drainTime):
-	}
-	_ = p.output.Close()
+	p.output.Wait()
 }
 
 func without(environment, names []string) []string {
