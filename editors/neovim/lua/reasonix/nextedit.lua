@@ -44,7 +44,11 @@ end
 ---@return boolean
 local function at_cursor(range)
   local first = marks.place(0, range.start)
-  return first <= cursor_row() and cursor_row() <= range["end"].line
+  local last = range["end"].line
+  if range["end"].character == 0 and last > range.start.line then
+    last = last - 1
+  end
+  return first <= cursor_row() and cursor_row() <= last
 end
 
 --- Whether the key accepts the offer, rather than going to it.
