@@ -29,7 +29,7 @@ var (
 	wholeTurn  = measure{"whole turn", "ms", 8}
 	oneHop     = measure{"one small intercept", "µs", 1}
 	relayed    = measure{"chunks relayed", "thousand a second", 10}
-	idleMemory = measure{"memory, idle", "MiB", 3.5}
+	idleMemory = measure{"memory, idle", "MiB", 3.3}
 	usedMemory = measure{"memory after 100 turns", "MiB", 3.5}
 )
 
