@@ -52,15 +52,18 @@ func TestClaudeHooksRuleBeforeApproval(t *testing.T) {
 		asked              int
 	}
 	each(t, map[string]expectation{
-		"exit 2":               {"", "PreToolUse", []string{"echo mine >&2; exit 2"}, "blocked: mine", 0},
-		"deny beats allow":     {"", "PreToolUse", []string{decide("allow"), decide("deny")}, "blocked: mine", 0},
-		"allow":                {"", "PreToolUse", []string{decide("allow")}, "ran", 0},
-		"ask beats allow":      {allowBash, "PreToolUse", []string{decide("ask"), decide("allow")}, refused, 1},
-		"a deny rule holds":    {"deny = ['Bash(echo:*)']", "PreToolUse", []string{decide("allow")}, "denied by the user's", 0},
-		"the key holds":        {"bash = 'deny'", "PreToolUse", []string{decide("ask")}, "denied by the user's", 0},
-		"an ask rule holds":    {"ask = ['Bash(echo:*)']", "PermissionRequest", []string{answer("allow")}, refused, 1},
-		"a request is allowed": {"", "PermissionRequest", []string{answer("allow")}, "ran", 0},
-		"a request is denied":  {"", "PermissionRequest", []string{answer("deny")}, "blocked: mine", 0},
+		"exit 2":                 {"", "PreToolUse", []string{"echo mine >&2; exit 2"}, "blocked: mine", 0},
+		"deny with exit 1":       {"", "PreToolUse", []string{decide("deny") + "; exit 1"}, "blocked: mine", 0},
+		"deny with exit 2":       {"", "PreToolUse", []string{decide("deny") + "; echo noise >&2; exit 2"}, "blocked: mine", 0},
+		"exit 2 beats its allow": {"", "PreToolUse", []string{decide("allow") + "; echo no >&2; exit 2"}, "blocked: no", 0},
+		"deny beats allow":       {"", "PreToolUse", []string{decide("allow"), decide("deny")}, "blocked: mine", 0},
+		"allow":                  {"", "PreToolUse", []string{decide("allow")}, "ran", 0},
+		"ask beats allow":        {allowBash, "PreToolUse", []string{decide("ask"), decide("allow")}, refused, 1},
+		"a deny rule holds":      {"deny = ['Bash(echo:*)']", "PreToolUse", []string{decide("allow")}, "denied by the user's", 0},
+		"the key holds":          {"bash = 'deny'", "PreToolUse", []string{decide("ask")}, "denied by the user's", 0},
+		"an ask rule holds":      {"ask = ['Bash(echo:*)']", "PermissionRequest", []string{answer("allow")}, refused, 1},
+		"a request is allowed":   {"", "PermissionRequest", []string{answer("allow")}, "ran", 0},
+		"a request is denied":    {"", "PermissionRequest", []string{answer("deny")}, "blocked: mine", 0},
 		"new input meets the rules": {allowBash + "\ndeny = ['Bash(rm:*)']", "PreToolUse",
 			[]string{specific(obj{"permissionDecision": "allow", "updatedInput": obj{"command": "rm x"}})}, "denied by the user's", 0},
 	}, func(t *testing.T, w *world, c expectation) {
@@ -149,13 +152,16 @@ func TestAHookCanEndTheTurn(t *testing.T) {
 func TestHooksFollowASubagent(t *testing.T) {
 	w := newWorld(t)
 	w.contributor(map[string]string{"agents/scout.md": "---\ndescription: Looks around\n---\nYou look around."})
-	w.hooked(nil, obj{"PreToolUse": claudeHook("Task|LS", noting("pre")), "SubagentStop": claudeHook("scout", noting("sub")), "Stop": claudeHook("", noting("stop"))})
+	w.hooked(nil, obj{"PreToolUse": claudeHook("Task|LS", noting("pre")), "Stop": claudeHook("", noting("stop")),
+		"SubagentStop": claudeHook("scout", `test -e "$NOTES/sub" || `+specific(obj{"additionalContext": "Look again."})+"; "+noting("sub"))})
 	w.plans(chatCall("task", obj{"profile": "scout", "prompt": "look"}), chatCall("ls", obj{}))
 	w.says("nothing here")
 	w.start().ask("go")
 	has(t, w.note("pre"), `"tool_name":"Agent"`, `"subagent_type":"scout"`, `"tool_name":"LS"`)
 	has(t, w.note("sub"), `"agent_type":"scout"`, `"last_assistant_message":"nothing here"`)
 	equal(t, len(w.inputs("stop")), 1)
+	equal(t, []any{w.inputs("pre")[0]["agent_type"], w.inputs("pre")[1]["agent_type"]}, []any{nil, "scout"})
+	has(t, w.model.Requests()[3].Text(), "You look around.", "Look again.")
 }
 
 func TestAHookMayNameItsPluginsServerAsClaudeCodeDoes(t *testing.T) {

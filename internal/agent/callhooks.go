@@ -23,7 +23,7 @@ type callHooks struct {
 }
 
 func (c *call) toolEvent(name string, only hook.Formats) *hook.Event {
-	return &hook.Event{Name: name, Only: only, Call: c.ToolCall}
+	return &hook.Event{Name: name, Only: only, Call: c.ToolCall, AgentID: c.sessionID, Agent: c.agentName}
 }
 
 // runToolHooks keeps what the hooks have for the model until the call's result.

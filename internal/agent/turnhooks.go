@@ -103,7 +103,7 @@ func (d *dialogue) hookCompacted(ctx context.Context) string {
 func (d *dialogue) hookStop(ctx context.Context, answer string) (goOn bool) {
 	e := hook.Event{Name: plugin.EventStop, Answer: answer, Continued: d.continuations > 0}
 	if d.sessionID != "" {
-		e.Name, e.Kind = plugin.EventSubagentStop, d.agentName
+		e.Name, e.AgentID, e.Agent = plugin.EventSubagentStop, d.sessionID, d.agentName
 	}
 	if halted, ok := errors.AsType[host.Halted](d.runHooks(ctx, &e)); ok {
 		d.show(ctx, ui.EventNotice, "Plugin "+halted.Plugin+": "+redact.Text(halted.Reason))

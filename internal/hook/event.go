@@ -24,6 +24,8 @@ type Event struct {
 	Root       string // the workspace folder
 	Turn       int    // from 1
 	Transcript []extension.Message
+	// AgentID and Agent are set if a sub-agent makes the call, or has answered.
+	AgentID, Agent string
 
 	// Call is the tool's call. A hook at PreToolUse may replace its arguments.
 	Call            extension.ToolCall
@@ -36,7 +38,7 @@ type Event struct {
 	Error         string
 	Interrupted   bool
 	Continued     bool // a hook has already kept this turn from ending
-	// Kind is how a session began or ended, or the kind of a notification, compaction or agent.
+	// Kind is how a session began or ended, or the kind of a notification or a compaction.
 	Kind string
 
 	// Context is what hooks have to tell the model. No guard has seen it.
@@ -77,7 +79,7 @@ func (e *Event) wants(p *plugin.Plugin, h plugin.Hook) bool {
 	case h.Event != e.Name, e.Only == Native && speaksClaude(h), e.Only == Claude && !speaksClaude(h):
 		return false
 	case e.is(plugin.EventSubagentStop): // Claude Code puts a plugin's name before its agents'.
-		return h.Matches(e.Kind, p.Name+":"+e.Kind)
+		return h.Matches(e.Agent, p.Name+":"+e.Agent)
 	case e.Call.Name == "":
 		return h.Matches(e.Kind)
 	case speaksClaude(h):

@@ -59,6 +59,9 @@ func (e *Event) claudeInput(transcriptPath string) map[string]any {
 	if e.Call.Name != "" {
 		members["tool_name"], members["tool_input"], members["tool_use_id"] = claudeName(e.Call.Name), claudeArguments(e.Call, e.Root), e.Call.ID
 	}
+	if e.AgentID != "" {
+		members["agent_id"], members["agent_type"] = e.AgentID, e.Agent
+	}
 	switch e.Name {
 	case plugin.EventSessionStart:
 		members["source"] = e.Kind
@@ -74,10 +77,8 @@ func (e *Event) claudeInput(transcriptPath string) map[string]any {
 		members["tool_response"] = claudeResponse(e.Call, e.Root, e.Result)
 	case plugin.EventPostToolUseFailure, plugin.EventStopFailure:
 		members["error"], members["is_interrupt"] = e.Error, e.Interrupted
-	case plugin.EventStop:
+	case plugin.EventStop, plugin.EventSubagentStop:
 		members["stop_hook_active"], members["last_assistant_message"] = e.Continued, e.Answer
-	case plugin.EventSubagentStop:
-		members["stop_hook_active"], members["last_assistant_message"], members["agent_type"] = e.Continued, e.Answer, e.Kind
 	}
 	return members
 }

@@ -44,10 +44,9 @@ func (l launch) run(ctx context.Context, e *Event) ending {
 	if speaksClaude(l.Hook) {
 		transcript, err = e.writeTranscript()
 		defer os.Remove(transcript)
-		err = errors.Join(err, os.MkdirAll(l.variables["CLAUDE_PLUGIN_DATA"], 0o700))
 	}
 	input, inputErr := e.input(l.Hook, transcript)
-	if err := errors.Join(err, inputErr); err != nil {
+	if err := errors.Join(err, inputErr, os.MkdirAll(l.variables["CLAUDE_PLUGIN_DATA"], 0o700)); err != nil {
 		return ending{err: fmt.Errorf("can't start: %w", err)}
 	}
 	return runProcess(ctx, l.prepare(l.command()), input, l.Timeout)

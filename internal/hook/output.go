@@ -52,13 +52,20 @@ type printed struct {
 // read says what it means at e that h ended as it did.
 func (e *Event) read(h plugin.Hook, end ending) answer {
 	canRefuse := e.is(plugin.EventPreToolUse, plugin.EventUserPromptSubmit) || speaksClaude(h) && e.is(plugin.EventPermissionRequest)
+	p, ruled := printedOnFailure(h, end)
 	switch {
 	case end.timedOut && canRefuse && h.Format != plugin.HookClaude:
 		return answer{refusal: &Refusal{Reason: "its " + e.Name + " hook " + end.err.Error()}, err: end.err}
 	case end.code == blockingExit && (canRefuse || speaksClaude(h)):
-		if a, heard := e.objection(cmp.Or(end.stderr, end.stdout)); heard {
-			return a
+		verdict, reason := p.verdict(e.Name)
+		if !objects(verdict) {
+			reason = ""
 		}
+		if a, heard := e.objection(cmp.Or(reason, end.stderr, end.stdout)); heard {
+			return e.withRest(a, p)
+		}
+	case ruled:
+		return e.withRest(e.decision(p), p)
 	}
 	switch {
 	case end.err != nil && end.stderr != "":
@@ -69,6 +76,14 @@ func (e *Event) read(h plugin.Hook, end ending) answer {
 		return answer{reasoning: end.stdout}
 	}
 	return e.readStdout(h, end.stdout)
+}
+
+// printedOnFailure returns the JSON of a hook that exited with another code than 0. Claude Code reads it all the same.
+func printedOnFailure(h plugin.Hook, end ending) (p printed, ok bool) {
+	if !speaksClaude(h) || end.code <= 0 || !jsonx.IsObject([]byte(end.stdout)) || jsonx.Unmarshal([]byte(end.stdout), &p) != nil {
+		return printed{}, false
+	}
+	return p, true
 }
 
 // objection is the meaning of exit code 2, or of the decision "block", if it has one at e.
@@ -101,10 +116,18 @@ func (e *Event) readStdout(h plugin.Hook, stdout string) answer {
 	if !speaksClaude(h) {
 		return answer{context: p.Specific.Context}
 	}
-	a := e.decision(p)
+	return e.withRest(e.decision(p), p)
+}
+
+// withRest adds to a hook's ruling all else that it printed.
+func (e *Event) withRest(a answer, p printed) answer {
 	a.message = p.SystemMessage
 	if p.Specific.Context != "" {
 		a.context = strings.TrimSpace(a.context + "\n" + p.Specific.Context)
+		a.goOn = e.is(plugin.EventStop, plugin.EventSubagentStop)
+	}
+	if a.refusal != nil {
+		a.refusal.EndsTurn = p.Specific.Decision.Interrupt
 	}
 	if p.Continue != nil && !*p.Continue {
 		a.refusal = &Refusal{Reason: cmp.Or(p.StopReason, "its "+e.Name+" hook ended the turn"), EndsTurn: true}
@@ -115,25 +138,33 @@ func (e *Event) readStdout(h plugin.Hook, stdout string) answer {
 	return a
 }
 
+// verdict returns the decision that counts at an event, and its reason.
+func (p printed) verdict(event string) (verdict, reason string) {
+	switch own := p.Specific; event {
+	case plugin.EventPreToolUse:
+		return cmp.Or(own.Permission, p.Decision), cmp.Or(own.Reason, p.Reason)
+	case plugin.EventPermissionRequest:
+		return cmp.Or(own.Decision.Behavior, p.Decision), cmp.Or(own.Decision.Message, p.Reason)
+	}
+	return p.Decision, p.Reason
+}
+
+func objects(verdict string) bool { return verdict == "block" || verdict == "deny" }
+
 // decision reads what a hook of Claude Code's has ruled.
 func (e *Event) decision(p printed) (a answer) {
-	verdict, reason := p.Decision, p.Reason
-	switch own := p.Specific; e.Name {
-	case plugin.EventPreToolUse:
-		verdict, reason, a.updated = cmp.Or(own.Permission, verdict), cmp.Or(own.Reason, reason), own.Input
-	case plugin.EventPermissionRequest:
-		verdict, reason = cmp.Or(own.Decision.Behavior, verdict), cmp.Or(own.Decision.Message, reason)
-		if own.Decision.Input != nil && verdict == Allow { // It allowed another call than the one that would run.
-			return answer{err: errors.New("printed updatedInput, which is supported only at PreToolUse")}
-		}
+	verdict, reason := p.verdict(e.Name)
+	switch {
+	case objects(verdict):
+		a, _ = e.objection(reason)
+		return a
+	case e.is(plugin.EventPreToolUse):
+		a.updated = p.Specific.Input
+	case e.is(plugin.EventPermissionRequest) && p.Specific.Decision.Input != nil && verdict == Allow: // It allowed another call than the one that would run.
+		return answer{err: errors.New("printed updatedInput, which is supported only at PreToolUse")}
 	}
 	switch verdict {
 	case "":
-	case "block", "deny":
-		a, _ = e.objection(reason)
-		if a.refusal != nil {
-			a.refusal.EndsTurn = p.Specific.Decision.Interrupt
-		}
 	case Allow, "approve":
 		a.permission = Allow
 	case Ask:
