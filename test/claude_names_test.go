@@ -2,6 +2,7 @@ package test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -17,4 +18,27 @@ func TestAPackageNamesItsDataAndItsAgentsAsInClaudeCode(t *testing.T) {
 	has(t, w.sent(), data+"/notes")
 	equal(t, w.onDisk(data), true)
 	w.WaitPopup("its SubagentStop hook")
+	w.write(filepath.Join(data, "notes"), "NOTED\n")
+	has(t, w.carriesOut(chatRead(filepath.Join(data, "notes"))), "NOTED")
+}
+
+func TestASkillNamesItsAgentAndAnAgentItsSkills(t *testing.T) {
+	w := newWorld(t)
+	forked := func(agent string) string {
+		return "---\ncontext: fork\narguments: [file]\nagent: " + agent + "\n---\nCheck $file in ${CLAUDE_SESSION_ID}"
+	}
+	w.writeUnder(filepath.Base(w.root), map[string]string{
+		".claude/agents/critic.md":      "---\ntools: Read\nskills:\n  - style\n  - gone\n---\nYou are the CRITIC.",
+		".claude/skills/style/SKILL.md": "Use TABS.",
+		".claude/skills/check/SKILL.md": forked("critic"), ".claude/commands/look.md": forked("Explore"), ".claude/commands/plan.md": forked("Plan"),
+	})
+	id := w.start().ask("/check a.go").ConversationID
+	has(t, w.sent(), "You are the CRITIC.", "Use TABS.", "Check a.go in "+id)
+	equal(t, toolsOffered(w.lastRequest()), []string{"read_file"})
+	w.WaitPopup(`without the skill`, "gone")
+	for _, command := range []string{"/look", "/plan"} {
+		w.ask(command)
+		lacks(t, strings.Join(toolsOffered(w.lastRequest()), " "), "bash", "write_file")
+	}
+	w.WaitPopup("plan may only read")
 }

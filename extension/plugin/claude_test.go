@@ -40,6 +40,11 @@ func TestClaudeLayouts(t *testing.T) {
 	}
 }
 
+func TestAClaudeSkillWinsOverACommand(t *testing.T) {
+	dir := writePackage(t, files{claudeManifest: `{"name":"p"}`, "commands/a.md": "", "skills/a/SKILL.md": ""})
+	expect(t, Load(dir), "skill a", `"commands/a.md": skipped`)
+}
+
 func TestClaudeHooksAndServersAddUp(t *testing.T) {
 	p := LoadListed(writePackage(t, files{
 		claudeManifest:     `{"name":"p","mcpServers":["./more.json",{"inline":{"command":"c"}},"./a.mcpb"]}`,
@@ -74,8 +79,10 @@ func TestClaudeArguments(t *testing.T) {
 		{"costs $5, $$ and $1st", "a b", "costs $5, $$ and $1st\n\nArguments: a b"},
 		{"$0 $1", "$1 ${CLAUDE_PLUGIN_ROOT}", "$1 ${CLAUDE_PLUGIN_ROOT}"},
 		{"${CLAUDE_PLUGIN_ROOT} ${CLAUDE_SKILL_DIR} [$ARGUMENTS]", "", "/p ${CLAUDE_SKILL_DIR} []"},
+		{"$issue [$branch] $issues $HOME", "7", "7 [] $issues $HOME"},
+		{`\$0.50 \\$0 \$issue \$HOME \${CLAUDE_SESSION_ID}`, "a", `$0.50 \\a $issue \$HOME \s1`},
 	} {
-		if got := (Template{Kind: KindCommand, Claude: true, PackageDir: "/p", Body: c[0]}).Expand(c[1]); got != c[2] {
+		if got := (Template{Kind: KindCommand, Claude: true, PackageDir: "/p", SessionID: "s1", Arguments: []string{"issue", "branch"}, Body: c[0]}).Expand(c[1]); got != c[2] {
 			t.Errorf("%q with %q: got %q, want %q", c[0], c[1], got, c[2])
 		}
 	}

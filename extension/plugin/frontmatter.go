@@ -132,12 +132,16 @@ func (t *Template) read(text string) (frontMatter, error) {
 	t.Unlisted = keys.is("user-invocable", "false")
 	if t.Claude {
 		t.Description = strings.TrimSpace(t.Description + " " + keys.line("when_to_use"))
+		t.Arguments, t.Skills, t.Agent = keys.words("arguments"), keys.words("skills"), keys.line("agent")
 	}
 	return keys, err
 }
 
-// globWord keeps the commas of a glob such as *.{ts,tsx}.
-var globWord = lazy.Regexp(`(?:\{[^}]*\}|[^\s,])+`)
+// listWord keeps the commas of a glob such as *.{ts,tsx}.
+var listWord = lazy.Regexp(`(?:\{[^}]*\}|[^\s,])+`)
+
+// words reads a list, or text with commas or spaces between its items.
+func (f frontMatter) words(key string) []string { return listWord().FindAllString(f[key], -1) }
 
 // toolWord keeps a restriction such as "Bash(git log:*)" in one piece. That
 // names no tool of ours, so it never grants the unrestricted one.

@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"path/filepath"
+	"slices"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 )
@@ -19,18 +20,18 @@ func OwnTemplates(folders []string, within string) (templates []Template, warnin
 	}
 	for _, folder := range folders {
 		name := filepath.Base(folder)
-		s.claude = name == ".claude"
-		s.scan(KindCommand, []string{filepath.Join(folder, "commands")})
-		s.claude = s.claude || name == ".agents" || name == ".agent" // Their skills have the same format.
-		s.scan(KindSkill, []string{filepath.Join(folder, "skills")})
-		s.scan(KindAgent, []string{filepath.Join(folder, "agents")})
+		for _, kind := range kindsInOrder(name == ".claude") {
+			// The skills and agents of .agents and .agent have Claude Code's format too.
+			s.claude = name == ".claude" || kind != KindCommand && slices.Contains(SharedFolders, name)
+			s.scan(kind, []string{filepath.Join(folder, string(kind)+"s")})
+		}
 	}
 	return s.found, s.warnings
 }
 
 // Reread returns one of [OwnTemplates] as it is if its file holds text, whose lines end in LF.
 func (t Template) Reread(text string) Template {
-	fresh := Template{Kind: t.Kind, Name: t.Name, Path: t.Path, Dir: t.Dir, Claude: t.Claude, Own: t.Own, ProjectDir: t.ProjectDir}
+	fresh := Template{Kind: t.Kind, Name: t.Name, Path: t.Path, Dir: t.Dir, Claude: t.Claude, Own: t.Own, ProjectDir: t.ProjectDir, SessionID: t.SessionID}
 	if t.Kind != KindCommand {
 		fresh.Name = nameOf(t.Path, t.Dir)
 	}
@@ -55,7 +56,7 @@ func RuleFiles(folder, within string) (files []RuleFile, warnings []string) {
 		s.eachMarkdown(e, "", nil, func(file entry, _ string) {
 			if text, ok := s.read(file); ok {
 				keys, _, _ := splitFrontMatter(text, true)
-				files = append(files, RuleFile{file.path, globWord().FindAllString(keys["paths"], -1)})
+				files = append(files, RuleFile{file.path, keys.words("paths")})
 			}
 		})
 	}

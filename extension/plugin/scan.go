@@ -16,20 +16,31 @@ const (
 )
 
 // Templates reads the plugin's commands, prompts, skills and agents from disk,
-// sorted by name. All but agents share one set of names, which they take in that
-// order. A file that can't be used is left out, and a warning names it.
+// sorted by name. All but agents share one set of names.
+// A file that can't be used is left out, and a warning names it.
 func (p *Plugin) Templates() (templates []Template, warnings []string) {
 	realRoot, err := realpath.Existing(p.Root)
 	if err != nil {
 		return nil, []string{err.Error()}
 	}
 	s := &scanner{tree: tree{root: p.Root, realRoot: realRoot}, owners: map[string]string{}, claude: p.Format != Native, name: p.Name}
-	s.scan(KindCommand, p.Contributes.Commands)
-	s.scan(KindPrompt, p.Contributes.Prompts)
-	s.scan(KindSkill, p.Contributes.Skills)
-	s.scan(KindAgent, p.Contributes.Agents)
+	c := p.Contributes
+	for _, kind := range kindsInOrder(s.claude) {
+		s.scan(kind, map[Kind][]string{KindCommand: c.Commands, KindSkill: c.Skills, KindAgent: c.Agents}[kind])
+		if kind == KindCommand {
+			s.scan(KindPrompt, c.Prompts)
+		}
+	}
 	slices.SortStableFunc(s.found, func(a, b Template) int { return cmp.Compare(a.Name, b.Name) })
 	return s.found, s.warnings
+}
+
+// kindsInOrder lists the kinds in the order in which they take a name.
+func kindsInOrder(claude bool) []Kind {
+	if claude {
+		return []Kind{KindSkill, KindCommand, KindAgent}
+	}
+	return []Kind{KindCommand, KindSkill, KindAgent}
 }
 
 // scanner finds templates, one kind at a time.

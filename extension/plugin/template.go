@@ -35,8 +35,12 @@ type Template struct {
 
 	Claude bool // it follows Claude Code's rules, and not Reasonix's
 	Own    bool // it is the user's or the project's, and not a plugin's
-	// PackageDir, DataDir and ProjectDir are for Claude Code's variables. The caller sets the last two.
-	PackageDir, DataDir, ProjectDir string
+	// These are for Claude Code's variables. The caller sets all but the first.
+	PackageDir, DataDir, ProjectDir, SessionID string
+
+	Arguments []string // the names of its arguments, in order
+	Agent     string   // that runs this skill
+	Skills    []string // whose text this agent starts with
 
 	Model       string   // empty for the current one
 	Tools       []string // by our names; nil allows all, and empty allows none
@@ -93,13 +97,16 @@ func (t Template) SystemPrompt() string {
 }
 
 // Folders lists where a model may read for the template: in a skill's own folder,
-// and in all of a package if the text points into that.
+// and in all of a package, or its data folder, if the text points into that.
 func (t Template) Folders() (folders []string) {
 	if t.Dir != "" {
 		folders = append(folders, t.Dir)
 	}
 	if t.PackageDir != "" && strings.Contains(t.Body, claudeRoot) {
 		folders = append(folders, t.PackageDir)
+	}
+	if t.DataDir != "" {
+		folders = append(folders, t.DataDir)
 	}
 	return folders
 }

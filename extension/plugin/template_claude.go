@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,36 +14,56 @@ const (
 )
 
 var (
-	claudePlaceholder = lazy.Regexp(`\$ARGUMENTS\[(\d+)\]|\$(\d+)\b|\$ARGUMENTS|\$\{CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|SKILL_DIR|PROJECT_DIR)\}`)
+	claudePlaceholder = lazy.Regexp(`\\*\$(?:ARGUMENTS(?:\[\d+\])?|\w+|\{CLAUDE_\w+\})`)
 	claudeWord        = lazy.Regexp(`"([^"]*)"|'([^']*)'|(\S+)`)
 	// inlineCommand is what Claude Code runs, and replaces by its output, before a model sees the text.
 	inlineCommand = lazy.Regexp("(?m)(^|\\s)!`[^`\n]+`|^```!")
 )
 
-// substituteClaude fills in the body by Claude Code's rules, in one pass. $0 is the
-// first argument, and a placeholder with no value stays, since it may be a price or code.
+// substituteClaude fills in the body by Claude Code's rules, in one pass. One backslash keeps an argument out.
 func (t Template) substituteClaude(args string) (text string, usedArgs bool) {
-	words, variables := claudeWord().FindAllStringSubmatch(args, -1), t.variables()
+	var words []string
+	for _, match := range claudeWord().FindAllStringSubmatch(args, -1) {
+		words = append(words, strings.Join(match[1:], ""))
+	}
+	variables := t.variables()
 	text = claudePlaceholder().ReplaceAllStringFunc(t.Body, func(token string) string {
-		if value := variables[token]; value != "" {
-			return value
+		backslashes, name, _ := strings.Cut(token, "$")
+		if value := variables["$"+name]; value != "" {
+			return backslashes + value
 		}
-		if token == "$ARGUMENTS" && t.Kind != KindAgent {
-			usedArgs = true
-			return args
-		}
-		n, err := strconv.Atoi(strings.Trim(token, "$ARGUMENTS[]"))
-		if err != nil || n >= len(words) {
+		position, isArgument := t.position(name)
+		switch {
+		case !isArgument || t.Kind == KindAgent:
 			return token
+		case len(backslashes) == 1:
+			return "$" + name
+		case name == "ARGUMENTS":
+			usedArgs = true
+			return backslashes + args
+		case position < len(words):
+			usedArgs = true
+			return backslashes + words[position]
+		case slices.Contains(t.Arguments, name):
+			return backslashes
 		}
-		usedArgs = true
-		return strings.Join(words[n][1:], "")
+		return token // It may be a price or code.
 	})
 	return text, usedArgs
 }
 
+// position reports whether a name after "$" stands for arguments, and for which one. The first is 0.
+func (t Template) position(name string) (n int, isArgument bool) {
+	if n = slices.Index(t.Arguments, name); n >= 0 || name == "ARGUMENTS" {
+		return n, true
+	}
+	n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(name, "ARGUMENTS["), "]"))
+	return n, err == nil
+}
+
 func (t Template) variables() map[string]string {
-	return map[string]string{claudeRoot: t.PackageDir, claudeData: t.DataDir, "${CLAUDE_SKILL_DIR}": t.Dir, "${CLAUDE_PROJECT_DIR}": t.ProjectDir}
+	return map[string]string{claudeRoot: t.PackageDir, claudeData: t.DataDir, "${CLAUDE_SKILL_DIR}": t.Dir,
+		"${CLAUDE_PROJECT_DIR}": t.ProjectDir, "${CLAUDE_SESSION_ID}": t.SessionID}
 }
 
 // UsesData reports whether the text names its package's data folder.

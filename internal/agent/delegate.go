@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/tool"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
@@ -23,7 +25,8 @@ func (d *dialogue) delegate(ctx context.Context, agent plugin.Template, task str
 		return "", fmt.Errorf("a turn may start at most %d agents; do the rest yourself", maxSubagents)
 	}
 	d.subagents++
-	model := d.modelFor(agent)
+	model := d.modelFor(agent) // A skill keeps its own, so that a project's can't choose one by naming an agent.
+	agent = d.runnerOf(ctx, agent)
 	sub := &dialogue{turn: d.turn, user: d.user, system: d.system, rules: d.rules, model: model,
 		tools: d.toolsFor(ctx, &agent, model), sessionID: history.NewID(), agentName: agent.Name, quiet: by != nil, taskFromText: d.callsFromText}
 	if by != nil {
@@ -36,8 +39,42 @@ func (d *dialogue) delegate(ctx context.Context, agent plugin.Template, task str
 	if sub.rules != "" {
 		sub.add(rulesMessage(sub.rules))
 	}
+	sub.addSkills(ctx, agent)
 	defer func() { d.asked, d.worked = d.asked || sub.asked, d.worked || sub.worked }()
 	return sub.answer(ctx, task)
+}
+
+// runnerOf returns the agent that a skill names, within the skill's own limits, or else the skill.
+func (t *turn) runnerOf(ctx context.Context, skill plugin.Template) plugin.Template {
+	if skill.Agent == "" || skill.Kind == plugin.KindAgent {
+		return skill
+	}
+	_, agents := t.offers(ctx)
+	found, err := tool.FindAgent(agents, skill.Agent)
+	if err != nil { // It may be one of Claude Code's that must change nothing, such as Plan.
+		t.warnOnce("Skills and commands", []string{fmt.Sprintf("%s may only read, since there is no agent %.80q to run it", skill.Name, skill.Agent)})
+		skill.ReadOnly = true
+		return skill
+	}
+	agent := found.Template
+	agent.ReadOnly = agent.ReadOnly || skill.ReadOnly
+	agent.DeniedTools = slices.Concat(agent.DeniedTools, skill.DeniedTools)
+	if agent.Tools == nil {
+		agent.Tools = skill.Tools
+	}
+	return agent
+}
+
+// addSkills gives a sub-agent the text of the skills that its file lists.
+func (d *dialogue) addSkills(ctx context.Context, agent plugin.Template) {
+	skills, _ := d.offers(ctx)
+	for _, name := range agent.Skills {
+		if skill, err := skills.Find("skill", name); err == nil {
+			d.add(userMessage(skill.Expand("")))
+		} else {
+			d.warnOnce("Skills and commands", []string{fmt.Sprintf("%s runs without the skill %.80q, which no model is offered", agent.Name, name)})
+		}
+	}
 }
 
 // modelFor takes a name in Claude Code's format only if the user has such a model,

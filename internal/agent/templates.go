@@ -92,6 +92,9 @@ func (a *Agent) findTemplates(g *host.Generation, root string) (all []template, 
 	all = append(all, plugins...)
 	for i := range all {
 		all[i].ProjectDir = root
+		if all[i].UsesData() {
+			all[i].DataDir = plugin.DataFolder(a.Paths.DataDir, all[i].Owner)
+		}
 	}
 	return all, warnings
 }
@@ -99,8 +102,8 @@ func (a *Agent) findTemplates(g *host.Generation, root string) (all []template, 
 // load passes the file of the user's or the project's own template through the loader,
 // and makes the data folder that a package's names.
 func (t *turn) load(ctx context.Context, found template) (template, error) {
-	if found.UsesData() {
-		found.DataDir = plugin.DataFolder(t.Paths.DataDir, found.Owner)
+	found.SessionID = t.conv.id
+	if found.DataDir != "" {
 		return found, os.MkdirAll(found.DataDir, 0o700)
 	}
 	if !found.Own {

@@ -58,8 +58,8 @@ func (c Catalog) list(budget int) string {
 	return strings.Join(lines, "") + fmt.Sprintf("\n[%d more; give a keyword as the name to search them]", len(c)-len(lines))
 }
 
-// find takes a name with or without its plugin's. For any other text, the error lists what matches it.
-func (c Catalog) find(kind, name string) (Offer, error) {
+// Find takes a name with or without its plugin's. For any other text, the error lists what matches it.
+func (c Catalog) Find(kind, name string) (Offer, error) {
 	name = strings.TrimPrefix(strings.TrimSpace(name), "/")
 	for _, is := range []func(Offer) bool{
 		func(o Offer) bool { return o.fullName() == name },

@@ -20,7 +20,7 @@ func RunSkill(skills Catalog, budget int) Tool {
 		if err := decode(arguments, &args); err != nil {
 			return "", err
 		}
-		skill, err := skills.find("skill", args.Name)
+		skill, err := skills.Find("skill", args.Name)
 		switch {
 		case err != nil:
 			return "", err

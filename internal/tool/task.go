@@ -21,6 +21,11 @@ var usualAgents = Catalog{
 	{Template: plugin.Template{Kind: plugin.KindAgent, Name: "explore", Description: "Only reads and searches", ReadOnly: true}},
 }
 
+// FindAgent returns the agent of that name, which may be one of the usual ones.
+func FindAgent(agents Catalog, name string) (Offer, error) {
+	return agents.withDefaults(usualAgents).Find("agent", strings.Replace(name, ":agent:", ":", 1))
+}
+
 // Task returns the tool task, whose list of agents takes about budget bytes at most.
 func Task(agents Catalog, budget int) Tool {
 	agents = agents.withDefaults(usualAgents)
@@ -39,7 +44,7 @@ func Task(agents Catalog, budget int) Tool {
 		if args.Profile == "" {
 			args.Profile = usualAgents[0].Name
 		}
-		agent, err := agents.find("agent", strings.Replace(args.Profile, ":agent:", ":", 1))
+		agent, err := FindAgent(agents, args.Profile)
 		if err != nil {
 			return "", err
 		}
