@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 )
 
@@ -27,6 +28,7 @@ func (r *repairer) repair(value json.RawMessage, depth int) *object {
 			s.remove(keyword)
 		}
 	}
+	describeBounds(s)
 	if slices.Contains(types, "array") && !s.has("items") {
 		s.put("items", table{})
 	}
@@ -34,6 +36,21 @@ func (r *repairer) repair(value json.RawMessage, depth int) *object {
 		s.put("properties", table{})
 	}
 	return s
+}
+
+// describeBounds moves into the description the keywords that an API compiles. OpenAI fails a
+// request for a pattern in another dialect, and llama.cpp for one with no anchors or a large size.
+func describeBounds(s *object) {
+	var bounds []string
+	for _, keyword := range []string{"pattern", "minLength", "maxLength", "minItems", "maxItems"} {
+		if s.has(keyword) {
+			bounds = append(bounds, keyword+": "+textOr(s.members[keyword], string(s.members[keyword])))
+			s.remove(keyword)
+		}
+	}
+	if len(bounds) > 0 && s.has("type") { // llama.cpp takes an empty schema, but not a description alone.
+		s.put("description", display.Join(" ", s.text("description"), "("+strings.Join(bounds, ", ")+")"))
+	}
 }
 
 // keyword returns the value that a keyword of s is to have, or nil to leave it out.
@@ -64,7 +81,7 @@ func (r *repairer) keyword(s *object, keyword string, depth int) any {
 			return table{"anyOf": tuple}
 		}
 		return r.repair(value, depth)
-	case "additionalProperties", "unevaluatedProperties", "not", "if", "then", "else", "contains", "propertyNames":
+	case "additionalProperties", "unevaluatedProperties", "contains", "propertyNames":
 		if jsonx.IsObject(value) {
 			return r.repair(value, depth)
 		}
@@ -76,6 +93,8 @@ func (r *repairer) keyword(s *object, keyword string, depth int) any {
 			return nil
 		}
 	case "$schema", "$id", "id": // They would name another draft, or move what a $ref points to.
+		return nil
+	case "not", "if", "then", "else": // To loosen a condition can tighten its schema.
 		return nil
 	case "enum", "examples":
 		return unlessEmpty(s.list(keyword))

@@ -49,7 +49,7 @@ func repairSchema(written json.RawMessage) (schema json.RawMessage, renamed map[
 	}
 	properties := &object{members: members{}}
 	required := r.gather(top, properties, map[string]bool{}, 0)
-	top.remove(append([]string{"$ref", "not", "enum", "const", "if", "then", "else", "required"}, combiners...)...)
+	top.remove(append([]string{"$ref", "enum", "const", "required"}, combiners...)...)
 	renamed = rename(properties, required)
 	top.put("type", "object")
 	top.put("properties", properties)

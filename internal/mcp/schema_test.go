@@ -18,6 +18,10 @@ func TestSchemasAreRepaired(t *testing.T) {
 		within(`{"$ref":"https://x.example/s","required":true,"exclusiveMinimum":true,"description":null}`): within(`{}`),
 		`{"oneOf":[{"properties":{"p":{"const":1}},"required":["p"]},{"properties":{"p":{"const":2}}}]}`:    within(`{"anyOf":[{"const":1},{"const":2}]}`),
 		`{"allOf":[{"properties":{"p":{}},"required":["p","q"]},{"$ref":"#"}]}`:                             `{"type":"object","properties":{"p":{}},"required":["p"]}`,
+
+		within(`{"type":"string","description":"A key.","pattern":"\\p{L}","maxLength":10000}`):  within(`{"type":"string","description":"A key. (pattern: \\p{L}, maxLength: 10000)"}`),
+		within(`{"type":"array","maxItems":5000,"items":{"pattern":"a","not":{"pattern":"b"}}}`): within(`{"type":"array","items":{},"description":"(maxItems: 5000)"}`),
+		`{"type":"object","properties":{"pattern":{}},"if":{},"then":{}}`:                        `{"type":"object","properties":{"pattern":{}}}`,
 	} {
 		if got, _, err := repairSchema([]byte(written)); string(got) != want || err != nil {
 			t.Errorf("%s gives\n%s, %v; want\n%s", written, got, err, want)
