@@ -19,6 +19,10 @@ func TestMCPStartUpFaultsCostOneMessage(t *testing.T) {
 			http.Redirect(out, r, elsewhereURL, http.StatusTemporaryRedirect)
 			return
 		}
+		if r.URL.Path == "/sse" {
+			http.NotFound(out, r)
+			return
+		}
 		http.Error(out, "no entry to "+r.URL.String(), http.StatusUnauthorized)
 	}))
 	defer outside.Close()
@@ -26,6 +30,7 @@ func TestMCPStartUpFaultsCostOneMessage(t *testing.T) {
 		w.mcpTable("same", "same-cursor") + w.mcpTable("endless", "endless") +
 		w.mcpTable("exits", "exits") + "env = { DB_TOKEN = \"${SECRET}\" }\n" +
 		w.mcpTable("mute", "mute") + "startup_timeout_seconds = 0.2\n" +
+		fmt.Sprintf("[mcp.older]\nurl = \"%s/sse\"\n", outside.URL) +
 		"[mcp.missing]\ncommand = \"no-such-server --flag\"\n" +
 		fmt.Sprintf("[mcp.locked]\nurl = \"%s/mcp?k=${SECRET}\"\n[mcp.moved]\nurl = \"%[1]s/moved\"\nheaders = { Authorization = \"Bearer ${SECRET}\" }\n", outside.URL))
 	has(t, w.start().mcpCall("good__echo", obj{"a": 1}), `echo got {"a":1}`)
@@ -37,7 +42,7 @@ func TestMCPStartUpFaultsCostOneMessage(t *testing.T) {
 	equal(t, len(w.mcpSaw("newest", "tools/call status")), 1)
 
 	for name, want := range map[string]string{"exits": "exit status 3); it last printed: no database at ****", "mute": "start-up limit of 200ms",
-		"missing": "arguments go in args", "locked": "OAuth is not supported", "moved": "is not followed"} {
+		"missing": "arguments go in args", "locked": "OAuth is not supported", "moved": "is not followed", "older": "SSE transport is not supported"} {
 		equal(t, len(w.Popups("MCP server "+name)), 1)
 		has(t, w.WaitPopup("MCP server "+name).Message, want)
 	}
@@ -99,7 +104,7 @@ func TestMCPHTTPFaultsFailOneCall(t *testing.T) {
 			ends bool
 		}{
 			{"status", 503, "HTTP 503", false}, {"status", 403, "HTTP 403", true},
-			{"crash", 0, "can't be reached", true}, {"huge", 0, "16 MiB", true}, {"give", 0, "HTTP 404", true}, {"hang", 0, "limit of 200ms", false},
+			{"crash", 0, "can't be reached", true}, {"huge", 0, "16 MiB", true}, {"give", 0, "lost the session", true}, {"hang", 0, "limit of 200ms", false},
 		} {
 			if c.tool == "give" {
 				remote.Session.Add(1)

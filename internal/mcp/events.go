@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// listenPause is the wait before the stream of notices is opened again.
-const listenPause = 2 * time.Second
+// The wait before the stream of notices is opened again doubles for as long as none lasts.
+const shortestPause, longestPause = 50 * time.Millisecond, 30 * time.Second
 
 // events returns a stream of server-sent events with each message admitted.
 func (r *remote) events(body io.ReadCloser) io.ReadCloser {
@@ -57,22 +57,29 @@ func (r *remote) listen(req *http.Request) *http.Response {
 	context.AfterFunc(req.Context(), cancel)
 	context.AfterFunc(ctx, func() { _ = out.Close() })
 	go func() {
-		for r.copyNotices(out, req.WithContext(ctx)) && ctx.Err() == nil {
-			within(listenPause, ctx.Done())
+		for pause := shortestPause; ctx.Err() == nil; pause = min(2*pause, longestPause) {
+			opened := time.Now()
+			if !r.copyNotices(out, req.WithContext(ctx)) {
+				return
+			}
+			if time.Since(opened) > longestPause {
+				pause = shortestPause
+			}
+			within(pause, ctx.Done())
 		}
 	}()
 	return &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {eventStream}}, Body: in, Request: req}
 }
 
-// copyNotices reports whether the server had a stream to give.
+// copyNotices reports whether the server may have a stream to give later.
 func (r *remote) copyNotices(out io.Writer, req *http.Request) bool {
 	resp, err := r.send(req)
 	if err != nil {
-		return false
+		return true
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK || mediaType(resp) != eventStream {
-		return false
+		return isBusy(resp.StatusCode) || resp.StatusCode == http.StatusConflict // It has yet to see the last stream end.
 	}
 	_ = r.copyEvents(out, resp.Body) // It is opened again however it ends.
 	return true

@@ -52,16 +52,19 @@ func (r *remote) close(closeSession func()) {
 
 // statusError is an HTTP status that came in place of a reply.
 type statusError struct {
-	code   int
-	detail string
+	code      int
+	detail    string
+	inSession bool
 }
 
 func (e *statusError) Error() string {
 	text := fmt.Sprintf("answered HTTP %d %s", e.code, http.StatusText(e.code))
-	switch e.code {
-	case http.StatusUnauthorized:
+	switch {
+	case e.code == http.StatusUnauthorized:
 		text += "; OAuth is not supported, so put a valid token in its headers"
-	case http.StatusMethodNotAllowed:
+	case e.code == http.StatusNotFound && e.inSession:
+		text += "; it has lost the session"
+	case e.code == http.StatusNotFound, e.code == http.StatusMethodNotAllowed:
 		text += "; its url must be that of streamable HTTP, since the older SSE transport is not supported"
 	}
 	if e.detail != "" {
@@ -159,22 +162,26 @@ func (r *remote) redirected(req *http.Request, resp *http.Response) (*http.Respo
 	}
 	_ = resp.Body.Close()
 	address, _, _ := strings.Cut(resp.Header.Get("Location"), "?")
-	return nil, &statusError{resp.StatusCode, fmt.Sprintf("the redirect to %.200q is not followed; change the url if you trust it", address)}
+	return nil, &statusError{code: resp.StatusCode, detail: fmt.Sprintf("the redirect to %.200q is not followed; change the url if you trust it", address)}
+}
+
+func isBusy(code int) bool {
+	return code == http.StatusTooManyRequests || code >= http.StatusInternalServerError
 }
 
 // failed passes on a JSON-RPC error. Any other failure is of one request if the
 // server is only busy, and else of the session, which the next call begins anew.
 func (r *remote) failed(req *http.Request, resp *http.Response) (*http.Response, error) {
 	body, _ := take(resp, maxErrorBody)
-	failure := &statusError{code: resp.StatusCode}
+	failure := &statusError{code: resp.StatusCode, inSession: req.Header.Get(sessionHeader) != ""}
 	if mediaType(resp) != "text/html" {
 		failure.detail = r.link.log.masked(string(body), maxKeptLine)
 	}
 	decoded, _ := jsonrpc.DecodeMessage(body)
 	_, isReply := decoded.(*jsonrpc.Response)
 	switch code := resp.StatusCode; {
-	case code == http.StatusTooManyRequests || code >= http.StatusInternalServerError:
-	case isReply && code != http.StatusUnauthorized && req.Header.Get(sessionHeader) == "":
+	case isBusy(code):
+	case isReply && code != http.StatusUnauthorized && !failure.inSession:
 		resp.Body = io.NopCloser(bytes.NewReader(body))
 		return resp, nil
 	default:

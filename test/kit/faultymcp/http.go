@@ -12,11 +12,14 @@ import (
 // Remote serves streamable HTTP. The fault "events" answers with event streams, and
 // "silent" never answers the request for the stream of notices. With "notices", that
 // stream says that the tools have changed when Changes gets a value, and then pings.
+// It breaks off the first time, and the second request for it is answered 503.
 type Remote struct {
 	Server
 	// Session is the only one that it knows. Changing it is a restart.
 	Session atomic.Int64
 	Changes chan struct{}
+
+	listens atomic.Int64
 }
 
 // Flood writes 100 MB, or until nobody reads.
@@ -69,6 +72,15 @@ func (s *Remote) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (s *Remote) notify(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
+	switch s.listens.Add(1) {
+	case 1:
+		_, _ = io.WriteString(w, ": open\n\n")
+		_ = http.NewResponseController(w).Flush()
+		panic(http.ErrAbortHandler)
+	case 2:
+		w.WriteHeader(http.StatusServiceUnavailable)
+		return
+	}
 	select {
 	case <-r.Context().Done():
 	case <-s.Changes:
