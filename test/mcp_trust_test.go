@@ -136,13 +136,15 @@ func TestMCPPluginsOfEveryFormBringServers(t *testing.T) {
 
 func TestMCPInTheTerminal(t *testing.T) {
 	w := newWorld(t)
-	w.config("[permissions]\nallow = [\"mcp__proj__echo\"]\n" + w.mcpTable("exits", "exits") + "[mcp.far]\nurl = \"https://mcp.example/\"\nauto_start = false\n")
+	w.config("[permissions]\nallow = [\"mcp__proj__echo\"]\n" + w.mcpTable("exits", "exits", "--api-key", "hunter2-a", "--auth=hunter2-b", "http://127.0.0.1/?k=hunter2-d") +
+		"[mcp.far]\nurl = \"https://mcp.example/?key=hunter2-c\"\nauto_start = false\n")
 	w.write(".mcp.json", mcpJSON(obj{"proj": w.mcpEntry("proj", "banner")}))
 	asked := w.exec("sh", "-c", `echo Allow | "$0" permissions ask`, server)
 	has(t, asked.stderr, "Start the MCP server proj", "banner", "One of your allow rules names it")
 	report := w.cli("doctor")
 	report.fails(t, "MCP server exits")
 	has(t, report.stdout, "mcp__proj__echo", "/mcp__proj__greet", "Welcome!", "exit status 3", "disabled")
+	lacks(t, report.stdout, "hunter2")
 	call := chatCall("mcp__proj__echo", obj{})
 	w.plans(call)
 	w.cli("ask", "hello").ok(t)

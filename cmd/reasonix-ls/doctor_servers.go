@@ -8,7 +8,6 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/mcp"
-	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
 // checkServers reports on the MCP servers of the current folder.
@@ -17,7 +16,7 @@ func (c *checkup) checkServers(ctx context.Context) {
 	for _, server := range c.setup.CheckServers(ctx, root, c.online) {
 		fmt.Println("\nMCP server", terminalLine(server.Name))
 		printField("from", server.Origin)
-		printField("entry", redact.Text(server.Target))
+		printField("entry", server.Target)
 		printField("tools", server.Offers...)
 		printField("prompts", server.Commands...)
 		for _, warning := range server.Warnings {

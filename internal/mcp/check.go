@@ -11,7 +11,7 @@ import (
 // Checked is a server's state after [Service.Check], with the names of what it offers.
 type Checked struct {
 	ui.MCPServer
-	Target           string
+	Target           string // with its secrets masked
 	Offers, Commands []string
 }
 
@@ -28,7 +28,7 @@ func (s *Service) Check(ctx context.Context, root string, plugins Plugins, onlin
 	set := s.ready(ctx, root, chosen)
 	defer set.End()
 	for _, e := range entries {
-		checked := Checked{MCPServer: s.view(e), Target: e.Target()}
+		checked := Checked{MCPServer: s.view(e), Target: newServerLog(s.Log, secretsIn(e.URL, e.Args)).masked(e.Target(), maxLogLine)}
 		for i, server := range set.servers {
 			if server.Name == e.Name {
 				checked.Offers, checked.Commands = set.catalogs[i].names()

@@ -15,7 +15,7 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
-// secretName matches the variables whose values are masked in a server's errors and log.
+// secretName matches the variables and the options whose values are masked in a server's errors and log.
 var secretName = lazy.Regexp(`(?i)key|token|secret|passw|credential|auth`)
 
 // launch is an entry with its variables expanded and its paths found.
@@ -38,8 +38,29 @@ func (s *Service) launchOf(e entry) (l launch, err error) {
 	} else {
 		err = l.run(e, sc, s.folderOf(e))
 	}
-	l.warnings, l.secrets = sc.warnings, append(l.secrets, sc.secrets...)
+	l.warnings, l.secrets = sc.warnings, slices.Concat(l.secrets, sc.secrets, secretsIn(l.url, l.args))
 	return l, err
+}
+
+// secretsIn returns the query of each address, and the values of options such as --api-key.
+func secretsIn(address string, args []string) (secrets []string) {
+	words := append([]string{address}, args...)
+	for i, word := range words {
+		if u, err := url.Parse(word); err == nil && u.Host != "" {
+			secrets = append(secrets, u.RawQuery)
+			for _, values := range u.Query() {
+				secrets = append(secrets, values...)
+			}
+		}
+		switch name, value, joined := strings.Cut(word, "="); {
+		case !strings.HasPrefix(name, "-") || !secretName().MatchString(name):
+		case joined:
+			secrets = append(secrets, value)
+		case i+1 < len(words) && !strings.HasPrefix(words[i+1], "-"):
+			secrets = append(secrets, words[i+1])
+		}
+	}
+	return secrets
 }
 
 // folderOf returns the folder of an entry's own file. A relative command starts there, so
@@ -61,10 +82,6 @@ func (l *launch) reach(e entry, sc *scope) error {
 	u, err := url.Parse(l.url)
 	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return errors.New("its url must start with http:// or https://")
-	}
-	l.secrets = append(l.secrets, u.RawQuery)
-	for _, values := range u.Query() {
-		l.secrets = append(l.secrets, values...)
 	}
 	for name, text := range e.Headers {
 		value := strings.TrimSpace(sc.expand(text))
