@@ -54,6 +54,7 @@ func TestMCPStartUpFaultsCostOneMessage(t *testing.T) {
 	w.Until("the retry to fail", func() bool { return w.mcpServer("exits").State == "failed" })
 	has(t, strings.Join(w.mcpServer("good").Log, "\n"), "Welcome!")
 	equal(t, w.mcpSaw("good", "server/discover"), nil)
+	equal(t, w.mcpSaw("good", "the client can"), []string{"the client can {}"})
 	equal(t, len(w.mcpSaw("good", "start")), 1)
 	equal(t, w.mcpSaw("elsewhere", ""), nil)
 	lacks(t, w.Transcript()+w.Log(), "hunter2")

@@ -53,7 +53,7 @@ func (l *link) admit(data []byte) []byte {
 func (l *link) heed(m message) bool {
 	var params struct {
 		Data            json.RawMessage `json:"data"`
-		Token           any             `json:"progressToken"`
+		Token           json.RawMessage `json:"progressToken"`
 		Message         string          `json:"message"`
 		Progress, Total float64         `json:",case:ignore"`
 	}
@@ -72,7 +72,7 @@ func (l *link) heed(m message) bool {
 		if params.Total > 0 {
 			count += fmt.Sprint(" of ", params.Total)
 		}
-		l.showProgress(fmt.Sprint(params.Token), display.Join(": ", count, params.Message))
+		l.showProgress(textOr(params.Token, ""), display.Join(": ", count, params.Message))
 		return false
 	}
 	return true

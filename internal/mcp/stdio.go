@@ -34,12 +34,13 @@ const (
 
 // process is a server that we started, as a connection over its standard streams.
 type process struct {
-	link                  *link
-	tree                  *proc.Tree
-	stdin, stdout, stderr *os.File
-	lines                 *bufio.Scanner
-	logged                chan struct{} // closed at the end of stderr
-	writing               sync.Mutex
+	link           *link
+	tree           *proc.Tree
+	stdin          io.WriteCloser
+	stdout, stderr *os.File
+	lines          *bufio.Scanner
+	logged         chan struct{} // closed at the end of stderr
+	writing        sync.Mutex
 }
 
 func startProcess(l *link, how launch) (carrier, error) {
@@ -87,7 +88,7 @@ func newScanner(r io.Reader) *bufio.Scanner {
 	return lines
 }
 
-func closeAll(files ...*os.File) {
+func closeAll(files ...io.Closer) {
 	for _, file := range files {
 		_ = file.Close()
 	}

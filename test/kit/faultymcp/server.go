@@ -23,6 +23,7 @@ type Message struct {
 		Cursor    string          `json:"cursor"`
 		Arguments json.RawMessage `json:"arguments"`
 		Revision  string          `json:"protocolVersion"`
+		Can       json.RawMessage `json:"capabilities"`
 		Meta      struct {
 			Token any `json:"progressToken"`
 		} `json:"_meta"`
@@ -79,6 +80,7 @@ func (s *Server) Answer(m Message, send func(Object)) {
 	switch {
 	case m.ID == nil:
 	case m.Method == "initialize" && !s.Has("newest"):
+		s.Note("the client can", string(m.Params.Can))
 		send(Reply(m, Object{"protocolVersion": m.Params.Revision, "capabilities": can, "serverInfo": info}))
 	case m.Method == "server/discover" && s.Has("newest"):
 		send(Reply(m, Object{"supportedVersions": []string{"2026-07-28"}, "capabilities": can}))
