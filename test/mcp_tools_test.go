@@ -34,7 +34,10 @@ func TestMCPOddToolsFailNoRequest(t *testing.T) {
 func TestMCPResultsBecomeText(t *testing.T) {
 	w := newWorld(t)
 	w.rawConfig(w.configText(mcpAllowed+w.mcpTable("s")) + "context_window = 32000\n")
-	w.start()
+	w.setenv("LONG", strings.Repeat("many words ", 10_000))
+	fitted := w.start().mcpCall("s__env", nil)
+	has(t, fitted, "LONG=many words", "in "+w.root+".")
+	equal(t, len(fitted)/3 < 32000*3/4, true)
 	for result, want := range map[string]string{
 		`{"content":[{"type":"image","mimeType":"image/png","data":"!!!!"},{"type":"text","text":"a cat"}]}`: "[image left out, image/png, 3 bytes]\na cat",
 		`{"content":[{"type":"hologram"}]}`:                                  `[content of the unknown type "hologram" left out]`,
