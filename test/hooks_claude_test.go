@@ -76,10 +76,12 @@ func TestClaudeHooksRuleBeforeApproval(t *testing.T) {
 func TestTheUserApprovesAHooksNewInput(t *testing.T) {
 	w := newWorld(t)
 	w.write("b.txt", "one\ntwo\n")
-	w.hooked(nil, obj{"PreToolUse": slices.Concat(claudeHook("Bash", specific(obj{"updatedInput": obj{"command": "echo changed"}})),
+	w.hooked(nil, obj{"PreToolUse": slices.Concat(claudeHook("Bash", specific(obj{"updatedInput": obj{"command": "echo changed"},
+		"permissionDecision": "ask", "permissionDecisionReason": "It looks risky."})),
 		claudeHook("Read", specific(obj{"updatedInput": obj{"file_path": w.path("b.txt"), "offset": 2}})))}).start().Choose("Allow")
 	equal(t, w.carriesOut(chatBash("echo written")), "changed\n")
 	w.WaitFor("window/showMessageRequest", "echo changed")
+	w.WaitPopup("hooked", "It looks risky.")
 	result := w.carriesOut(chatRead("a.txt"))
 	has(t, result, "two")
 	lacks(t, result, "one")

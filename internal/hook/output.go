@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
@@ -121,7 +122,7 @@ func (e *Event) readStdout(h plugin.Hook, stdout string) answer {
 
 // withRest adds to a hook's ruling all else that it printed.
 func (e *Event) withRest(a answer, p printed) answer {
-	a.message = p.SystemMessage
+	a.message = display.Join("\n", a.message, p.SystemMessage)
 	if p.Specific.Context != "" {
 		a.context = strings.TrimSpace(a.context + "\n" + p.Specific.Context)
 		a.goOn = e.is(plugin.EventStop, plugin.EventSubagentStop)
@@ -168,7 +169,7 @@ func (e *Event) decision(p printed) (a answer) {
 	case Allow, "approve":
 		a.permission = Allow
 	case Ask:
-		a.permission = Ask
+		a.permission, a.message = Ask, reason
 	default:
 		return answer{err: fmt.Errorf("printed the unknown decision %.40q", verdict)}
 	}
