@@ -48,7 +48,7 @@ func describeBounds(s *object) {
 			s.remove(keyword)
 		}
 	}
-	if len(bounds) > 0 && s.has("type") { // llama.cpp takes an empty schema, but not a description alone.
+	if len(bounds) > 0 && s.has("type") { // Older builds of llama.cpp take an empty schema, but not a description alone.
 		s.put("description", display.Join(" ", s.text("description"), "("+strings.Join(bounds, ", ")+")"))
 	}
 }
@@ -88,8 +88,8 @@ func (r *repairer) keyword(s *object, keyword string, depth int) any {
 		return keepIf("tf")
 	case "required":
 		return unlessEmpty(slices.DeleteFunc(s.texts(keyword), isMissingFrom(membersOf(s.members["properties"]))))
-	case "$ref":
-		if !jsonx.IsObject(r.resolve(s.text(keyword))) {
+	case "$ref": // llama.cpp refuses one to the whole schema.
+		if ref := s.text(keyword); ref == "#" || !jsonx.IsObject(r.resolve(ref)) {
 			return nil
 		}
 	case "$schema", "$id", "id": // They would name another draft, or move what a $ref points to.

@@ -14,6 +14,7 @@ func TestSchemasAreRepaired(t *testing.T) {
 		sound:                                sound,
 		within(`{"type":"array"}`):           within(`{"type":"array","items":{}}`),
 		within(`{"items":[{"type":"int"}]}`): within(`{"items":{"anyOf":[{}]}}`),
+		within(`{"$ref":"#"}`):               within(`{}`),
 		within(`true`):                       within(`{}`),
 		within(`{"$ref":"https://x.example/s","required":true,"exclusiveMinimum":true,"description":null}`): within(`{}`),
 		`{"oneOf":[{"properties":{"p":{"const":1}},"required":["p"]},{"properties":{"p":{"const":2}}}]}`:    within(`{"anyOf":[{"const":1},{"const":2}]}`),
