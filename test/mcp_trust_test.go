@@ -129,6 +129,7 @@ func TestMCPPluginsOfEveryFormBringServers(t *testing.T) {
 	has(t, w.mcpCall("v1__env", nil), filepath.Join(w.dir, "v1")+"/a\n[]\nin "+w.root)
 	has(t, w.mcpCall("v2__env", nil), filepath.Join(w.dir, "v2")+"/"+runtime.GOOS, "REASONIX_PLUGIN_NAME=v2")
 	has(t, w.mcpCall("claude__env", nil), filepath.Join(w.dir, "claude")+"/b")
+	has(t, w.cli("plugin", "doctor", filepath.Join(w.dir, "claude")).ok(t), "leaves out its MCP servers")
 	has(t, w.mcpServer("bad").Error, "args: must be a list")
 	equal(t, w.mcpServer("v2").Origin, "plugin v2")
 	equal(t, w.mcpQuestions(), nil)

@@ -35,6 +35,9 @@ func pluginDoctor(ctx context.Context, s installed.Store, targets []string) erro
 	var failed []string
 	for _, e := range entries {
 		fmt.Print(e.Describe())
+		if len(e.Contributes.MCPServers) > 0 {
+			printField("note", "this result leaves out its MCP servers; `reasonix-ls doctor` starts them and reports on each")
+		}
 		hookFault := checkHooks(ctx, s, e)
 		fault := cmp.Or(checkPlugin(ctx, *e.Plugin), hookFault)
 		if ctx.Err() != nil {
