@@ -92,7 +92,8 @@ func (c *Client) OnInitialized(h func(context.Context) error) { c.on.initialized
 // OnIntercept sets the handler that rules on the subscribed points. A nil result
 // or an empty decision allows. A payload that the host holds back for its size
 // has already been fetched and verified. The context also ends when the host
-// cancels the intercept, as when the user stops the request.
+// cancels the intercept, as when the user stops the request. Under Reasonix it
+// ends with the handler, so give a goroutine [context.WithoutCancel] of it.
 func (c *Client) OnIntercept(h func(context.Context, *InterceptParams) (*InterceptResult, error)) {
 	c.on.intercept = h
 }

@@ -235,11 +235,13 @@ func (c *Client) handleEvent(event *EventParams) error {
 // reasonix-ls stops that clock while the user answers a question, so only the
 // host knows when it runs out, and no deadline is set.
 func (c *Client) budget(millis int) (context.Context, context.CancelFunc) {
-	if c.editor || millis <= 0 {
-		return context.WithCancel(c.life)
+	if !c.hasDeadline(millis) {
+		return c.life, func() {}
 	}
 	return context.WithTimeout(c.life, time.Duration(millis)*time.Millisecond)
 }
+
+func (c *Client) hasDeadline(millis int) bool { return !c.editor && millis > 0 }
 
 // errorText is err's message as valid UTF-8, never blank and never near a frame's size.
 func errorText(err error) string {

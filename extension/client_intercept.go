@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/go-json-experiment/json"
 	"go.lsp.dev/jsonrpc2"
@@ -45,15 +46,29 @@ func (c *Client) admitIntercept(call *jsonrpc2.Call) (func(), error) {
 		return nil, err
 	}
 	id, seq := call.ID(), p.Seq
-	ctx, cancel := c.budget(p.TimeoutMillis)
+	ctx, cancel, answered := c.interceptContext(p.TimeoutMillis)
 	c.intercepts.Store(seq, cancel)
 	return func() {
 		c.answer(id, MethodIntercept, func() (any, error) {
-			defer cancel()
+			defer answered()
 			defer c.intercepts.Delete(seq)
 			return c.intercept(ctx, p)
 		})
 	}, nil
+}
+
+// interceptContext is [Client.budget] for a request that the host may cancel.
+// Without a deadline the context outlasts the answer, since a handler may have
+// given it to a goroutine. The client lets go of it once nothing else holds it.
+func (c *Client) interceptContext(millis int) (ctx context.Context, cancel context.CancelFunc, answered func()) {
+	if c.hasDeadline(millis) {
+		ctx, cancel = c.budget(millis)
+		return ctx, cancel, cancel
+	}
+	ctx, cancel = context.WithCancel(context.Background())
+	unlink := context.AfterFunc(c.life, cancel)
+	held := &struct{ context.Context }{ctx}
+	return held, cancel, func() { runtime.AddCleanup(held, func(unlink func() bool) { unlink() }, unlink) }
 }
 
 func (c *Client) cancelIntercept(params []byte) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -68,6 +69,8 @@ func TestTheFakeHostServesWhatATestGivesIt(t *testing.T) {
 
 	host.SetDocument("file:///a", "x\n")
 	expect(t, must(c.ReadDocument(ctx, ext.DocumentReadParams{URI: "file:///a", Changes: true})).Changes, []ext.Range{{End: ext.Position{Line: 1}}})
+	host.SetDocument("file:///a", "caf\xe9\n")
+	expect(t, must(c.ReadDocument(ctx, ext.DocumentReadParams{URI: "file:///a"})), ext.Document{Text: "caf\uFFFD\n", Version: 2, LanguageID: "plaintext"})
 	host.Reply("one")
 	expect(t, must(c.Complete(ctx, ext.ModelCompleteParams{MaxTokens: 3})).Text, "one")
 	expect(t, extensiontest.Sent[ext.ModelCompleteParams](host, ext.MethodModelComplete)[0].MaxTokens, 3)
@@ -96,6 +99,36 @@ func TestACancelRightBehindItsInterceptEndsOnlyThatOne(t *testing.T) {
 	for _, seq := range []string{"2", "1"} {
 		p.notify(ext.MethodInterceptCancel, `{"seq":`+seq+`}`)
 		p.same(p.next().Result, `{"decision":"block","reason":"`+seq+`"}`)
+	}
+}
+
+func TestAHandlersContextOutlastsItsAnswerUntilTheSidecarStops(t *testing.T) {
+	contexts := make(chan context.Context, 1)
+	p := start(t, func(c *ext.Client) {
+		c.OnIntercept(func(ctx context.Context, _ *ext.InterceptParams) (*ext.InterceptResult, error) {
+			contexts <- ctx
+			return nil, nil
+		})
+		c.OnTool(func(ctx context.Context, _ *ext.ToolCallParams) (*ext.ToolCallResult, error) {
+			contexts <- ctx
+			return nil, nil
+		})
+	})
+	var kept []context.Context
+	for _, method := range []string{ext.MethodIntercept, ext.MethodToolCall} {
+		p.call(method, `{"seq":1,"timeoutMillis":5000}`)
+		kept = append(kept, <-contexts)
+	}
+	p.notify(ext.MethodInterceptCancel, `{"seq":1}`) // too late
+	p.call(ext.MethodCatalog, `{}`)
+	runtime.GC()
+	for _, ctx := range kept {
+		expect(t, ctx.Err(), nil)
+	}
+	p.call(ext.MethodShutdown, `{}`)
+	for _, ctx := range kept {
+		<-ctx.Done()
+		expect(t, ctx.Err(), context.Canceled)
 	}
 }
 

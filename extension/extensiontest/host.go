@@ -3,18 +3,20 @@
 // [New] runs a sidecar's handlers in the test's process, behind the real SDK and
 // the real wire format. The test then plays the host: it fires points, runs
 // actions and tools, supplies documents and a model's replies, and reads what the
-// sidecar sent. The fake checks no range, version or manifest.
+// sidecar sent. A step that the real host would never take, such as running an
+// action that the sidecar did not declare, fails the test. The fake reads no
+// manifest, and does not check what the sidecar sends.
 package extensiontest
 
 import (
 	"context"
 	"net"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/jsonrpc2"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
@@ -23,18 +25,24 @@ import (
 // waitLimit ends a wait for something that the sidecar will never send.
 const waitLimit = time.Minute
 
+// anyText lets through text that is not valid UTF-8, as a file's may be.
+var anyText = jsontext.AllowInvalidUTF8(true)
+
 // Host plays the host to one sidecar, until its test ends.
 type Host struct {
 	Root        string                // the workspace: an empty temporary folder
 	Declaration extension.Declaration // the sidecar's answer to the handshake
 
-	t    testing.TB
-	conn jsonrpc2.Conn
-	seq  atomic.Uint64
+	t       testing.TB
+	editor  bool // it plays reasonix-ls
+	session extension.Session
+	conn    jsonrpc2.Conn
 
 	mu        sync.Mutex
+	seq       uint64             // of the latest intercept
+	abandon   context.CancelFunc // ends the wait for its ruling
 	serves    map[string]func([]byte) (any, error)
-	documents map[string]string
+	documents map[string]extension.Document
 	replies   []string
 	answers   []any
 	sent      map[string][][]byte // params by method
@@ -58,8 +66,8 @@ func start(t testing.TB, name string, register func(*extension.Client)) *Host {
 	t.Helper()
 	near, far := net.Pipe()
 	h := &Host{
-		Root: t.TempDir(), t: t, conn: jsonrpc2.NewConn(jsonrpc2.NewNDJSONStream(near)),
-		documents: map[string]string{}, sent: map[string][][]byte{}, taken: map[string]int{}, arrived: make(chan struct{}),
+		Root: t.TempDir(), t: t, editor: name == extension.HostName, conn: jsonrpc2.NewConn(jsonrpc2.NewNDJSONStream(near)), abandon: func() {},
+		documents: map[string]extension.Document{}, sent: map[string][][]byte{}, taken: map[string]int{}, arrived: make(chan struct{}),
 	}
 	h.serveDefaults()
 	client := extension.NewClient(far, far)
@@ -74,15 +82,19 @@ func start(t testing.TB, name string, register func(*extension.Client)) *Host {
 			t.Error(err)
 		}
 	})
-	session := extension.Session{SessionID: "test", WorkspaceRoot: h.Root, Generation: 1}
-	h.Declaration = must[extension.Declaration](h, extension.MethodInitialize, extension.InitializeParams{ProtocolVersion: "2", Session: session})
+	h.session = extension.Session{SessionID: "test", WorkspaceRoot: h.Root, Generation: 1}
+	h.Declaration = must[extension.Declaration](h, extension.MethodInitialize, extension.InitializeParams{ProtocolVersion: "2", Session: h.session})
 	h.notify(extension.MethodInitialized, struct{}{})
 	return h
 }
 
 // Call sends any request, and returns its result or the sidecar's error.
 func Call[R any](h *Host, method string, params any) (R, error) {
-	ctx, cancel := context.WithTimeout(h.t.Context(), waitLimit)
+	return call[R](h.t.Context(), h, method, params)
+}
+
+func call[R any](ctx context.Context, h *Host, method string, params any) (R, error) {
+	ctx, cancel := context.WithTimeout(ctx, waitLimit)
 	defer cancel()
 	var result R
 	_, err := h.conn.Call(ctx, method, params, &result)
@@ -110,43 +122,7 @@ func (h *Host) notify(method string, params any) {
 
 func (h *Host) encode(value any) []byte {
 	h.t.Helper()
-	raw, err := json.Marshal(value)
+	raw, err := json.Marshal(value, anyText)
 	h.check("encoding", err)
 	return raw
-}
-
-// Intercept asks for a ruling. If the handler fails, so does the test; to expect that, use [Call].
-func (h *Host) Intercept(point string, payload any) extension.InterceptResult {
-	h.t.Helper()
-	params := extension.InterceptParams{Event: point, Seq: h.seq.Add(1), Payload: h.encode(payload)}
-	return must[extension.InterceptResult](h, extension.MethodIntercept, params)
-}
-
-// Cancel cancels the latest [Host.Intercept], which another goroutine awaits.
-func (h *Host) Cancel() {
-	h.t.Helper()
-	h.notify(extension.MethodInterceptCancel, extension.InterceptCancelParams{Seq: h.seq.Load()})
-}
-
-// Event sends an event. It does not wait for the handler; [Next] waits for what that sends.
-func (h *Host) Event(point string, payload any) {
-	h.t.Helper()
-	h.notify(extension.MethodEvent, extension.EventParams{Event: point, Payload: h.encode(payload)})
-}
-
-// Action runs an action. From an editor, args has uri, startLine and endLine.
-func (h *Host) Action(id string, args map[string]string) extension.UIActionResult {
-	h.t.Helper()
-	return must[extension.UIActionResult](h, extension.MethodUIAction, extension.UIActionParams{ActionID: id, Args: args})
-}
-
-// Tool runs a tool.
-func (h *Host) Tool(name string, arguments any) extension.ToolCallResult {
-	h.t.Helper()
-	return must[extension.ToolCallResult](h, extension.MethodToolCall, extension.ToolCallParams{Name: name, Arguments: h.encode(arguments)})
-}
-
-// Mention resolves "@scheme:id".
-func (h *Host) Mention(scheme, id string) (extension.MentionResolveResult, error) {
-	return Call[extension.MentionResolveResult](h, extension.MethodMentionResolve, extension.MentionResolveParams{Scheme: scheme, ID: id})
 }

@@ -65,6 +65,11 @@ func (h *Host) Provide(ref string, request extension.Request) (extension.Provide
 	h.t.Helper()
 	earlier := len(Sent[extension.StreamChunkParams](h, extension.MethodStreamChunk))
 	open := extension.StreamOpenParams{StreamID: strconv.Itoa(earlier), ProviderRef: ref, Request: request, SeqBase: 1}
+	for _, model := range h.Declaration.Providers {
+		if model.Ref == ref {
+			open.Model = model.Model
+		}
+	}
 	must[extension.Accepted](h, extension.MethodStreamOpen, open)
 	end := Next[extension.StreamEndParams](h, extension.MethodStreamEnd)
 	var result extension.ProvideResult

@@ -5,16 +5,17 @@ import (
 	"context"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"go.lsp.dev/jsonrpc2"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 )
 
-// SetDocument gives a document its text. All of it counts as changed.
+// SetDocument gives a document its text, and its next version. All of it counts as changed.
 func (h *Host) SetDocument(uri, text string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.documents[uri] = text
+	h.documents[uri] = extension.Document{Text: text, Version: h.documents[uri].Version + 1, LanguageID: "plaintext"}
 }
 
 // Reply adds to what the model says, in turn. A call after the last reply fails.
@@ -33,7 +34,7 @@ func (h *Host) Answer(values ...any) {
 
 // Serve answers one of the host's methods in place of the fake's own way. To
 // refuse a call, return an error such as [extension.ReasonRefused]'s Errorf.
-// The host reads nothing else while serve runs.
+// Calls that overlap run serve at the same time, so it may block.
 func Serve[P, R any](h *Host, method string, serve func(P) (R, error)) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -59,7 +60,7 @@ func (h *Host) serveDefaults() {
 	})
 }
 
-func (h *Host) receive(_ context.Context, r *jsonrpc2.Request) (any, error) {
+func (h *Host) receive(ctx context.Context, r *jsonrpc2.Request) (any, error) {
 	// Both point into the reader's buffer.
 	method, params := strings.Clone(r.Method()), bytes.Clone(r.Params())
 	h.mu.Lock()
@@ -69,7 +70,13 @@ func (h *Host) receive(_ context.Context, r *jsonrpc2.Request) (any, error) {
 	if serve == nil { // a notification
 		return nil, nil
 	}
-	return serve(params)
+	jsonrpc2.Async(ctx)
+	result, err := serve(params)
+	if err != nil {
+		return nil, err
+	}
+	raw, err := json.Marshal(result, anyText)
+	return jsonrpc2.RawMessage(raw), err
 }
 
 func (h *Host) ask(p extension.UIRequestParams) (extension.UIRequestResult, error) {
@@ -95,13 +102,12 @@ func (h *Host) complete(extension.ModelCompleteParams) (result extension.ModelCo
 func (h *Host) read(p extension.DocumentReadParams) (extension.Document, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	text, ok := h.documents[p.URI]
+	document, ok := h.documents[p.URI]
 	if !ok {
 		return extension.Document{}, extension.ReasonRefused.Errorf("there is no document %s; see Host.SetDocument", p.URI)
 	}
-	document := extension.Document{Text: text, Version: 1, LanguageID: "plaintext"}
 	if p.Changes {
-		document.Changes = []extension.Range{extension.RangeOf(text, 0, len(text))}
+		document.Changes = []extension.Range{extension.RangeOf(document.Text, 0, len(document.Text))}
 	}
 	return document, nil
 }
