@@ -86,7 +86,7 @@ func (s *sidecar) failed(point string, err error) error {
 
 func (s *sidecar) event(point string, p *payload) {
 	if point == extension.PointInferenceDone && s.required() {
-		s.owe(p)
+		s.deliver(p)
 	} else if r := s.snapshot().run; r != nil {
 		r.sendEvent(point, p)
 	}

@@ -51,15 +51,15 @@ type PluginStatus struct {
 
 // sidecar supervises the process of one plugin.
 type sidecar struct {
-	gen    *Generation
-	plugin *plugin.Plugin
-	name   string
-	log    *zap.Logger
-	state  atomic.Pointer[state]
-	warned sync.Map // kinds of fault that have been reported
-	board  board
-	owed   owed
-	hooks  *hookLink // nil if the plugin has none
+	gen         *Generation
+	plugin      *plugin.Plugin
+	name        string
+	log         *zap.Logger
+	state       atomic.Pointer[state]
+	warned      sync.Map // kinds of fault that have been reported
+	board       board
+	undelivered undelivered
+	hooks       *hookLink // nil if the plugin has none
 
 	ctx    context.Context // its cause is a stopReason
 	cancel context.CancelCauseFunc
@@ -214,7 +214,7 @@ func (s *sidecar) runOnce() (served bool, err error) {
 		n.required = n.required || len(o.slots) > 0
 	})
 	s.log.Info("sidecar is running", zap.Int("pid", r.link.PID()), zap.Strings("points", o.points))
-	s.sendOwed()
+	s.sendUndelivered()
 	s.gen.host.files.replay()
 	if len(o.models) > 0 {
 		r.tasks.Go(r.fetchCatalog)

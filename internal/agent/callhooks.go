@@ -121,7 +121,7 @@ func (c *call) hookContext(ctx context.Context, failed bool) string {
 	}
 	after := extension.ToolAfterPayload{Name: c.Name, Arguments: c.Arguments, Result: redact.Known(c.said.context), IsError: failed}
 	if _, err := host.ToolAfter.Fire(ctx, c.gen, &after); err != nil {
-		c.warnUntold(ctx, err)
+		c.warnOutputWithheld(ctx, err)
 		return ""
 	}
 	c.masks.LearnMarked(c.said.context, after.Result)

@@ -93,7 +93,7 @@ func (t *turn) guardPrinted(ctx context.Context, text string) string {
 	}
 	input := extension.InputPayload{Text: redact.Known(text)}
 	if _, err := host.InputReceive.Fire(ctx, t.gen, &input); err != nil {
-		t.warnUntold(ctx, err)
+		t.warnOutputWithheld(ctx, err)
 		return ""
 	}
 	t.masks.LearnMarked(text, input.Text)
@@ -101,7 +101,7 @@ func (t *turn) guardPrinted(ctx context.Context, text string) string {
 	return input.Text
 }
 
-func (t *turn) warnUntold(ctx context.Context, err error) {
+func (t *turn) warnOutputWithheld(ctx context.Context, err error) {
 	if ctx.Err() == nil {
 		t.user.Warn("The model is not told what a hook printed: " + err.Error())
 	}

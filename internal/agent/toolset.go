@@ -19,8 +19,8 @@ type unoffered struct{ tool.Tool }
 
 func isOffered(t tool.Tool) bool {
 	_, hidden := t.(unoffered)
-	shelved, mayBe := t.(interface{ Shelved() bool })
-	return !hidden && (!mayBe || !shelved.Shelved())
+	findable, mayBe := t.(interface{ Hidden() bool })
+	return !hidden && (!mayBe || !findable.Hidden())
 }
 
 func offeredIf(usable bool, tools ...tool.Tool) []tool.Tool {

@@ -59,7 +59,7 @@ func parse(file, text string, reasonix reasonixSetup) (c *Config, warning string
 		// A misspelt key is often why a value is missing, so name those too.
 		return nil, "", errors.New(describe(file, text, wrong, s.unknown))
 	}
-	return c, describe(file, text, slices.Concat(s.unknown, c.Privacy.doubts(), c.serverDoubts())), nil
+	return c, describe(file, text, slices.Concat(s.unknown, c.Privacy.doubts(), c.serverWarnings())), nil
 }
 
 func syntaxError(file string, err error) error {

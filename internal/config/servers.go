@@ -20,20 +20,20 @@ func (c *Config) Servers() (servers []plugin.MCPServer) {
 	return servers
 }
 
-// serverDoubts are warnings: a faulty entry stops only its own server.
-func (c *Config) serverDoubts() (doubts []finding) {
+// serverWarnings are no errors, since a faulty entry stops only its own server.
+func (c *Config) serverWarnings() (found []finding) {
 	for _, name := range slices.Sorted(maps.Keys(c.MCP)) {
 		key := join("mcp", name)
 		server, warnings := parseServer(name, c.MCP[name])
 		for _, warning := range warnings {
 			member, text, _ := strings.Cut(warning, ": ")
-			doubts = append(doubts, finding{join(key, member), text})
+			found = append(found, finding{join(key, member), text})
 		}
 		if server.Problem != "" {
-			doubts = append(doubts, finding{key, "not started: " + server.Problem})
+			found = append(found, finding{key, "not started: " + server.Problem})
 		}
 	}
-	return doubts
+	return found
 }
 
 func parseServer(name string, table any) (plugin.MCPServer, []string) {

@@ -107,7 +107,8 @@ func (s *Set) Run(ctx context.Context, e *Event) *Refusal {
 		case h.Format == plugin.HookClaude:
 			together = append(together, i)
 		default:
-			if refusal := s.take(e, s.runOne(ctx, i, e)); refusal != nil {
+			refusal := s.take(e, s.runOne(ctx, i, e))
+			if refusal != nil {
 				return refusal
 			}
 		}
@@ -125,7 +126,8 @@ func (s *Set) Run(ctx context.Context, e *Event) *Refusal {
 	all.Wait()
 	var first *Refusal
 	for _, a := range answers {
-		if refusal := s.take(e, a); refusal != nil && (first == nil || refusal.EndsTurn && !first.EndsTurn) {
+		refusal := s.take(e, a)
+		if refusal != nil && (first == nil || refusal.EndsTurn && !first.EndsTurn) {
 			first = refusal
 		}
 	}

@@ -59,7 +59,7 @@ type Call struct {
 	// OnChunk, if set, gets each piece of text and reasoning, and each tool call, as it comes.
 	OnChunk func(extension.Chunk)
 	// TextCalls takes an answer that is one tool call written as text as that call.
-	// The caller must then heed [Result.CallFromText].
+	// The caller must then check [Result.CallFromText].
 	TextCalls bool
 	// OnRetry, if set, is called as each wait for a busy server begins.
 	OnRetry func(providers.Retry)

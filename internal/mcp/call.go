@@ -42,7 +42,8 @@ func needsInput(l *link, requests sdk.InputRequestMap) error {
 		}
 		l.refuse(feature)
 	}
-	if refused := l.refused.Swap(nil); refused != nil {
+	refused := l.refused.Swap(nil)
+	if refused != nil {
 		return unanswered(*refused)
 	}
 	return unanswered("is busy, and asked for the call to be made again")

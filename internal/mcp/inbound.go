@@ -39,7 +39,8 @@ func (l *link) admit(data []byte) []byte {
 		return nil
 	}
 	if m.Method != "" {
-		if !l.heed(m) || !l.notices.AllowN(time.Now(), 1+len(data)/noticeUnit) {
+		needed := l.handle(m)
+		if !needed || !l.notices.AllowN(time.Now(), 1+len(data)/noticeUnit) {
 			return nil
 		}
 		return data
@@ -49,8 +50,8 @@ func (l *link) admit(data []byte) []byte {
 	return data
 }
 
-// heed acts on a server's request or notice, and reports whether the library needs it too.
-func (l *link) heed(m message) bool {
+// handle acts on a server's request or notice, and reports whether the library needs it too.
+func (l *link) handle(m message) bool {
 	var params struct {
 		Data            json.RawMessage `json:"data"`
 		Token           json.RawMessage `json:"progressToken"`

@@ -39,8 +39,8 @@ type link struct {
 	progress sync.Map // a running call's token, to the channel for its progress
 }
 
-// carrier is a transport, and the process or the connections behind it.
-type carrier interface {
+// connection is a transport, and the process or the HTTP client behind it.
+type connection interface {
 	transport() sdk.Transport
 	// close frees them. closeSession takes leave of the server.
 	close(closeSession func())
@@ -100,7 +100,7 @@ func (s *server) connect(ctx context.Context, how launch, log *serverLog, revisi
 	return l, nil
 }
 
-func (l *link) open(how launch) (carrier, error) {
+func (l *link) open(how launch) (connection, error) {
 	if how.url != "" {
 		return newRemote(l, how), nil
 	}

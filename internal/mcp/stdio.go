@@ -43,7 +43,7 @@ type process struct {
 	writing        sync.Mutex
 }
 
-func startProcess(l *link, how launch) (carrier, error) {
+func startProcess(l *link, how launch) (connection, error) {
 	childIn, stdin, errIn := os.Pipe()
 	stdout, childOut, errOut := os.Pipe()
 	stderr, childErr, errErr := os.Pipe()

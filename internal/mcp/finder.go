@@ -43,9 +43,9 @@ func (set *Set) Tools() (tools []tool.Tool) {
 	return tools
 }
 
-// shelf decides which MCP tools a model is told of, when not all fit. It is also the
+// finder decides which MCP tools a model is told of, when not all fit. It is also the
 // tool find_tools, by which the model gets at the others. One dialogue uses it.
-type shelf struct {
+type finder struct {
 	all          []*serverTool
 	wanted       []*serverTool // all of them, the most wanted first
 	offered      map[*serverTool]bool
@@ -53,19 +53,19 @@ type shelf struct {
 	spec         tool.Spec
 }
 
-// shelved is an MCP tool that is offered only while it is among those that fit.
-type shelved struct {
+// findable is an MCP tool that is offered only while it is among those that fit.
+type findable struct {
 	*serverTool
-	shelf *shelf
+	finder *finder
 }
 
-func (s shelved) Shelved() bool { return !s.shelf.offered[s.serverTool] }
+func (s findable) Hidden() bool { return !s.finder.offered[s.serverTool] }
 
 // Fit keeps the MCP tools among tools within their share of the window, which it asks
 // for only if there are any. offered is how many of tools a request would have with them all.
 // Those named in used come first, and then each server's in turn.
 func Fit(tools []tool.Tool, offered int, used []string, window func() int) []tool.Tool {
-	s, size := &shelf{}, 0
+	s, size := &finder{}, 0
 	for _, t := range tools {
 		if own, ok := t.(*serverTool); ok {
 			s.all, size = append(s.all, own), size+own.size()
@@ -84,7 +84,7 @@ func Fit(tools []tool.Tool, offered int, used []string, window func() int) []too
 	s.prefer(slices.DeleteFunc(slices.Clone(s.all), func(t *serverTool) bool { return !slices.Contains(used, t.spec.Schema.Name) }))
 	for i, t := range tools {
 		if own, ok := t.(*serverTool); ok {
-			tools[i] = shelved{own, s}
+			tools[i] = findable{own, s}
 		}
 	}
 	return append(tools, s)
@@ -101,7 +101,7 @@ func inTurns(tools []*serverTool) []*serverTool {
 }
 
 // prefer puts tools first among the wanted, and offers as many of those as fit.
-func (s *shelf) prefer(tools []*serverTool) {
+func (s *finder) prefer(tools []*serverTool) {
 	s.wanted = slices.Concat(tools, slices.DeleteFunc(s.wanted, func(t *serverTool) bool { return slices.Contains(tools, t) }))
 	s.offered = map[*serverTool]bool{}
 	free := s.bytes
@@ -113,7 +113,7 @@ func (s *shelf) prefer(tools []*serverTool) {
 }
 
 // describe names the tools, as far as a quarter of the room allows.
-func (s *shelf) describe() string {
+func (s *finder) describe() string {
 	var names []string
 	for _, t := range inTurns(s.all) {
 		names = append(names, strings.TrimPrefix(t.spec.Schema.Name, Prefix))
@@ -122,9 +122,9 @@ func (s *shelf) describe() string {
 		len(s.all), redact.Head(strings.Join(names, ", "), min(s.bytes/4, maxDescription)))
 }
 
-func (s *shelf) Spec() tool.Spec { return s.spec }
+func (s *finder) Spec() tool.Spec { return s.spec }
 
-func (s *shelf) Plan(_ context.Context, _ tool.Env, arguments []byte) (tool.Plan, error) {
+func (s *finder) Plan(_ context.Context, _ tool.Env, arguments []byte) (tool.Plan, error) {
 	var args struct {
 		Query string `json:"query"`
 	}
@@ -137,7 +137,7 @@ func (s *shelf) Plan(_ context.Context, _ tool.Env, arguments []byte) (tool.Plan
 	}}, nil
 }
 
-func (s *shelf) find(query string) string {
+func (s *finder) find(query string) string {
 	found := s.search(query)
 	s.prefer(found)
 	var lines []string
@@ -152,7 +152,7 @@ func (s *shelf) find(query string) string {
 }
 
 // search returns the tools that hold the most of the query's words. A word counts more in a name.
-func (s *shelf) search(query string) []*serverTool {
+func (s *finder) search(query string) []*serverTool {
 	query = strings.ToLower(strings.TrimSpace(query))
 	words := strings.FieldsFunc(query, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	words, score := words[:min(len(words), 32)], map[*serverTool]int{}
