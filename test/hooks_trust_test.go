@@ -160,7 +160,7 @@ func TestAnInstallAgreesToTheHooksThatItShowed(t *testing.T) {
 	w := newWorld(t)
 	w.writeHooks(obj{"SessionStart": nativeHook("echo shown \x1b[2K")}, nil)
 	notice := w.cli("plugin", "link", "--yes", w.hookRoot()).ok(t)
-	has(t, notice, `SessionStart: "echo shown \x1b[2K"`, "FULL TRUST: hooks")
+	has(t, notice, `SessionStart: "echo shown \x1b[2K"`, "FULL TRUST: its hooks")
 	lacks(t, notice, "starts no program")
 	w.cli("ask", "hi").ok(t)
 	has(t, w.sent(), "shown")

@@ -12,7 +12,7 @@ import (
 // PluginConsent is the question for a plugin whose hooks and MCP servers were not agreed to at its install.
 func PluginConsent(p *plugin.Plugin) consent.Request {
 	return consent.Request{Subject: "plugin:" + p.Name, Terms: p.Terms(), Title: "Let the plugin " + p.Name + " run its " + p.ProgramKinds(),
-		Message: installed.ProgramFields(p.Programs()) + "\n" + installed.ProgramsTrust}
+		Message: installed.ProgramFields(p.Programs()) + "\n" + installed.ProgramsTrust(p)}
 }
 
 func (all *Plugins) agreed(p *plugin.Plugin) bool {

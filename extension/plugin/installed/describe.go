@@ -151,7 +151,7 @@ func (e Entry) Consent() string {
 		text += "It takes the place of the installed plugin of that name.\n"
 	}
 	if e.Terms() != "" {
-		text += ProgramsTrust
+		text += ProgramsTrust(e.Plugin)
 	} else if e.Runtime == nil {
 		text += "This plugin starts no program. Its skills and prompts can instruct your model.\n"
 	}
@@ -171,9 +171,13 @@ func (e Entry) Consent() string {
 }
 
 // ProgramsTrust is the trust notice for a plugin's hooks and MCP servers.
-const ProgramsTrust = "FULL TRUST: hooks and MCP servers run as you, with no sandbox, when you chat.\n" +
-	"They can read your files. A hook also sees prompts and tool calls, and can block,\n" +
-	"change or approve a call.\n"
+func ProgramsTrust(p *plugin.Plugin) string {
+	text := "FULL TRUST: its " + p.ProgramKinds() + " run as you, with no sandbox, when you chat.\nThey can read your files.\n"
+	if len(p.Contributes.Hooks) > 0 {
+		text += "A hook also sees prompts and tool calls, and can block, change or approve a call.\n"
+	}
+	return text
+}
 
 // ProgramFields has a line for each program, which it never cuts.
 func ProgramFields(programs []plugin.Program) (text string) {
