@@ -22,6 +22,17 @@ func TestAPackageNamesItsDataAndItsAgentsAsInClaudeCode(t *testing.T) {
 	has(t, w.carriesOut(chatRead(filepath.Join(data, "notes"))), "NOTED")
 }
 
+func TestACommandThatTwoPackagesHaveIsRefusedByItsShortName(t *testing.T) {
+	w := newWorld(t)
+	for _, name := range []string{"one", "two"} {
+		w.use(w.writeUnder(name, map[string]string{".claude-plugin/plugin.json": `{"name":"` + name + `"}`, "commands/help.md": "Help of " + name}))
+	}
+	w.start().try("/help").Refused("/one:help or /two:help")
+	w.ask("/two:help")
+	has(t, w.sent(), "Help of two")
+	equal(t, len(w.model.Requests()), 1)
+}
+
 func TestASkillNamesItsAgentAndAnAgentItsSkills(t *testing.T) {
 	w := newWorld(t)
 	forked := func(agent string) string {

@@ -68,11 +68,14 @@ func (t *turn) expand(ctx context.Context, c command) (command, error) {
 	t.templates, warnings = t.findTemplates(t.gen, t.root)
 	t.warnOnce("Skills and commands", warnings)
 	name, args := splitCommand(c.text)
-	found, ok := named(t.templates, name)
-	if !ok {
+	matches := named(t.templates, name)
+	if len(matches) == 0 {
 		return t.expandServerPrompt(ctx, c)
 	}
-	found, err := t.load(ctx, found)
+	if len(matches) > 1 {
+		return c, ambiguous(name, matches)
+	}
+	found, err := t.load(ctx, matches[0])
 	if err != nil {
 		return c, err
 	}
@@ -83,19 +86,27 @@ func (t *turn) expand(ctx context.Context, c command) (command, error) {
 	return c, nil
 }
 
-// named returns the template that a typed word stands for. An agent needs no "agent:",
-// and what a Claude Code package has needs no "plugin:" unless another has that name too.
-func named(all []template, word string) (template, bool) {
+// named returns the templates that a typed word may stand for. An agent needs no "agent:",
+// and what a Claude Code package has needs no "plugin:".
+func named(all []template, word string) []template {
 	for _, is := range []func(template) bool{
 		func(t template) bool { return t.command() == word },
 		func(t template) bool { return "/"+display.Join(":", t.Owner, t.Name) == word },
 		func(t template) bool { return t.Claude && t.Kind != plugin.KindAgent && "/"+t.Name == word },
 	} {
-		if i := slices.IndexFunc(all, is); i >= 0 {
-			return all[i], !slices.ContainsFunc(all[i+1:], is)
+		if matches := slices.DeleteFunc(slices.Clone(all), func(t template) bool { return !is(t) }); len(matches) > 0 {
+			return matches
 		}
 	}
-	return template{}, false
+	return nil
+}
+
+func ambiguous(word string, matches []template) error {
+	commands := make([]string, len(matches))
+	for i, t := range matches {
+		commands[i] = t.command()
+	}
+	return fmt.Errorf("%s has more than one meaning; type %s", word, strings.Join(commands, " or "))
 }
 
 // splitCommand returns the first word of a prompt, and the rest.
