@@ -56,7 +56,7 @@ func TestEmacsChatsThroughTheProjectsServer(t *testing.T) {
 			e.sees("## Next prompt")
 			e.types("What is in @src/units.js?")
 			e.pick("Send")
-			e.sees("answer with a code action")
+			e.sees("This needs your approval") // The chat says so; the next edit of it replaces a message.
 			e.pick("Allow")
 			e.sees("It is one metre.")
 			has(t, e.sent(), "What is in @src/units.js?", "// unsaved", "from-the-42")
