@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -80,7 +81,15 @@ func (q *question) line() string {
 	if len(q.Fields) == 1 {
 		parts = append(parts, q.Fields[0].Label)
 	}
-	return display.Join(": ", q.Plugin, cmp.Or(display.Join(": ", slices.Compact(parts)...), "a question"))
+	var text string
+	for _, part := range slices.Compact(parts) {
+		separator := ": "
+		if strings.HasSuffix(text, "?") || strings.HasSuffix(text, ".") {
+			separator = " "
+		}
+		text = display.Join(separator, text, part)
+	}
+	return display.Join(": ", q.Plugin, cmp.Or(text, "a question"))
 }
 
 // choice is one possible answer to a confirm or a select.

@@ -80,8 +80,11 @@ local function prompt_for(question, field)
       table.insert(parts, part)
     end
   end
-  local prompt = ui.one_line(table.concat(parts, ": "))
-  return (question.approval or prompt:find("[?:.]$")) and prompt or prompt .. ":"
+  for i, part in ipairs(parts) do
+    local ended = part:find("[?:.]%s*$") or question.approval and i == #parts
+    parts[i] = ended and part or part .. ":"
+  end
+  return ui.one_line(table.concat(parts, " "))
 end
 
 ---@param question reasonix.wire.Question
