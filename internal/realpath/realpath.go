@@ -4,7 +4,9 @@
 package realpath
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -21,6 +23,9 @@ func Of(path string) string {
 
 // Existing is [Of] for a path that must exist.
 func Existing(path string) (string, error) {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return "", err // Resolving a missing path takes a call for each pair of its folders.
+	}
 	target, err := filepath.EvalSymlinks(Of(path))
 	if err == nil && IsLink(target) {
 		return "", fmt.Errorf("%s leads through too many links", path)
