@@ -34,7 +34,7 @@ linters:
             - "!${config-path}/tools/demo/**"
             - "!${config-path}/test/**"
           deny:
-            - pkg: go.lsp.dev/protocol
+            - pkg: github.com/reasonix-ls/reasonix-ls/bridge/lsp
               desc: only bridge, cmd and test clients speak LSP
         one-choice-of-presenter:
           list-mode: lax

@@ -3,15 +3,15 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"go.lsp.dev/protocol"
-
 	"github.com/reasonix-ls/reasonix-ls/bridge/client"
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
@@ -27,22 +27,22 @@ type codeActionParams struct {
 	TextDocument documentID      `json:"textDocument"`
 	Range        workspace.Range `json:"range"`
 	Context      jsonx.Table[struct {
-		Diagnostics jsonx.Table[[]diagnostic]      `json:"diagnostics"`
-		Only        []string                       `json:"only"`
-		TriggerKind protocol.CodeActionTriggerKind `json:"triggerKind"`
+		Diagnostics jsonx.Table[[]diagnostic] `json:"diagnostics"`
+		Only        []string                  `json:"only"`
+		TriggerKind int                       `json:"triggerKind"`
 	}] `json:"context"`
 }
 
-func (c codeActions) list(p codeActionParams) (job[[]protocol.CodeAction], error) {
+func (c codeActions) list(p codeActionParams) (job[[]lsp.CodeAction], error) {
 	doc := c.app.Workspace.Document(p.TextDocument.URI)
 	if doc == nil {
-		return ready([]protocol.CodeAction{}), nil
+		return ready([]lsp.CodeAction{}), nil
 	}
 	if c.client.BlockCursor && c.isOneCharacter(doc, p.Range) {
 		p.Range.End = p.Range.Start
 	}
 	c.noteDiagnostics(doc, p.Context.V.Diagnostics.V)
-	menu := c.presenter.Menu(doc.URI, p.Context.V.TriggerKind == protocol.CodeActionTriggerKindAutomatic)
+	menu := c.presenter.Menu(doc.URI, p.Context.V.TriggerKind == lsp.CodeActionAutomatic)
 	actions := append(c.quickFixes(doc, p.Range), c.selectionActions(doc, p.Range, p.Context.V.Diagnostics.V, menu.Short)...)
 	if !menu.Short {
 		actions = append(actions, c.completionActions(doc, p.Range)...)
@@ -52,11 +52,11 @@ func (c codeActions) list(p codeActionParams) (job[[]protocol.CodeAction], error
 	}
 	actions = slices.Concat(actions, c.pluginActions(doc, p.Range, menu.Short), menu.Last)
 	nextEdit := nextEdits(c).actions(doc, p.Range.Start)
-	return func(ctx context.Context) ([]protocol.CodeAction, error) {
+	return func(ctx context.Context) ([]lsp.CodeAction, error) {
 		list := toCodeActions(slices.Concat(menu.First, nextEdit(ctx), actions), p.Context.V.Only)
 		if c.client.SortsActions { // Kinds would put Accept and Allow below the rewrites.
 			for i := range list {
-				list[i].Kind, list[i].Diagnostics = nil, nil
+				list[i].Kind, list[i].Diagnostics = "", nil
 			}
 		}
 		return list, nil
@@ -126,10 +126,10 @@ func (c codeActions) pluginActions(doc *workspace.Document, at workspace.Range, 
 }
 
 // toCodeActions keeps the kinds in only, and numbers titles that would repeat.
-func toCodeActions(actions []client.Action, only []string) []protocol.CodeAction {
-	list, seen := []protocol.CodeAction{}, map[string]int{}
+func toCodeActions(actions []client.Action, only []string) []lsp.CodeAction {
+	list, seen := []lsp.CodeAction{}, map[string]int{}
 	for _, a := range actions {
-		wanted := func(kind string) bool { return kind == "" || strings.HasPrefix(string(a.Kind)+".", kind+".") }
+		wanted := func(kind string) bool { return kind == "" || strings.HasPrefix(a.Kind+".", kind+".") }
 		if len(only) > 0 && !slices.ContainsFunc(only, wanted) {
 			continue
 		}
@@ -139,11 +139,8 @@ func toCodeActions(actions []client.Action, only []string) []protocol.CodeAction
 			title = fmt.Sprintf("%s (%d)", title, seen[title])
 		}
 		args, _ := jsonx.Marshal(a.Args)
-		item := protocol.CodeAction{Title: title, Diagnostics: a.Fixes, Command: protocol.Command{Title: title, Command: a.Command, Arguments: []protocol.LSPAny{args}}}
-		if a.Kind != "" {
-			item.Kind = &a.Kind
-		}
-		list = append(list, item)
+		command := lsp.Command{Title: title, Command: a.Command, Arguments: []json.RawMessage{args}}
+		list = append(list, lsp.CodeAction{Title: title, Kind: a.Kind, Diagnostics: a.Fixes, Command: command})
 	}
 	return list
 }

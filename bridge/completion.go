@@ -8,10 +8,10 @@ import (
 	"time"
 	"unicode"
 
-	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/bridge/client"
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
 	"github.com/reasonix-ls/reasonix-ls/internal/complete"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
@@ -43,7 +43,7 @@ type completionParams struct {
 	TextDocument documentID         `json:"textDocument"`
 	Position     workspace.Position `json:"position"`
 	Context      jsonx.Table[struct {
-		TriggerKind protocol.InlineCompletionTriggerKind `json:"triggerKind"`
+		TriggerKind int `json:"triggerKind"`
 	}] `json:"context"`
 }
 
@@ -68,7 +68,7 @@ type inlineList struct {
 }
 
 func (c *completions) inline(p completionParams) (job[inlineList], error) {
-	r, ok := c.request(p.TextDocument.URI, p.Position, p.Context.V.TriggerKind == protocol.InlineCompletionTriggerKindInvoked)
+	r, ok := c.request(p.TextDocument.URI, p.Position, p.Context.V.TriggerKind == lsp.InlineCompletionInvoked)
 	if !ok {
 		return ready(inlineList{}), nil
 	}

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"go.lsp.dev/jsonrpc2"
-	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
 
 	"github.com/reasonix-ls/reasonix-ls/bridge/client"
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
 	"github.com/reasonix-ls/reasonix-ls/internal/background"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
@@ -49,7 +49,7 @@ func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (result any,
 	}
 	err = s.client.Tasks.Recover(func() (err error) {
 		defer s.unanswered.Add(-1)
-		if s.unanswered.Add(1) > maxRequests && method != protocol.MethodShutdown {
+		if s.unanswered.Add(1) > maxRequests && method != lsp.MethodShutdown {
 			return fmt.Errorf("%d requests are unanswered; wait for one, or cancel some", maxRequests)
 		}
 		var work job[any]
@@ -65,7 +65,7 @@ func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (result any,
 		result, err = work(running)
 		return err
 	})
-	if err != nil && method == protocol.MethodInitialize && s.leaving.Load() {
+	if err != nil && method == lsp.MethodInitialize && s.leaving.Load() {
 		// The editor stopped a server that it had just started. Neovim would show
 		// a refusal as a fault of its own, so the exit is the only answer.
 		select {}
@@ -83,28 +83,28 @@ func (s *server) request(method string, params []byte) (job[any], error) {
 	case phaseShutDown:
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has shut down")
 	case phaseNew:
-		if method != protocol.MethodInitialize {
+		if method != lsp.MethodInitialize {
 			return nil, jsonrpc2.NewError(codeNotInitialized, "send initialize first")
 		}
 	case phaseRunning:
 	}
 	switch method {
-	case protocol.MethodInitialize:
+	case lsp.MethodInitialize:
 		return decoded(params, s.initialize)
-	case protocol.MethodShutdown:
+	case lsp.MethodShutdown:
 		s.phase.Store(int32(phaseShutDown))
 		return func(context.Context) (any, error) { s.teardown(); return nil, nil }, nil
-	case protocol.MethodTextDocumentInlineCompletion:
+	case lsp.MethodTextDocumentInlineCompletion:
 		return decoded(params, s.completions.inline)
-	case protocol.MethodTextDocumentCompletion:
+	case lsp.MethodTextDocumentCompletion:
 		return decoded(params, s.completions.popup)
 	case string(wire.MsgInlineEdit):
 		return decoded(params, nextEdits{s.session}.inline)
 	case string(wire.MsgSuggest):
 		return decoded(params, s.completions.suggest)
-	case protocol.MethodTextDocumentCodeAction:
+	case lsp.MethodTextDocumentCodeAction:
 		return decoded(params, codeActions{s.session}.list)
-	case protocol.MethodWorkspaceExecuteCommand:
+	case lsp.MethodWorkspaceExecuteCommand:
 		return decoded(params, s.commands.execute)
 	}
 	return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "unknown method %q", method)
@@ -112,38 +112,38 @@ func (s *server) request(method string, params []byte) (job[any], error) {
 
 func (s *server) notification(method string, params []byte) error {
 	switch {
-	case method == protocol.MethodExit && phase(s.phase.Load()) == phaseShutDown:
+	case method == lsp.MethodExit && phase(s.phase.Load()) == phaseShutDown:
 		s.leave(nil)
 		return nil
-	case method == protocol.MethodExit:
+	case method == lsp.MethodExit:
 		s.leave(errNoShutdown)
 		return nil
 	case phase(s.phase.Load()) != phaseRunning:
 		return nil
 	}
 	switch method {
-	case protocol.MethodInitialized:
+	case lsp.MethodInitialized:
 		s.onInitialized()
 		return nil
-	case protocol.MethodCancelRequest:
+	case lsp.MethodCancelRequest:
 		return applied(params, s.cancelRequest)
-	case protocol.MethodWindowWorkDoneProgressCancel:
+	case lsp.MethodWindowWorkDoneProgressCancel:
 		return applied(params, s.cancelProgress)
-	case protocol.MethodTextDocumentDidOpen:
+	case lsp.MethodTextDocumentDidOpen:
 		return applied(params, documents{s.session}.didOpen)
-	case protocol.MethodTextDocumentDidChange:
+	case lsp.MethodTextDocumentDidChange:
 		return documents{s.session}.didChange(params)
-	case protocol.MethodTextDocumentDidSave:
+	case lsp.MethodTextDocumentDidSave:
 		return applied(params, documents{s.session}.didSave)
-	case protocol.MethodTextDocumentDidClose:
+	case lsp.MethodTextDocumentDidClose:
 		return applied(params, documents{s.session}.didClose)
 	case string(wire.MsgNextEditRejected):
 		return applied(params, nextEdits{s.session}.rejected)
-	case protocol.MethodWorkspaceDidChangeWatchedFiles:
+	case lsp.MethodWorkspaceDidChangeWatchedFiles:
 		return applied(params, documents{s.session}.didChangeWatchedFiles)
-	case protocol.MethodWorkspaceDidChangeWorkspaceFolders:
+	case lsp.MethodWorkspaceDidChangeWorkspaceFolders:
 		return applied(params, documents{s.session}.didChangeFolders)
-	case protocol.MethodWorkspaceDidChangeConfiguration:
+	case lsp.MethodWorkspaceDidChangeConfiguration:
 		return applied(params, settings{s.session}.didChange)
 	}
 	s.log.Debug("unknown notification", zap.String("method", method))

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
-	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 	"go.uber.org/zap"
 
 	"github.com/reasonix-ls/reasonix-ls/bridge/client"
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/bridge/plain"
 	"github.com/reasonix-ls/reasonix-ls/bridge/rich"
 	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
@@ -167,7 +167,7 @@ func (s *server) capabilities(triggers []string) map[string]any {
 	capabilities := map[string]any{
 		"inlineCompletionProvider": map[string]any{},
 		"positionEncoding":         string(s.client.Encoding),
-		"textDocumentSync":         map[string]any{"openClose": true, "change": int(protocol.TextDocumentSyncKindIncremental), "save": map[string]any{}},
+		"textDocumentSync":         map[string]any{"openClose": true, "change": lsp.SyncIncremental, "save": map[string]any{}},
 		"codeActionProvider":       true,
 		"executeCommandProvider":   map[string]any{"commands": s.commands.names()},
 		"workspace":                map[string]any{"workspaceFolders": map[string]any{"supported": true, "changeNotifications": true}},
@@ -206,18 +206,18 @@ func (s *server) onInitialized() {
 		return
 	}
 	settings{s.session}.pull()
-	var wanted []protocol.Registration
+	var wanted []lsp.Registration
 	if s.client.WatchFiles {
-		wanted = append(wanted, protocol.Registration{ID: "files", Method: protocol.MethodWorkspaceDidChangeWatchedFiles,
-			RegisterOptions: protocol.LSPAny(`{"watchers":[{"globPattern":"**/*"}]}`)})
+		wanted = append(wanted, lsp.Registration{ID: "files", Method: lsp.MethodWorkspaceDidChangeWatchedFiles,
+			Options: []byte(`{"watchers":[{"globPattern":"**/*"}]}`)})
 	}
 	if s.client.RegisterSettings {
-		wanted = append(wanted, protocol.Registration{ID: "settings", Method: protocol.MethodWorkspaceDidChangeConfiguration,
-			RegisterOptions: protocol.LSPAny(`{"section":"` + section + `"}`)})
+		wanted = append(wanted, lsp.Registration{ID: "settings", Method: lsp.MethodWorkspaceDidChangeConfiguration,
+			Options: []byte(`{"section":"` + section + `"}`)})
 	}
 	if len(wanted) > 0 {
 		s.client.Tasks.Go(func() {
-			if err := s.client.Call(s.client.Ctx, protocol.MethodClientRegisterCapability, &protocol.RegistrationParams{Registrations: wanted}, nil); err != nil {
+			if err := s.client.Call(s.client.Ctx, lsp.MethodClientRegisterCapability, map[string]any{"registrations": wanted}, nil); err != nil {
 				s.log.Debug("registration failed", zap.Error(err))
 			}
 		})

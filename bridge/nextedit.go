@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"go.lsp.dev/protocol"
-
 	"github.com/reasonix-ls/reasonix-ls/bridge/client"
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/nextedit"
@@ -25,7 +24,7 @@ func (n nextEdits) inline(p completionParams) (job[wire.InlineEditResult], error
 		return ready(wire.InlineEditResult{}), nil
 	}
 	attempt := n.app.NextEdits.Begin(nextedit.Request{Doc: doc, Offset: doc.Offset(p.Position, encoding),
-		Invoked: p.Context.V.TriggerKind == protocol.InlineCompletionTriggerKindInvoked})
+		Invoked: p.Context.V.TriggerKind == lsp.InlineCompletionInvoked})
 	return func(ctx context.Context) (wire.InlineEditResult, error) {
 		c, err := attempt.Run(ctx)
 		if c == nil {

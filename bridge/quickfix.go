@@ -3,9 +3,8 @@ package bridge
 import (
 	"context"
 
-	"go.lsp.dev/protocol"
-
 	"github.com/reasonix-ls/reasonix-ls/bridge/client"
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -14,7 +13,7 @@ import (
 func (c codeActions) quickFixes(doc *workspace.Document, at workspace.Range) (actions []client.Action) {
 	for _, fix := range c.app.Services.Diagnostics.FixesAt(doc, at) {
 		action := client.Run(fix.Title, wire.CmdQuickFix, wire.QuickFixArgs{FixID: fix.ID})
-		action.Kind, action.Fixes = protocol.CodeActionKindQuickFix, []protocol.Diagnostic{client.DiagnosticOf(fix.Diagnostic)}
+		action.Kind, action.Fixes = lsp.KindQuickFix, []lsp.Diagnostic{client.DiagnosticOf(fix.Diagnostic)}
 		actions = append(actions, action)
 	}
 	return actions

@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"go.lsp.dev/protocol"
-
 	"github.com/reasonix-ls/reasonix-ls/bridge/client"
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -50,28 +49,28 @@ func (c codeActions) selectionActions(doc *workspace.Document, at workspace.Rang
 	ask := func(title, prompt string) client.Action {
 		return client.Run(title, wire.CmdAsk, wire.AskArgs{Prompt: prompt, URI: doc.URI, Range: wire.RangeOf(at)})
 	}
-	edit := func(title string, kind protocol.CodeActionKind, span workspace.Range, instruction string) client.Action {
+	edit := func(title string, kind string, span workspace.Range, instruction string) client.Action {
 		action := client.Run(title, wire.CmdEdit, wire.EditArgs{Instruction: instruction, URI: doc.URI, Range: wire.RangeOf(span),
-			Fix: kind == protocol.CodeActionKindQuickFix})
+			Fix: kind == lsp.KindQuickFix})
 		action.Kind = kind
 		return action
 	}
 	var actions []client.Action
 	if len(diagnostics) > 0 && (!selectedOnly || !at.Empty()) {
 		span, problems := fixable(at, diagnostics)
-		actions = append(actions, edit("Fix with the model", protocol.CodeActionKindQuickFix, span, "Fix these problems:\n"+problems))
+		actions = append(actions, edit("Fix with the model", lsp.KindQuickFix, span, "Fix these problems:\n"+problems))
 	} else if !at.Empty() {
-		actions = append(actions, edit("Fix with the model", protocol.CodeActionKindRefactorRewrite, at, "Fix the bugs in the selection."))
+		actions = append(actions, edit("Fix with the model", lsp.KindRewrite, at, "Fix the bugs in the selection."))
 	}
 	if at.Empty() {
 		return actions
 	}
 	return append(actions,
 		ask("Explain the selection", "Explain this code."),
-		edit("Document the selection", protocol.CodeActionKindRefactorRewrite, at,
+		edit("Document the selection", lsp.KindRewrite, at,
 			"Add documentation comments in the language's usual style. Change nothing else."),
 		ask("Write tests for the selection", "Write tests for this code, in the style of the project's own."),
-		edit("Edit by instruction…", protocol.CodeActionKindRefactorRewrite, at, ""))
+		edit("Edit by instruction…", lsp.KindRewrite, at, ""))
 }
 
 // fixable returns the whole lines of the selection and the diagnostics, and the

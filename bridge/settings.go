@@ -4,8 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
-	"go.lsp.dev/protocol"
-
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 )
 
@@ -35,8 +34,8 @@ func (s settings) pull() {
 	}
 	s.app.Settings.FromEditor(func(ctx context.Context) ([]byte, error) {
 		var sections []json.RawMessage
-		params := &protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{{Section: new(section)}}}
-		if err := s.client.Call(ctx, protocol.MethodWorkspaceConfiguration, params, &sections); err != nil || len(sections) == 0 {
+		params := map[string]any{"items": []map[string]string{{"section": section}}}
+		if err := s.client.Call(ctx, lsp.MethodWorkspaceConfiguration, params, &sections); err != nil || len(sections) == 0 {
 			return nil, err
 		}
 		return sections[0], nil

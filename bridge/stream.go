@@ -12,7 +12,6 @@ import (
 	"sync"
 
 	"go.lsp.dev/jsonrpc2"
-	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
@@ -155,9 +154,9 @@ func requestID(id any) jsonrpc2.ID {
 	return jsonrpc2.ID{}
 }
 
-// codec is the LSP library's JSON, which takes the invalid UTF-8 and the lone
+// codec takes the invalid UTF-8 and the lone
 // surrogates that real editors send.
 type codec struct{}
 
-func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
+func (codec) Marshal(v any) ([]byte, error)      { return jsonx.Marshal(v) }
 func (codec) Unmarshal(data []byte, v any) error { return jsonx.Unmarshal(data, v) }

@@ -6,9 +6,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -72,8 +72,7 @@ func (d documents) didOpen(p didOpenParams) {
 	}
 }
 
-// didChange has its own types: the library reads a change with a bad range as a
-// replacement of the whole document.
+// didChange must not take a change with a bad range for a replacement of the whole document.
 func (d documents) didChange(raw []byte) error {
 	var p struct {
 		TextDocument struct {
@@ -125,13 +124,20 @@ func (d documents) didClose(p documentParams) {
 	d.presenter.Closed(p.TextDocument.URI)
 }
 
-func (d documents) didChangeWatchedFiles(p protocol.DidChangeWatchedFilesParams) {
+type watchedFilesParams struct {
+	Changes []struct {
+		URI  uri.URI `json:"uri"`
+		Type int     `json:"type"`
+	} `json:"changes"`
+}
+
+func (d documents) didChangeWatchedFiles(p watchedFilesParams) {
 	for _, event := range p.Changes {
 		change := extension.ChangeChanged
 		switch event.Type {
-		case protocol.FileChangeTypeCreated:
+		case lsp.FileCreated:
 			change = extension.ChangeCreated
-		case protocol.FileChangeTypeDeleted:
+		case lsp.FileDeleted:
 			change = extension.ChangeDeleted
 		}
 		if !strings.Contains(string(event.URI), "/.git/") {

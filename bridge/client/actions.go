@@ -1,8 +1,7 @@
 package client
 
 import (
-	"go.lsp.dev/protocol"
-
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
 )
 
@@ -10,10 +9,10 @@ import (
 // one never does any work. None has a source.* kind: editors run those on save.
 type Action struct {
 	Title   string
-	Kind    protocol.CodeActionKind
+	Kind    string
 	Command string
 	Args    any
-	Fixes   []protocol.Diagnostic // of the server's own
+	Fixes   []lsp.Diagnostic // of the server's own
 }
 
 // Run returns an action that runs a command.

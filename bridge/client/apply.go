@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/review"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -66,7 +66,7 @@ func (c *Client) applyEdit(ctx context.Context, label string, edit map[string]an
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*ReplyLimit)
 	defer cancel()
-	if err := c.Call(ctx, protocol.MethodWorkspaceApplyEdit, params, &result); err != nil {
+	if err := c.Call(ctx, lsp.MethodWorkspaceApplyEdit, params, &result); err != nil {
 		return fmt.Errorf("the editor did not take the edit: %w", err)
 	}
 	if !result.Applied {

@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
-	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
 
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
 	"github.com/reasonix-ls/reasonix-ls/internal/background"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -80,7 +80,7 @@ type Client struct {
 func New(ctx context.Context, conn jsonrpc2.Conn, log *zap.Logger) *Client {
 	c := &Client{Ctx: ctx, Log: log, conn: conn, ready: make(chan struct{})}
 	c.Tasks.Log = log
-	c.messages.queue = make(chan protocol.ShowMessageParams, maxQueuedMessages)
+	c.messages.queue = make(chan lsp.Message, maxQueuedMessages)
 	c.Tasks.Go(c.sendMessages)
 	return c
 }
@@ -133,7 +133,7 @@ func (c *Client) Call(ctx context.Context, method string, params, result any) er
 	}
 	id, err := c.conn.Call(ctx, method, params, result)
 	if number, ok := id.Number(); ok && err != nil && ctx.Err() != nil && c.Ctx.Err() == nil {
-		c.Notify(protocol.MethodCancelRequest, map[string]any{"id": number})
+		c.Notify(lsp.MethodCancelRequest, map[string]any{"id": number})
 	}
 	return err
 }

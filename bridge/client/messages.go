@@ -6,8 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"go.lsp.dev/protocol"
-
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
@@ -22,10 +21,10 @@ const (
 )
 
 type messages struct {
-	queue chan protocol.ShowMessageParams
+	queue chan lsp.Message
 
 	mu     sync.Mutex // held while one is sent, so that a repeat never hides a newer one
-	last   protocol.ShowMessageParams
+	last   lsp.Message
 	lastAt time.Time
 }
 
@@ -34,7 +33,7 @@ type messages struct {
 func (c *Client) ShowNotice(n ui.Notice) {
 	text := redact.Known(display.Join(": ", n.Plugin, n.Title, n.Body))
 	select {
-	case c.messages.queue <- protocol.ShowMessageParams{Type: messageType(n.Severity), Message: display.Line(text, display.MaxMessage)}:
+	case c.messages.queue <- lsp.Message{Type: severityOf(n.Severity), Message: display.Line(text, display.MaxMessage)}:
 	default:
 	}
 }
@@ -48,7 +47,7 @@ func (c *Client) ShowFailure(err error) {
 
 // LogMessage writes a line to the editor's log.
 func (c *Client) LogMessage(severity, text string) {
-	c.Notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{Type: messageType(severity), Message: display.Line(text, display.MaxMessage)})
+	c.Notify(lsp.MethodWindowLogMessage, &lsp.Message{Type: severityOf(severity), Message: display.Line(text, display.MaxMessage)})
 }
 
 func (c *Client) sendMessages() {
@@ -62,11 +61,11 @@ func (c *Client) sendMessages() {
 	}
 }
 
-func (c *Client) sendMessage(message protocol.ShowMessageParams) {
+func (c *Client) sendMessage(message lsp.Message) {
 	c.messages.mu.Lock()
 	defer c.messages.mu.Unlock()
 	c.messages.last, c.messages.lastAt = message, time.Now()
-	c.Notify(protocol.MethodWindowShowMessage, &message)
+	c.Notify(lsp.MethodWindowShowMessage, &message)
 }
 
 // restoreMessage follows each $/progress, which may hide the outcome of the work that it ends.
@@ -74,16 +73,16 @@ func (c *Client) restoreMessage() {
 	c.messages.mu.Lock()
 	defer c.messages.mu.Unlock()
 	if c.ProgressHidesMessages && time.Since(c.messages.lastAt) < readingTime {
-		c.Notify(protocol.MethodWindowShowMessage, &c.messages.last)
+		c.Notify(lsp.MethodWindowShowMessage, &c.messages.last)
 	}
 }
 
-func messageType(severity string) protocol.MessageType {
+func severityOf(severity string) int {
 	switch severity {
 	case extension.SeverityError:
-		return protocol.MessageTypeError
+		return lsp.Error
 	case extension.SeverityWarn:
-		return protocol.MessageTypeWarning
+		return lsp.Warning
 	}
-	return protocol.MessageTypeInfo
+	return lsp.Information
 }

@@ -4,8 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"go.lsp.dev/protocol"
-
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 )
 
@@ -48,9 +47,9 @@ func (c *Client) BeginProgress(title, message string, fraction *float64, stop fu
 		}
 		ctx, cancel := context.WithTimeout(c.Ctx, ReplyLimit)
 		defer cancel()
-		if c.Call(ctx, protocol.MethodWindowWorkDoneProgressCreate, progressParams{Token: token}, nil) == nil {
+		if c.Call(ctx, lsp.MethodWindowWorkDoneProgressCreate, progressParams{Token: token}, nil) == nil {
 			p.relay(c.Ctx, first, func(v progressValue) {
-				c.Notify(protocol.MethodProgress, progressParams{token, &v})
+				c.Notify(lsp.MethodProgress, progressParams{token, &v})
 				c.restoreMessage()
 			})
 		}

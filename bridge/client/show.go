@@ -3,9 +3,9 @@ package client
 import (
 	"context"
 
-	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
@@ -30,8 +30,10 @@ func (c *Client) show(ctx context.Context, params showParams) {
 	timed, cancel := context.WithTimeout(ctx, ReplyLimit)
 	defer cancel()
 	params.TakeFocus = true // Without it, Helix opens one more split each time.
-	var result protocol.ShowDocumentResult
-	err := c.Call(timed, protocol.MethodWindowShowDocument, params, &result)
+	var result struct {
+		Success bool `json:"success"`
+	}
+	err := c.Call(timed, lsp.MethodWindowShowDocument, params, &result)
 	if (err != nil || !result.Success) && ctx.Err() == nil {
 		c.ShowNotice(ui.Info("Open " + workspace.PathOf(params.URI)))
 	}

@@ -8,9 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"go.lsp.dev/protocol"
-
 	"github.com/reasonix-ls/reasonix-ls/bridge/client"
+	"github.com/reasonix-ls/reasonix-ls/bridge/lsp"
 	"github.com/reasonix-ls/reasonix-ls/bridge/wire"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
@@ -96,14 +95,12 @@ func (s *Standard) showWhole(ctx context.Context, q *question, whole string) (er
 func (s *Standard) askByMessage(ctx context.Context, q *question) {
 	choices := q.choices()
 	if !s.Client.DialogsTakeKeys && !s.questions.noMessageRequest.Load() {
-		params := &protocol.ShowMessageRequestParams{Type: protocol.MessageTypeInfo, Message: display.Line(q.line(), display.MaxMessage)}
+		params := &lsp.Message{Type: lsp.Information, Message: display.Line(q.line(), display.MaxMessage)}
 		for _, c := range choices {
-			params.Actions = append(params.Actions, protocol.MessageActionItem{Title: c.label})
+			params.Actions = append(params.Actions, lsp.MessageAction{Title: c.label})
 		}
-		var picked struct {
-			Title string `json:"title"`
-		}
-		if err := s.Client.Call(ctx, protocol.MethodWindowShowMessageRequest, params, &picked); !client.Unsupported(err) {
+		var picked lsp.MessageAction
+		if err := s.Client.Call(ctx, lsp.MethodWindowShowMessageRequest, params, &picked); !client.Unsupported(err) {
 			q.settle(q.pick(slices.IndexFunc(choices, func(c choice) bool { return c.label == picked.Title })))
 			return
 		}
