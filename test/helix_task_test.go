@@ -1,6 +1,9 @@
 package test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestHelixCarriesOutATaskAndTakesItBack(t *testing.T) {
 	h := newHelix(t)
@@ -28,7 +31,10 @@ func TestHelixCarriesOutATaskAndTakesItBack(t *testing.T) {
 	lacks(t, h.toldOf(check), "gone.go", "a.go")
 
 	h.pick("Open chat")
-	h.sees("All done.", "Changed: gone.go, deleted")
+	h.until("the end of the turn", func(screen string) bool {
+		h.press("g", "e") // Helix scrolls only at a key.
+		return strings.Contains(screen, "All done.") && strings.Contains(screen, "Changed: gone.go, deleted")
+	})
 	h.pick("Undo the latest changes")
 	h.sees("Undid the changes")
 	h.quits("write-quit-all")
