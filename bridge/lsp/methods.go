@@ -1,5 +1,5 @@
 // Package lsp has the names and shapes of LSP 3.18 that the bridge shares. The server
-// uses few of them, and a library of them all would add a tenth to the program.
+// uses few of them, and a library of them all would add over a megabyte to the program.
 //
 // It is part of reasonix-ls and not for outside use.
 package lsp
