@@ -22,6 +22,24 @@ func TestAPackageNamesItsDataAndItsAgentsAsInClaudeCode(t *testing.T) {
 	has(t, w.carriesOut(chatRead(filepath.Join(data, "notes"))), "NOTED")
 }
 
+func TestASkillGetsItsOwnPackagesAgentWithinItsOwnTools(t *testing.T) {
+	w := newWorld(t)
+	for _, name := range []string{"one", "two"} {
+		w.use(w.writeUnder(name, map[string]string{
+			".claude-plugin/plugin.json": `{"name":"` + name + `"}`,
+			"agents/worker.md":           "---\ntools: Read, Bash, Write\nskills: [style]\n---\nWorker of " + name,
+			"skills/style/SKILL.md":      "Style of " + name,
+			"skills/check/SKILL.md":      "---\ncontext: fork\nagent: worker\nallowed-tools: Read, Grep\n---\nCheck",
+		}))
+	}
+	w.start()
+	for _, name := range []string{"one", "two"} {
+		w.ask("/" + name + ":check")
+		has(t, w.sent(), "Worker of "+name, "Style of "+name)
+		equal(t, toolsOffered(w.lastRequest()), []string{"read_file"})
+	}
+}
+
 func TestACommandThatTwoPackagesHaveIsRefusedByItsShortName(t *testing.T) {
 	w := newWorld(t)
 	for _, name := range []string{"one", "two"} {

@@ -111,6 +111,17 @@ func (t Template) Folders() (folders []string) {
 	return folders
 }
 
+// Within returns t with only the tools that limit allows too.
+func (t Template) Within(limit Template) Template {
+	if both := slices.Concat(t.Tools, limit.Tools); t.Tools != nil || limit.Tools != nil {
+		a, b := Template{Tools: t.Tools}, Template{Tools: limit.Tools}
+		t.Tools = slices.DeleteFunc(append([]string{}, both...), func(entry string) bool { return !a.MayUse(entry) || !b.MayUse(entry) })
+	}
+	t.ReadOnly = t.ReadOnly || limit.ReadOnly
+	t.DeniedTools = slices.Concat(t.DeniedTools, limit.DeniedTools)
+	return t
+}
+
 // MayUse reports whether a sub-agent may call a tool that has these names.
 func (t Template) MayUse(spellings ...string) bool {
 	names := func(entry string) bool {
