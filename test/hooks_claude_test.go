@@ -119,6 +119,7 @@ func TestWhatClaudeHooksSayReachesTheModelAndTheUser(t *testing.T) {
 		return `touch "$NOTES/` + own + `"; until test -e "$NOTES/` + other + `"; do sleep 0.02; done; echo from ` + own
 	}
 	w.hooked(nil, obj{
+		"SessionStart":     claudeHook("", printingJSON(obj{"systemMessage": "whatever the code"})+"; exit 2"),
 		"UserPromptSubmit": claudeHook("", meet("left", "right"), meet("right", "left"), printingJSON(obj{"systemMessage": "for the user"})),
 		"PreToolUse": append(claudeHook("Read", specific(obj{"additionalContext": "said before"})),
 			obj{"hooks": []obj{{"type": "command", "command": "sleep 600", "timeout": 0.05}}}),
@@ -127,6 +128,7 @@ func TestWhatClaudeHooksSayReachesTheModelAndTheUser(t *testing.T) {
 	has(t, w.carriesOut(chatRead("a.txt")), "1→text", "said before", "lint failed", "mend it")
 	has(t, w.sent(), "from left\n\nfrom right")
 	lacks(t, w.sent(), "plain text", "for the user")
+	w.WaitPopup("hooked", "whatever the code")
 	w.WaitPopup("hooked", "for the user")
 	w.WaitPopup("timed out after 50ms")
 }

@@ -65,10 +65,10 @@ func (e *Event) read(h plugin.Hook, end ending) answer {
 		if a, heard := e.objection(cmp.Or(reason, end.stderr, end.stdout)); heard {
 			return e.withRest(a, p)
 		}
-	case ruled:
-		return e.withRest(e.decision(p), p)
 	}
 	switch {
+	case ruled:
+		return e.withRest(e.decision(p), p)
 	case end.err != nil && end.stderr != "":
 		return answer{err: fmt.Errorf("%w: %s", end.err, redact.Tail(end.stderr, maxQuoted))}
 	case end.err != nil:
