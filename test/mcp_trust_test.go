@@ -137,7 +137,7 @@ func TestMCPPluginsOfEveryFormBringServers(t *testing.T) {
 
 func TestMCPInTheTerminal(t *testing.T) {
 	w := newWorld(t)
-	w.config("[permissions]\nallow = [\"mcp__proj__echo\"]\n" + w.mcpTable("exits", "exits", "--api-key", "hunter2-a", "--auth=hunter2-b", "http://127.0.0.1/?k=hunter2-d") +
+	w.config("[permissions]\nallow = [\"mcp__proj__echo\"]\n" + w.mcpTable("exits", "exits", "--api-key", `hunter2\é`, "--auth=hunter2-b", "http://127.0.0.1/?k=hunter2-d") +
 		"[mcp.far]\nurl = \"https://mcp.example/?key=hunter2-c\"\nauto_start = false\n")
 	w.write(".mcp.json", mcpJSON(obj{"proj": w.mcpEntry("proj", "banner")}))
 	asked := w.exec("sh", "-c", `echo Allow | "$0" permissions ask`, server)

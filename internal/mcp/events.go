@@ -11,8 +11,11 @@ import (
 	"time"
 )
 
-// The wait before the stream of notices is opened again doubles for as long as none lasts.
-const shortestPause, longestPause = 50 * time.Millisecond, 30 * time.Second
+// The wait before the stream of notices is opened again doubles for as long as none is lasting.
+const (
+	shortestPause, longestPause = 50 * time.Millisecond, 30 * time.Second
+	lasting                     = time.Second
+)
 
 // events returns a stream of server-sent events with each message admitted.
 func (r *remote) events(body io.ReadCloser) io.ReadCloser {
@@ -62,7 +65,7 @@ func (r *remote) listen(req *http.Request) *http.Response {
 			if !r.copyNotices(out, req.WithContext(ctx)) {
 				return
 			}
-			if time.Since(opened) > longestPause {
+			if time.Since(opened) > lasting {
 				pause = shortestPause
 			}
 			within(pause, ctx.Done())

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -33,6 +34,10 @@ type serverLog struct {
 
 func newServerLog(log *zap.Logger, secrets []string) *serverLog {
 	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < shortestSecret })
+	for _, secret := range secrets { // An entry is shown with its words in quotes.
+		quoted := strconv.QuoteToASCII(secret)
+		secrets = append(secrets, quoted[1:len(quoted)-1])
+	}
 	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) }) // One may hold another.
 	return &serverLog{log: log, limiter: rate.NewLimiter(200, 2000), secrets: secrets}
 }
