@@ -167,7 +167,7 @@ export class Workbench {
 
   async widenSideBar(to = wide.sideBar) {
     const { x, y, width, height } = await this.page.locator(".part.sidebar").boundingBox();
-    const low = y + height - 40; // below any quick input
+    const low = y + height - 130; // below any quick input, and above a notification
     await this.page.mouse.move(x + width, low);
     await this.page.mouse.down();
     await this.page.mouse.move(x + to, low, { steps: 3 });
