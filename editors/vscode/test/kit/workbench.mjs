@@ -167,11 +167,15 @@ export class Workbench {
 
   async widenSideBar(to = wide.sideBar) {
     const { x, y, width, height } = await this.page.locator(".part.sidebar").boundingBox();
-    const low = y + height - 130; // below any quick input, and above a notification
+    const low = y + height - 40; // below any quick input
+    const toasts = this.page.locator(".notifications-toasts"); // In a narrow window they cover the edge.
+    const setInert = (inert) => toasts.evaluateAll((all, inert) => all.forEach((one) => (one.inert = inert)), inert);
+    await setInert(true);
     await this.page.mouse.move(x + width, low);
     await this.page.mouse.down();
     await this.page.mouse.move(x + to, low, { steps: 3 });
     await this.page.mouse.up();
+    await setInert(false);
   }
 
   screenshot(name) {
