@@ -27,6 +27,7 @@ func TestResultsFitTheModelsWindow(t *testing.T) {
 	has(t, w.runTool("read_file", obj{"path": "big.txt", "offset": next}), fmt.Sprintf("%d→line %[1]d ", next+1))
 	has(t, w.runTool("read_file", obj{"path": "wide.txt"}), "line cut at")
 	has(t, w.runTool("bash", obj{"command": "cat big.txt"}), "line 1 ", "to fit the model's window", "line 1500")
+	equal(t, w.runTool("bash", obj{"command": "true"}), "(no output)")
 	calls := []mockmodel.ToolCall{chatRead("big.txt"), chatBash("cat big.txt"), chatRead("big.txt"), chatRead("big.txt")}
 	w.model.Script(mockmodel.Reply{ToolCalls: calls})
 	w.ask("all at once")

@@ -90,7 +90,8 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 		d.worked = true
 		stored := d.messages[len(d.messages)-1].ToolCalls
 		for i, call := range d.callTools(ctx, result.Calls) { // Each gets a result, even after a stop.
-			d.add(extension.Message{Role: extension.RoleTool, ToolCallID: call.ID, Name: stored[i].Name, Content: call.result})
+			content := cmp.Or(call.result, "(no output)") // A model could take an empty result for a lost one.
+			d.add(extension.Message{Role: extension.RoleTool, ToolCallID: call.ID, Name: stored[i].Name, Content: content})
 		}
 		if ctx.Err() != nil {
 			return "", ctx.Err()
