@@ -60,6 +60,7 @@ func TestNvimShowsTheReviewersFindingAndFixesIt(t *testing.T) {
 	w.write(".husky/b.js", "n / 0\n") // A fix there is reviewed, outside any turn.
 	w.says(reviewerFinding)
 	u.command("split .husky/b.js")
+	u.is("vim.fn.expand('%:t') .. #vim.lsp.get_clients({ bufnr = 0 })", "b.js1") // What is typed before this is no change.
 	u.press("Ib = ")
 	u.normal()
 	picks("reviewer: Review the changed lines")
