@@ -28,7 +28,7 @@ func (s *Service) Check(ctx context.Context, root string, plugins Plugins, onlin
 	set := s.ready(ctx, root, chosen)
 	defer set.End()
 	for _, e := range entries {
-		checked := Checked{MCPServer: s.view(e), Target: newServerLog(s.Log, secretsIn(e.URL, e.Args)).masked(e.Target(), maxLogLine)}
+		checked := Checked{MCPServer: s.view(e), Target: newMasker(secretsIn(e.URL, e.Args)).masked(e.Target(), maxLogLine)}
 		for i, server := range set.servers {
 			if server.Name == e.Name {
 				checked.Offers, checked.Commands = set.catalogs[i].names()

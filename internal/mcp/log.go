@@ -3,52 +3,31 @@ package mcp
 import (
 	"bufio"
 	"io"
-	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"go.uber.org/zap"
 	"golang.org/x/time/rate"
-
-	"github.com/reasonix-ls/reasonix-ls/internal/display"
-	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
 const (
-	maxLogLine     = 4 << 10 // a longer line is cut
-	keptLines      = 20
-	maxKeptLine    = 500
-	shortestSecret = 6
+	maxLogLine  = 4 << 10 // a longer line is cut
+	keptLines   = 20
+	maxKeptLine = 500
 )
 
 // serverLog passes on what one run of a server prints, and keeps the last lines.
 type serverLog struct {
+	masker
 	log     *zap.Logger
 	limiter *rate.Limiter
-	secrets []string
 
 	mu   sync.Mutex
 	last []string
 }
 
 func newServerLog(log *zap.Logger, secrets []string) *serverLog {
-	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < shortestSecret })
-	for _, secret := range secrets { // An entry is shown with its words in quotes.
-		quoted := strconv.QuoteToASCII(secret)
-		secrets = append(secrets, quoted[1:len(quoted)-1])
-	}
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) }) // One may hold another.
-	return &serverLog{log: log, limiter: rate.NewLimiter(200, 2000), secrets: secrets}
-}
-
-// masked returns text as one line, without the entry's secrets or anything like a credential.
-func (l *serverLog) masked(text string, limit int) string {
-	text = redact.Head(text, maxLogLine)
-	for _, secret := range l.secrets {
-		text = strings.ReplaceAll(text, secret, "****")
-	}
-	return display.Line(redact.Text(text), limit)
+	return &serverLog{masker: newMasker(secrets), log: log, limiter: rate.NewLimiter(200, 2000)}
 }
 
 func (l *serverLog) add(stream string, line []byte) {
