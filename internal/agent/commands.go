@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -88,17 +87,22 @@ func (t *turn) expand(ctx context.Context, c command) (command, error) {
 
 // named returns the templates that a typed word may stand for. An agent needs no "agent:",
 // and what a Claude Code package has needs no "plugin:".
-func named(all []template, word string) []template {
+func named(all []template, word string) (matches []template) {
 	for _, is := range []func(template) bool{
 		func(t template) bool { return t.command() == word },
 		func(t template) bool { return "/"+display.Join(":", t.Owner, t.Name) == word },
 		func(t template) bool { return t.Claude && t.Kind != plugin.KindAgent && "/"+t.Name == word },
 	} {
-		if matches := slices.DeleteFunc(slices.Clone(all), func(t template) bool { return !is(t) }); len(matches) > 0 {
-			return matches
+		for _, t := range all {
+			if is(t) {
+				matches = append(matches, t)
+			}
+		}
+		if matches != nil {
+			break
 		}
 	}
-	return nil
+	return matches
 }
 
 func ambiguous(word string, matches []template) error {
