@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
@@ -50,7 +49,7 @@ func (t *turn) runnerOf(ctx context.Context, skill plugin.Template) plugin.Templ
 		return skill
 	}
 	_, agents := t.offers(ctx)
-	found, err := tool.FindAgent(agents, t.ownFirst(agents, skill, skill.Agent))
+	found, err := tool.FindAgent(agents, ownFirst(agents, skill, skill.Agent))
 	if err != nil { // It may be one of Claude Code's that must change nothing, such as Plan.
 		t.warnOnce("Skills and commands", []string{fmt.Sprintf("%s may only read, since there is no agent %.80q to run it", skill.Name, skill.Agent)})
 		skill.ReadOnly = true
@@ -60,10 +59,11 @@ func (t *turn) runnerOf(ctx context.Context, skill plugin.Template) plugin.Templ
 }
 
 // ownFirst puts its plugin before a name that stands in a plugin's file, if that plugin has one of the name.
-func (t *turn) ownFirst(offers tool.Catalog, in plugin.Template, name string) string {
-	i := slices.IndexFunc(t.templates, func(other template) bool { return other.Path == in.Path })
-	if i >= 0 && slices.ContainsFunc(offers, func(o tool.Offer) bool { return o.Owner == t.templates[i].Owner && o.Name == name }) {
-		return display.Join(":", t.templates[i].Owner, name)
+func ownFirst(offers tool.Catalog, in plugin.Template, name string) string {
+	for _, o := range offers {
+		if in.PackageDir != "" && o.PackageDir == in.PackageDir && o.Name == name {
+			return o.Owner + ":" + name
+		}
 	}
 	return name
 }
@@ -72,7 +72,7 @@ func (t *turn) ownFirst(offers tool.Catalog, in plugin.Template, name string) st
 func (d *dialogue) addSkills(ctx context.Context, agent plugin.Template) {
 	skills, _ := d.offers(ctx)
 	for _, name := range agent.Skills {
-		if skill, err := skills.Find("skill", d.ownFirst(skills, agent, name)); err == nil {
+		if skill, err := skills.Find("skill", ownFirst(skills, agent, name)); err == nil {
 			d.add(userMessage(skill.Expand("")))
 		} else {
 			d.warnOnce("Skills and commands", []string{fmt.Sprintf("%s runs without the skill %.80q, which no model is offered", agent.Name, name)})
