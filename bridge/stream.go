@@ -154,8 +154,7 @@ func requestID(id any) jsonrpc2.ID {
 	return jsonrpc2.ID{}
 }
 
-// codec takes the invalid UTF-8 and the lone
-// surrogates that real editors send.
+// codec takes the invalid UTF-8 and the lone surrogates that real editors send.
 type codec struct{}
 
 func (codec) Marshal(v any) ([]byte, error)      { return jsonx.Marshal(v) }
