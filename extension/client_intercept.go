@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 
 	"github.com/go-json-experiment/json"
 	"go.lsp.dev/jsonrpc2"
@@ -58,17 +57,13 @@ func (c *Client) admitIntercept(call *jsonrpc2.Call) (func(), error) {
 }
 
 // interceptContext is [Client.budget] for a request that the host may cancel.
-// Without a deadline the context outlasts the answer, since a handler may have
-// given it to a goroutine. The client lets go of it once nothing else holds it.
 func (c *Client) interceptContext(millis int) (ctx context.Context, cancel context.CancelFunc, answered func()) {
 	if c.hasDeadline(millis) {
 		ctx, cancel = c.budget(millis)
 		return ctx, cancel, cancel
 	}
-	ctx, cancel = context.WithCancel(context.Background())
-	unlink := context.AfterFunc(c.life, cancel)
-	held := &struct{ context.Context }{ctx}
-	return held, cancel, func() { runtime.AddCleanup(held, func(unlink func() bool) { unlink() }, unlink) }
+	lasting := &lastingContext{Context: c.life}
+	return lasting, lasting.cancel, lasting.answered
 }
 
 func (c *Client) cancelIntercept(params []byte) error {

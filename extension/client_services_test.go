@@ -132,6 +132,36 @@ func TestAHandlersContextOutlastsItsAnswerUntilTheSidecarStops(t *testing.T) {
 	}
 }
 
+func TestAChannelKeptWithoutItsContextClosesWhenTheSidecarStops(t *testing.T) {
+	early, contexts := make(chan (<-chan struct{}), 1), make(chan context.Context, 1)
+	p := start(t, func(c *ext.Client) {
+		c.OnIntercept(func(ctx context.Context, p *ext.InterceptParams) (*ext.InterceptResult, error) {
+			if p.Seq == 1 {
+				early <- ctx.Done()
+			} else {
+				contexts <- ctx
+			}
+			return nil, nil
+		})
+	})
+	p.call(ext.MethodIntercept, `{"seq":1}`)
+	p.call(ext.MethodIntercept, `{"seq":2}`)
+	before, after := <-early, (<-contexts).Done()
+	for range 3 {
+		runtime.GC()
+	}
+	select {
+	case <-before:
+		t.Error("the channel taken before the answer is closed already")
+	case <-after:
+		t.Error("the channel taken after the answer is closed already")
+	default:
+	}
+	p.call(ext.MethodShutdown, `{}`)
+	<-before
+	<-after
+}
+
 func TestRangeOfCountsUTF16AndEveryLineEnding(t *testing.T) {
 	text := "a\r\nb\rc\né🙂 here"
 	want := ext.Range{Start: ext.Position{Line: 3, Character: 4}, End: ext.Position{Line: 3, Character: 8}}
