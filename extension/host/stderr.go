@@ -1,8 +1,6 @@
 package host
 
 import (
-	"bufio"
-	"io"
 	"strings"
 	"sync"
 
@@ -23,44 +21,38 @@ func newLogLimiter() *rate.Limiter { return rate.NewLimiter(200, 2000) }
 
 // stderrLog forwards a sidecar's stderr to the log and keeps its last lines.
 type stderrLog struct {
-	done chan struct{}
+	log      *zap.Logger
+	limiter  *rate.Limiter
+	flooding func()
+	skipped  int
+
 	mu   sync.Mutex
 	last []string
 }
 
-// forwardStderr calls flooding the first time that it leaves a line out.
-func forwardStderr(r io.Reader, log *zap.Logger, flooding func()) *stderrLog {
-	l := &stderrLog{done: make(chan struct{})}
-	flooding = sync.OnceFunc(flooding)
-	go func() {
-		defer close(l.done)
-		in, limiter, midLine, skipped := bufio.NewReaderSize(r, maxLogLine), newLogLimiter(), false, 0
-		for {
-			part, more, err := in.ReadLine()
-			if err != nil {
-				return
-			}
-			rest := midLine
-			midLine = more
-			line := strings.TrimSpace(string(part))
-			if rest || line == "" {
-				continue
-			}
-			l.keep(line)
-			if !limiter.Allow() {
-				flooding()
-				skipped++
-				continue
-			}
-			if skipped > 0 {
-				log.Info("stderr", zap.String("line", redact.Text(line)), zap.Int("linesSkippedBefore", skipped))
-				skipped = 0
-				continue
-			}
-			log.Info("stderr", zap.String("line", redact.Text(line)))
-		}
-	}()
-	return l
+// newStderrLog calls flooding the first time that it leaves a line out.
+func newStderrLog(log *zap.Logger, flooding func()) *stderrLog {
+	return &stderrLog{log: log, limiter: newLogLimiter(), flooding: sync.OnceFunc(flooding)}
+}
+
+// add is for one goroutine only.
+func (l *stderrLog) add(raw []byte) {
+	line := strings.TrimSpace(string(raw))
+	if line == "" {
+		return
+	}
+	l.keep(line)
+	if !l.limiter.Allow() {
+		l.flooding()
+		l.skipped++
+		return
+	}
+	fields := []zap.Field{zap.String("line", redact.Text(line))}
+	if l.skipped > 0 {
+		fields = append(fields, zap.Int("linesSkippedBefore", l.skipped))
+		l.skipped = 0
+	}
+	l.log.Info("stderr", fields...)
 }
 
 func (l *stderrLog) keep(line string) {

@@ -40,9 +40,10 @@ const drainLimit = 500 * time.Millisecond
 // child is the transport over a child process's standard streams.
 type child struct {
 	*proc.Tree
-	stdin, stdout, stderr *os.File
-	log                   *stderrLog
-	command               string
+	stdin, stdout *os.File
+	stderr        *proc.Output
+	log           *stderrLog
+	command       string
 }
 
 const features = extension.FeatureProvenance + "," + extension.FeatureModel + "," + extension.FeatureDocuments + "," + extension.FeatureMentions
@@ -58,23 +59,27 @@ func spawn(s *sidecar) (transport, error) {
 	cmd.Env = append(cmd.Env, extension.EnvHost+"="+extension.HostName, extension.EnvPluginRoot+"="+p.Root,
 		extension.EnvPluginName+"="+p.Name, extension.EnvPluginVersion+"="+p.Version, extension.EnvHostFeatures+"="+features)
 
+	log := newStderrLog(s.log, func() {
+		s.warnOnce("stderr", "is flooding stderr, so some of its lines are left out of the log")
+	})
+	stderr, err := proc.CaptureLines(maxLogLine, log.add)
+	if err != nil {
+		return nil, explainSpawn(p.Runtime.Command, err)
+	}
 	inR, inW, err1 := os.Pipe()
 	outR, outW, err2 := os.Pipe()
-	errR, errW, err3 := os.Pipe()
-	defer closeAll(inR, outW, errW)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = inR, outW, errW
-	c := &child{stdin: inW, stdout: outR, stderr: errR, command: p.Runtime.Command}
-	err := errors.Join(err1, err2, err3)
+	defer closeAll(inR, outW)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = inR, outW, stderr.File
+	c := &child{stdin: inW, stdout: outR, stderr: stderr, log: log, command: p.Runtime.Command}
+	err = errors.Join(err1, err2)
 	if err == nil {
 		c.Tree, err = proc.Start(cmd)
 	}
 	if err != nil {
-		closeAll(inW, outR, errR)
+		closeAll(inW, outR)
+		stderr.Wait()
 		return nil, explainSpawn(p.Runtime.Command, err)
 	}
-	c.log = forwardStderr(errR, s.log, func() {
-		s.warnOnce("stderr", "is flooding stderr, so some of its lines are left out of the log")
-	})
 	return c, nil
 }
 
@@ -118,12 +123,11 @@ func (c *child) CloseWrite() error           { return c.stdin.Close() }
 
 func (c *child) Release() {
 	c.Kill()
-	waitFor(c.log.done, drainLimit)
+	c.stderr.Wait()
 }
 
 func (c *child) Close() error {
-	closeAll(c.stdin, c.stdout, c.stderr)
-	<-c.log.done
+	closeAll(c.stdin, c.stdout)
 	return nil
 }
 

@@ -1,8 +1,6 @@
 package mcp
 
 import (
-	"bufio"
-	"io"
 	"strings"
 	"sync"
 
@@ -40,21 +38,6 @@ func (l *serverLog) add(stream string, line []byte) {
 	l.mu.Unlock()
 	if l.limiter.Allow() {
 		l.log.Info(stream, zap.String("line", l.masked(text, maxLogLine)))
-	}
-}
-
-// follow logs the lines of r until it ends.
-func (l *serverLog) follow(stream string, r io.Reader) {
-	in, midLine := bufio.NewReaderSize(r, 2*maxLogLine), false
-	for {
-		part, more, err := in.ReadLine()
-		if err != nil {
-			return
-		}
-		if !midLine {
-			l.add(stream, part)
-		}
-		midLine = more
 	}
 }
 

@@ -34,35 +34,35 @@ const (
 
 // process is a server that we started, as a connection over its standard streams.
 type process struct {
-	link           *link
-	tree           *proc.Tree
-	stdin          io.WriteCloser
-	stdout, stderr *os.File
-	lines          *bufio.Scanner
-	logged         chan struct{} // closed at the end of stderr
-	writing        sync.Mutex
+	link    *link
+	tree    *proc.Tree
+	stdin   io.WriteCloser
+	stdout  *os.File
+	stderr  *proc.Output
+	lines   *bufio.Scanner
+	writing sync.Mutex
 }
 
 func startProcess(l *link, how launch) (connection, error) {
+	stderr, err := proc.CaptureLines(2*maxLogLine, func(line []byte) { l.log.add("stderr", line) })
+	if err != nil {
+		return nil, err
+	}
 	childIn, stdin, errIn := os.Pipe()
 	stdout, childOut, errOut := os.Pipe()
-	stderr, childErr, errErr := os.Pipe()
-	defer closeAll(childIn, childOut, childErr)
-	p := &process{link: l, stdin: stdin, stdout: stdout, stderr: stderr, lines: newScanner(stdout), logged: make(chan struct{})}
+	defer closeAll(childIn, childOut)
+	p := &process{link: l, stdin: stdin, stdout: stdout, stderr: stderr, lines: newScanner(stdout)}
 	cmd := exec.Command(how.command, how.args...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = how.dir, how.env, childIn, childOut, childErr
-	err := cmp.Or(errIn, errOut, errErr)
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = how.dir, how.env, childIn, childOut, stderr.File
+	err = cmp.Or(errIn, errOut)
 	if err == nil {
 		p.tree, err = proc.Start(cmd)
 	}
 	if err != nil {
-		closeAll(stdin, stdout, stderr)
+		closeAll(stdin, stdout)
+		stderr.Wait()
 		return nil, err
 	}
-	go func() {
-		defer close(p.logged)
-		l.log.follow("stderr", stderr)
-	}()
 	go func() { // A descendant may keep stdout open.
 		<-p.tree.Exited()
 		within(drainLimit, l.ctx.Done())
@@ -110,7 +110,7 @@ func (p *process) lost() {
 	what := "closed its standard input or output"
 	select {
 	case <-p.tree.Exited():
-		within(drainLimit, p.logged)
+		p.endTree()
 		status, _ := p.tree.Status()
 		what = "exited (" + status + ")"
 	default:
@@ -121,13 +121,19 @@ func (p *process) lost() {
 	p.link.end(errors.New(what))
 }
 
+// endTree ends all that the server started, and returns once their stderr is in the log.
+func (p *process) endTree() {
+	p.tree.Kill()
+	p.stderr.Wait()
+}
+
 func (p *process) transport() sdk.Transport { return p }
 
 func (p *process) close(closeSession func()) {
 	closeAll(p.stdin)
 	within(exitGrace, p.tree.Exited())
-	p.tree.Kill()
-	closeAll(p.stdout, p.stderr)
+	p.endTree()
+	closeAll(p.stdout)
 	closeSession()
 }
 

@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"bufio"
 	"io"
 	"os"
 	"sync/atomic"
@@ -39,8 +40,26 @@ func Capture(read func(io.Reader)) (*Output, error) {
 	return o, nil
 }
 
+// CaptureLines is [Capture] for a log. It gives take the first limit bytes of each line,
+// which are valid only during the call.
+func CaptureLines(limit int, take func(line []byte)) (*Output, error) {
+	return Capture(func(r io.Reader) {
+		in, midLine := bufio.NewReaderSize(r, limit), false
+		for {
+			part, more, err := in.ReadLine()
+			if err != nil {
+				return
+			}
+			if !midLine {
+				take(part)
+			}
+			midLine = more
+		}
+	})
+}
+
 // Wait returns once all that the child wrote has been read, however slow the reader is.
-// Call it after the child has ended.
+// Call it after the child has ended, as often as you like.
 func (o *Output) Wait() {
 	_ = o.File.Close()
 	limit := o.pipe.total.Load() + maxPipeBytes

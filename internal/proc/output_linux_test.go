@@ -3,6 +3,7 @@ package proc
 import (
 	"io"
 	"os/exec"
+	"slices"
 	"testing"
 	"time"
 )
@@ -20,6 +21,19 @@ func TestASlowReaderLosesNoOutput(t *testing.T) {
 	_, _ = output.File.WriteString("the end")
 	output.Wait()
 	if string(got) != "the end" {
+		t.Errorf("read %q", got)
+	}
+}
+
+func TestALongLineIsCutAndTheLastNeedsNoEnd(t *testing.T) {
+	var got []string
+	output, err := CaptureLines(16, func(line []byte) { got = append(got, string(line)) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, _ = output.File.WriteString("one\r\nsixteen bytes of a line that is more than twice as long\nlast")
+	output.Wait()
+	if !slices.Equal(got, []string{"one", "sixteen bytes of", "last"}) {
 		t.Errorf("read %q", got)
 	}
 }
