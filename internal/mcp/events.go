@@ -61,11 +61,11 @@ func (r *remote) listen(req *http.Request) *http.Response {
 	context.AfterFunc(ctx, func() { _ = out.Close() })
 	go func() {
 		for pause := shortestPause; ctx.Err() == nil; pause = min(2*pause, longestPause) {
-			opened := time.Now()
-			if !r.copyNotices(out, req.WithContext(ctx)) {
+			lasted, again := r.copyNotices(out, req.WithContext(ctx))
+			if !again {
 				return
 			}
-			if time.Since(opened) > lasting {
+			if lasted > lasting {
 				pause = shortestPause
 			}
 			within(pause, ctx.Done())
@@ -74,16 +74,17 @@ func (r *remote) listen(req *http.Request) *http.Response {
 	return &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {eventStream}}, Body: in, Request: req}
 }
 
-// copyNotices reports whether the server may have a stream to give later.
-func (r *remote) copyNotices(out io.Writer, req *http.Request) bool {
+// copyNotices reports how long a stream was open, and whether the server may have one to give later.
+func (r *remote) copyNotices(out io.Writer, req *http.Request) (lasted time.Duration, again bool) {
 	resp, err := r.send(req)
 	if err != nil {
-		return true
+		return 0, true
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK || mediaType(resp) != eventStream {
-		return isBusy(resp.StatusCode) || resp.StatusCode == http.StatusConflict // It has yet to see the last stream end.
+		return 0, isBusy(resp.StatusCode) || resp.StatusCode == http.StatusConflict // It has yet to see the last stream end.
 	}
+	opened := time.Now()
 	_ = r.copyEvents(out, resp.Body) // It is opened again however it ends.
-	return true
+	return time.Since(opened), true
 }
