@@ -74,6 +74,22 @@ func TestAHooksProcessesEndWithIt(t *testing.T) {
 	gone(async)
 }
 
+func TestAKilledServerLeavesNoTranscript(t *testing.T) {
+	w := newWorld(t)
+	temp := w.folder("my \"temp\" é")
+	w.setenv("TMPDIR", temp)
+	transcripts := func() int {
+		found, err := filepath.Glob(filepath.Join(temp, "*transcript*"))
+		must(t, err)
+		return len(found)
+	}
+	w.hooked(nil, obj{"Stop": claudeHook("", `echo $$ > "$NOTES/hook"; sleep 600`)}).start().begin("go")
+	w.notedPID("hook")
+	equal(t, transcripts(), 1)
+	w.Kill()
+	w.Until("the transcript to go", func() bool { return transcripts() == 0 })
+}
+
 func TestAHooksOutputIsBoundedAndItsFaultsAreShown(t *testing.T) {
 	w := newWorld(t)
 	w.hooked(obj{"SessionStart": slices.Concat(

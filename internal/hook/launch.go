@@ -40,14 +40,17 @@ func (l launch) run(ctx context.Context, e *Event) ending {
 		return ending{stdout: text, err: err}
 	}
 	var transcript string
-	var err error
 	if speaksClaude(l.Hook) {
-		transcript, err = e.writeTranscript()
-		defer os.Remove(transcript)
+		path, remove, err := e.writeTranscript()
+		if err != nil {
+			return cantStart(err)
+		}
+		defer remove()
+		transcript = path
 	}
-	input, inputErr := e.input(l.Hook, transcript)
-	if err := errors.Join(err, inputErr, os.MkdirAll(l.variables["CLAUDE_PLUGIN_DATA"], 0o700)); err != nil {
-		return ending{err: fmt.Errorf("can't start: %w", err)}
+	input, err := e.input(l.Hook, transcript)
+	if err := errors.Join(err, os.MkdirAll(l.variables["CLAUDE_PLUGIN_DATA"], 0o700)); err != nil {
+		return cantStart(err)
 	}
 	return runProcess(ctx, l.prepare(l.command()), input, l.Timeout)
 }

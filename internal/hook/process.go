@@ -26,32 +26,33 @@ type ending struct {
 	err            error // nil if it exited with 0
 }
 
+func cantStart(err error) ending { return ending{err: fmt.Errorf("can't start: %w", err)} }
+
 // runProcess gives cmd its input and waits for it, for ctx or for the limit. It
 // then ends all that cmd started.
 func runProcess(ctx context.Context, cmd *exec.Cmd, input []byte, limit time.Duration) (end ending) {
-	fail := func(err error) ending { return ending{err: fmt.Errorf("can't start: %w", err)} }
 	var outText, errText string
 	defer func() { end.stdout, end.stderr = outText, errText }()
 	stdout, err := proc.Capture(keepHead(&outText))
 	if err != nil {
-		return fail(err)
+		return cantStart(err)
 	}
 	defer stdout.Wait()
 	stderr, err := proc.Capture(keepHead(&errText))
 	if err != nil {
-		return fail(err)
+		return cantStart(err)
 	}
 	defer stderr.Wait()
 	inR, inW, err := os.Pipe()
 	if err != nil {
-		return fail(err)
+		return cantStart(err)
 	}
 	defer inW.Close()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = inR, stdout.File, stderr.File
 	tree, err := proc.Start(cmd)
 	_ = inR.Close()
 	if err != nil {
-		return fail(err)
+		return cantStart(err)
 	}
 	defer tree.Kill()
 	go func() {

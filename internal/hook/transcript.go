@@ -2,32 +2,26 @@ package hook
 
 import (
 	"bytes"
-	"errors"
-	"os"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/proc"
 )
 
 // writeTranscript writes the event's messages to a new file, one to a line as
-// Claude Code does. The caller removes it.
-func (e *Event) writeTranscript() (path string, err error) {
+// Claude Code does.
+func (e *Event) writeTranscript() (path string, remove func(), err error) {
 	var lines bytes.Buffer
 	for _, m := range e.Transcript {
 		role, blocks := e.claudeMessage(m)
 		line, err := jsonx.Marshal(map[string]any{"type": role, "sessionId": e.SessionID, "cwd": e.Root,
 			"message": map[string]any{"role": role, "content": blocks}})
 		if err != nil {
-			return "", err
+			return "", nil, err
 		}
 		lines.Write(append(line, '\n'))
 	}
-	file, err := os.CreateTemp("", "reasonix-ls-transcript-*.jsonl")
-	if err != nil {
-		return "", err
-	}
-	_, err = lines.WriteTo(file)
-	return file.Name(), errors.Join(err, file.Close())
+	return proc.WriteTemp("reasonix-ls-transcript-*.jsonl", lines.Bytes())
 }
 
 func (e *Event) claudeMessage(m extension.Message) (role string, content any) {

@@ -23,20 +23,20 @@ func (g *group) start(cmd *exec.Cmd) error {
 	g.mark = "REASONIX_LS_TREE_" + rand.Text() + "=1"
 	cmd.Env = append(cmd.Env, g.mark)
 	// The watchdog starts first, and knows the mark before any process has it.
-	watched := watchdog.watch(*g)
+	watched := watchdog.watch(leftover{group: *g})
 	cmd.SysProcAttr = attributes(watched)
 	if err := cmd.Start(); err != nil {
-		watchdog.forget(*g)
+		watchdog.forget(leftover{group: *g})
 		return err
 	}
 	g.pid = cmd.Process.Pid
 	g.born = birth(g.pid)
-	watchdog.watch(*g)
+	watchdog.watch(leftover{group: *g})
 	return nil
 }
 
 func (g *group) kill() {
-	defer watchdog.forget(*g)
+	defer watchdog.forget(leftover{group: *g})
 	// Look before killing, while parents still lead to their children. Each
 	// further round catches what was forked during the one before.
 	const rounds = 5

@@ -17,6 +17,10 @@ type group struct{ job windows.Handle }
 // Init does nothing: job objects need no watchdog.
 func Init() {}
 
+// With no watchdog, the temporary files of a killed server stay.
+func watchFile(string)  {}
+func forgetFile(string) {}
+
 func (g *group) start(cmd *exec.Cmd) error {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
