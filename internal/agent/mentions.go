@@ -37,6 +37,9 @@ var (
 	codePattern    = lazy.Regexp("(?s)```.*?```|`[^`\n]*`")
 )
 
+// proseOf returns Markdown without its code, where a word such as @Override names no file.
+func proseOf(text string) string { return codePattern().ReplaceAllString(text, "") }
+
 // mentionsIn lists what follows each @ that starts a word. A name with spaces is in quotes.
 func mentionsIn(text string) (names []string) {
 	if strings.Contains(text, "@") {
@@ -63,7 +66,7 @@ func (t *turn) mentioned(ctx context.Context, prompt string, attached []uri.URI,
 	var text strings.Builder
 	var taken []mention
 	var unknown []string
-	inProse := mentionsIn(codePattern().ReplaceAllString(prompt, "")) // In code, @Override is no slip.
+	inProse := mentionsIn(proseOf(prompt))
 	for _, name := range mentionsIn(prompt) {
 		m, ok := t.findMention(name)
 		if !ok && strings.Contains(prompt, `@"`+name+`"`) {

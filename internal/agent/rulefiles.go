@@ -29,10 +29,7 @@ const (
 	maxImportDepth   = 4
 )
 
-var (
-	markdownCode = lazy.Regexp("(?s)```.*?```|`[^`\n]*`")
-	rulesImport  = lazy.Regexp(`(?:^|\s)@(\S+)`)
-)
+var rulesImport = lazy.Regexp(`(?:^|\s)@(\S+)`)
 
 // scopedRule is a file of rules that hold only for some of the project's files.
 type scopedRule struct {
@@ -190,7 +187,7 @@ func (r *rulesReader) addAt(ctx context.Context, path string, ofProject bool, de
 
 // importsOf lists the files that "@path" names outside code. A word that names none is only text.
 func (r *rulesReader) importsOf(path, text string, ofProject bool) (paths []string) {
-	for _, match := range rulesImport().FindAllStringSubmatch(markdownCode().ReplaceAllString(text, ""), maxRuleFiles) {
+	for _, match := range rulesImport().FindAllStringSubmatch(proseOf(text), maxRuleFiles) {
 		named := strings.TrimRight(match[1], ".,;:!?)")
 		switch below, inHome := strings.CutPrefix(named, "~/"); {
 		case inHome && r.Paths.UserHome != "":
