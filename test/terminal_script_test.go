@@ -40,6 +40,17 @@ func TestTerminalWritesTheDiskAndUndoes(t *testing.T) {
 	lacks(t, strings.Join(toolsOffered(w.lastRequest()), " "), "edit_file", "write_file", "move_file", "delete_file")
 }
 
+func TestTerminalSaysWhichCallsFailed(t *testing.T) {
+	w := newWorld(t)
+	w.config("[permissions]\nbash = 'allow'")
+	w.write("a.py", "caf\xe9 = 1\nx = 2\n")
+	w.plans(chatEdit("a.py", "x = 2", "x = 3"), chatBash("true"), chatBash("echo out$((1+1)); exit 3"))
+	run := w.cli("ask", "--write", "go on")
+	run.ok(t)
+	has(t, run.stderr, "edit_file failed: a.py", "not UTF-8", "bash failed: ", "status 3")
+	equal(t, []int{strings.Count(run.stderr, "bash failed"), strings.Count(run.stderr, "out2")}, []int{1, 1})
+}
+
 func TestTerminalPrintsJSON(t *testing.T) {
 	w := newWorld(t)
 	w.cli("ask", "--continue", "hi").fails(t, "no conversation")

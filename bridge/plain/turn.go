@@ -93,7 +93,7 @@ func renderEvent(turn *chatfile.Turn, e ui.Event) {
 		turn.Todos(e.Todos)
 	case ui.EventToolResult:
 		if e.IsError {
-			turn.Note(display.Join(": ", e.Name+" failed", strings.TrimPrefix(e.Text, "error: ")))
+			turn.Note(e.Failure())
 		}
 	case ui.EventNotice, ui.EventRetry:
 		turn.Aside(e.Text)

@@ -66,6 +66,12 @@ func (p *printer) Show(e ui.Event) {
 		fmt.Fprintln(os.Stderr, display.Line(e.Name+" "+e.Subject, 200))
 	case ui.EventToolOutput:
 		p.print(os.Stderr, e.Text)
+	case ui.EventToolResult:
+		if e.IsError {
+			cause, _, _ := strings.Cut(e.Failure(), "\n") // A command's output follows, and was printed already.
+			p.endLine(os.Stderr)
+			fmt.Fprintln(os.Stderr, display.Line(cause, display.MaxMessage))
+		}
 	case ui.EventTodos:
 		for _, todo := range e.Todos {
 			fmt.Fprintln(os.Stderr, todo.Box(), todo.Content)

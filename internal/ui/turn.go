@@ -2,7 +2,10 @@ package ui
 
 import (
 	"context"
+	"strings"
 	"time"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 )
 
 // Turn is a prompt, or an edit's instruction, that the model is about to answer.
@@ -61,6 +64,11 @@ type Event struct {
 	Wait      time.Duration
 	Todos     []Todo
 	Replaces  []string // with the start of a retry: the turns that give way to it
+}
+
+// Failure words the result of a tool call that failed.
+func (e Event) Failure() string {
+	return display.Join(": ", e.Name+" failed", strings.TrimPrefix(e.Text, "error: "))
 }
 
 // Ending is how a turn ended.
