@@ -8,6 +8,6 @@ import "embed"
 
 // Sources has the three SDKs and their starter plugins, under their paths in the repository.
 //
-//go:embed LICENSE go.sum extension/*.go extension/extensiontest/*.go
+//go:embed LICENSE go.sum extension/*.go extension/extensiontest/*.go extension/internal/actionid/*.go
 //go:embed extension/sdk/go/*.go extension/sdk/python/*.py extension/sdk/js/*.mjs
 var Sources embed.FS

@@ -3,10 +3,10 @@ package extensiontest
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/internal/actionid"
 )
 
 // limitMillis is the time that a request gives the sidecar.
@@ -78,7 +78,7 @@ func (h *Host) Action(id string, args map[string]string) extension.UIActionResul
 	h.t.Helper()
 	declared := slices.ContainsFunc(h.Declaration.UIActions, func(a extension.UIActionDecl) bool { return a.ActionID == id })
 	h.need(declared, "%q is not among the declared UIActions", id)
-	h.need(id != "" && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789-") == "", "the action's id %q may hold only a-z, 0-9 and -", id)
+	h.need(actionid.Valid(id), "it ignores the action %q: %s", id, actionid.Rule)
 	params := extension.UIActionParams{ActionID: id, SessionID: h.session.SessionID, Generation: h.session.Generation, Args: args}
 	return must[extension.UIActionResult](h, extension.MethodUIAction, params)
 }

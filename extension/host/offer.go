@@ -3,9 +3,9 @@ package host
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/internal/actionid"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
@@ -119,8 +119,8 @@ func (r *run) usableActions(declared []extension.UIActionDecl) []extension.UIAct
 	var actions []extension.UIActionDecl
 	for _, action := range declared {
 		switch {
-		case action.ActionID == "" || strings.Trim(action.ActionID, "abcdefghijklmnopqrstuvwxyz0123456789-") != "":
-			r.warnOnce("action id", "declares the action %q, which is ignored: an id holds only a-z, 0-9 and -", display.Clip(action.ActionID, 80))
+		case !actionid.Valid(action.ActionID):
+			r.warnOnce("action id", "declares the action %q, which is ignored: %s", display.Clip(action.ActionID, 80), actionid.Rule)
 		case !hasAction(actions, action.ActionID):
 			action.Label = display.Clip(redact.Text(action.Label), tailLineMax)
 			actions = append(actions, action)

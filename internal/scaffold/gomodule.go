@@ -58,6 +58,7 @@ func (all files) addGoModule(name string) error {
 		all.copy("LICENSE", sdkFolder),
 		all.copy("extension/*.go", sdkFolder+"/extension"),
 		all.copy("extension/extensiontest/*.go", sdkFolder+"/extension/extensiontest"),
+		all.copy("extension/internal/actionid/*.go", sdkFolder+"/extension/internal/actionid"),
 	)
 	maps.DeleteFunc(all, func(file string, _ []byte) bool { return strings.HasSuffix(file, "_test.go") })
 	return err
