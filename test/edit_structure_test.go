@@ -102,6 +102,9 @@ func TestEditFileMatchesAndChecks(t *testing.T) {
 		"numbers.go":   {"a\nb\n", one("1→a\n2→b", "1→a\n2→z"), "a\nz\n", "line numbers"},
 		"joined.go":    {"a\nb\n", one("a\n", "a "), "a b\n", ""},
 		"a.json":       {"{\"a\": 1,\n\"b\": 2}\n", one("1,", "1"), "{\"a\": 1\n\"b\": 2}\n", "invalid at line 2"},
+		"a.geojson":    {"[1, 2]\n", one(",", ""), "[1 2]\n", "valid JSON"},
+		"a.jsonl":      {"[1]\n[2]\n", one("2]", "2"), "[1]\n[2\n", "invalid at line 2"},
+		"a.yml":        {"a: 1\n---\nb: 2\n", one("2", "2: 3"), "a: 1\n---\nb: 2: 3\n", "valid YAML"},
 		"a.ipynb":      {"{\"cells\": [\"x\"]}\n", one("x", "\"x"), "{\"cells\": [\"\"x\"]}\n", "valid JSON"},
 	} {
 		b := w.open(name, c.file)
@@ -113,6 +116,22 @@ func TestEditFileMatchesAndChecks(t *testing.T) {
 		if b.Text() != c.want || !strings.Contains(told, c.told) {
 			t.Errorf("%s: got %q, and the model was told %q", name, b.Text(), told)
 		}
+	}
+}
+
+func TestWriteFileTakesOffAFenceAndChecksANewFile(t *testing.T) {
+	const fenced = "```python\nb = 2\n```\n"
+	w := newWorld(t)
+	w.config(writesAllowed)
+	w.start().open("old.py", "a = 1\n")
+	for name, c := range map[string]struct{ content, want, told string }{
+		"old.py":   {fenced, "b = 2\n", "fence"},
+		"new.py":   {fenced, "b = 2\n", "fence"},
+		"new.md":   {fenced, fenced, ""},
+		"new.json": {"{\n\"a\": 1,}\n", "{\n\"a\": 1,}\n", "not valid JSON, from line 2"},
+	} {
+		has(t, w.carriesOut(chatRead(name), chatWrite(name, c.content)), c.told)
+		equal(t, w.Buffer(w.uri(name)).Text(), c.want)
 	}
 }
 

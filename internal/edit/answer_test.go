@@ -72,6 +72,7 @@ func TestAFilesOwnArrowsAreNotLineNumbers(t *testing.T) {
 	for _, c := range []struct{ file, text, want string }{
 		{"", "1→a\n2→\n3→\tb\n", "a\n\n\tb\n"},
 		{"a\n", "new\nmore\n7→a\n", "new\nmore\na\n"},
+		{"b = 2\n", "2→b = 3\nc\nd", "b = 3\nc\nd"},
 		{"1→2\n", "1→2\n2→3\n", "1→2\n2→3\n"},
 		{"a\n", "Steps\n1→2\nend\n", "Steps\n1→2\nend\n"},
 	} {

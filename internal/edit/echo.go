@@ -63,10 +63,19 @@ func repeatsOneSide(lines []string, selected, wide stretch, answer string) bool 
 	if len(own) == 0 || len(written) <= len(above)+len(below) || slices.Equal(written, whole) || openBrackets(written) != openBrackets(whole) {
 		return false
 	}
+	if len(above) > 0 && declaresTheSame(above[0], written[0]) { // No function is declared again inside itself.
+		return slices.Equal(above[1:], written[1:len(above)]) && slices.Equal(below, written[len(written)-len(below):])
+	}
 	distinctive := func(line string) bool { return len(wordsIn(line)) > 0 && !slices.Contains(own, line) }
 	repeated := slices.Concat(above, below)
 	if len(repeated) == 1 && indentOf(repeated[0]) == indentOf(own[0]) { // One statement may well come twice.
 		return false
 	}
 	return slices.Equal(above, written[:len(above)]) && slices.Equal(below, written[len(written)-len(below):]) && slices.ContainsFunc(repeated, distinctive)
+}
+
+// declaresTheSame reports whether two headers differ only after the function's name.
+func declaresTheSame(line, answer string) bool {
+	name := callee().FindString(line)
+	return name != "" && strings.HasPrefix(answer, name) && isRewordedHeader(line, answer)
 }

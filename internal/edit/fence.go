@@ -83,7 +83,7 @@ func withoutFence(answer, original string, prose bool) (string, error) {
 	// Only a wrapper is marked with the language of the prose itself.
 	wrapper := prose && slices.Contains(proseLanguages, open.info) && !slices.ContainsFunc(own, func(f fence) bool { return f.info == open.info })
 	switch {
-	case wrapper:
+	case wrapper, last == 1 && isBlank(body) && !sharesLine(outside, original) && (prose || len(before) == 0): // An empty block deletes.
 	case len(own) > 0 && len(fences) < len(own)+2 && open.marker == own[0].marker && (prose || len(nonBlank(known[:own[0].line])) == 0):
 		return withOwnFences(lines, fences, known, own), nil
 	case len(before) == 0:
@@ -112,6 +112,16 @@ func withoutFence(answer, original string, prose bool) (string, error) {
 		body = strings.ReplaceAll("\n"+body, "\n"+indentOf(lines[open.line]), "\n")[1:]
 	}
 	return body + "\n", nil
+}
+
+// unwrapped returns the inside of a file's whole text that is one code block.
+func unwrapped(text string) (string, bool) {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	fences := fencesIn(lines)
+	if len(fences) != 2 || fences[0].line != 0 || fences[1].line != len(lines)-1 || !fences[1].closes(fences[0]) {
+		return text, false
+	}
+	return strings.Join(lines[1:len(lines)-1], "\n") + "\n", true
 }
 
 // withOwnFences returns an answer whose fences are the selection's. Where the

@@ -106,11 +106,18 @@ func atMargin(lines, old []string, base string) bool {
 			moved++
 		}
 	}
-	if kept != moved {
-		return moved > kept
+	depth := len(indentOf(old[0]))
+	if kept == moved {
+		return lacksBody(lines, depth)
 	}
+	// The lines in a new block are one level deeper, and so look as if they were kept.
+	return moved > kept || lacksBody(lines, depth) && isCode(lines[0], false) && !lacksBody(old, depth)
+}
+
+// lacksBody reports whether the first line opens a block, and the second is no deeper than depth.
+func lacksBody(lines []string, depth int) bool {
 	opener := strings.TrimSpace(lines[0])
-	return strings.ContainsAny(opener[len(opener)-1:], ":{([") && len(indentOf(lines[1])) <= len(indentOf(old[0]))
+	return len(lines) > 1 && strings.ContainsAny(opener[len(opener)-1:], ":{([") && len(indentOf(lines[1])) <= depth
 }
 
 // inStyleOf converts an answer that indents only with spaces where the original

@@ -26,7 +26,9 @@ func withoutNumbers(text, file string) (string, bool) {
 			copied = copied || !known[line] && known[strings.TrimSpace(line[len(prefix):])]
 		}
 	}
-	if copied || numbered*2 > len(lines) && !lineNumber().MatchString(file) {
+	// A model that changes one line into several may number only the first.
+	opens := numbered > 0 && lineNumber().MatchString(lines[0])
+	if copied || (opens || numbered*2 > len(lines)) && !lineNumber().MatchString(file) {
 		return lineNumber().ReplaceAllString(text, ""), true
 	}
 	return text, false

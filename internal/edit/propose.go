@@ -52,6 +52,18 @@ func (d *draft) withoutNumbers(text string) string {
 	return text
 }
 
+// withoutWrapper removes a code fence from around the whole text of a file of code, and says so.
+func (d *draft) withoutWrapper(text string) string {
+	if isProse(d.file.File) || strings.Contains(d.file.Shown, backticks) {
+		return text
+	}
+	text, wrapped := unwrapped(text)
+	if wrapped {
+		d.warnings = append(d.warnings, "The text was in a code fence, which was removed.")
+	}
+	return text
+}
+
 // propose refuses a draft that does damage, and adds a warning for each doubt.
 func (d *draft) propose(title string, known *seen.View) (*review.Proposal, error) {
 	if len(d.changes) == 0 {
@@ -72,7 +84,7 @@ func (d *draft) propose(title string, known *seen.View) (*review.Proposal, error
 	}
 	p := review.Change(title, d.file.File, d.changes)
 	p.Warnings = slices.Concat(d.warnings, doubts)
-	p.CheckJSON()
+	p.CheckSyntax()
 	return p, nil
 }
 

@@ -17,7 +17,9 @@ var (
 	proseLanguages = []string{"markdown", "md", "mdx", "plaintext", "text", "txt", "rst", "restructuredtext", "asciidoc", "adoc", "quarto", "rmd"}
 
 	// A sentence in any script: it starts with no small letter, and has no sign of code.
-	sentence   = lazy.Regexp(`^[*_¡¿]*(\p{Lu}[^={};]* [^={};]*|\p{Lu}\p{Ll}+|\p{Lo}[^={};]*)[.:!?。：！？؟।][*_]*$`)
+	sentence = lazy.Regexp(`^[*_¡¿]*(\p{Lu}[^={};]* [^={};]*|\p{Lu}\p{Ll}+|\p{Lo}[^={};]*)[.:!?。：！？؟।][*_]*$`)
+	// Talk need not end as a sentence does: a line that starts with three words, or a list's item.
+	phrase     = lazy.Regexp(`^(?:(?:[-*•]|\d+[.)]) +\S|\p{Lu}[\p{Ll}'’]*,? \p{Ll}[\p{Ll}'’]*,? \p{Ll})[^={}]*$`)
 	inlineCode = lazy.Regexp("`[^`\n]+`")
 	// The end of a line that opens a block of text in YAML, Lua or a shell.
 	blockOpener = lazy.Regexp(`([:-] +[|>][-+]?|\[=*\[|<<[-~]?['"]?[A-Z_]+['"]?)\s*$`)
@@ -113,7 +115,7 @@ func withoutRemarks(answer, original string) string {
 	}
 	isRemark := func(paragraph string) bool {
 		return !isBlank(paragraph) && !slices.ContainsFunc(nonBlank(strings.Split(paragraph, "\n")), func(line string) bool {
-			return !isSentence(line) || strings.HasSuffix(line, ":") || len(wordsIn(line)) < 3 && !strings.ContainsFunc(line, unspaced)
+			return !isSentence(line) || strings.HasSuffix(line, ":")
 		})
 	}
 	paragraphs := strings.Split(answer, "\n\n")
@@ -126,10 +128,22 @@ func withoutRemarks(answer, original string) string {
 	return strings.Join(paragraphs, "\n\n")
 }
 
-// onlyTalk reports whether an answer without a fence is all sentences, where the original has code.
+// isLooseTalk reports whether every line of an answer is a sentence, a phrase or a
+// list's item, the first starts with a letter, and the original is code of another look.
+func isLooseTalk(answer, original string) bool {
+	reads := func(line string) bool {
+		return isSentence(line) || phrase().MatchString(inlineCode().ReplaceAllString(line, "x"))
+	}
+	lines := nonBlank(trimmedLines(answer))
+	return strings.ContainsAny(original, codeSigns) && !slices.ContainsFunc(trimmedLines(original), reads) &&
+		strings.IndexFunc(lines[0], unicode.IsLetter) == 0 && !slices.ContainsFunc(lines, func(line string) bool { return !reads(line) }) &&
+		sharedWords(original, answer)*2 < len(wordsIn(answer))
+}
+
+// onlyTalk reports whether an answer without a fence is all talk, where the original has code.
 func onlyTalk(answer, original string) bool {
 	if slices.ContainsFunc(nonBlank(strings.Split(answer, "\n")), func(line string) bool { return !isSentence(line) }) {
-		return false
+		return isLooseTalk(answer, original)
 	}
 	first, _, _ := strings.Cut(strings.TrimSpace(original), "\n")
 	return strings.ContainsAny(original, codeSigns) || first != "" && !isSentence(first+".") && sharedWords(answer, original)*2 < len(wordsIn(original))

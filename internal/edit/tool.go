@@ -93,13 +93,13 @@ func Write(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, 
 	if errors.Is(err, fs.ErrNotExist) {
 		w.NoteSource(ctx, u) // The call holds the file's text.
 		root, name := w.RootOf(u)
-		return create(&workspace.File{Document: &workspace.Document{URI: u}, Name: name, Root: root, Masks: w.Masks(ctx)}, text, known)
+		return create(&workspace.File{Document: &workspace.Document{URI: u, LanguageID: workspace.LanguageOf(name)}, Name: name, Root: root, Masks: w.Masks(ctx)}, text, known)
 	}
 	if err != nil {
 		return nil, err
 	}
 	d := draft{file: excerpt}
-	text = d.withoutNumbers(workspace.LF(text))
+	text = d.withoutNumbers(d.withoutWrapper(workspace.LF(text)))
 	if isBlank(text) && !isBlank(excerpt.Original) {
 		return nil, errors.New("the content is empty, which would erase the file")
 	}
@@ -124,7 +124,7 @@ func Write(ctx context.Context, w *review.Draft, g *host.Generation, u uri.URI, 
 
 func create(file *workspace.File, text string, known *seen.View) (*review.Proposal, error) {
 	d := draft{file: &workspace.Excerpt{File: file}}
-	text = d.withoutNumbers(text)
+	text = d.withoutNumbers(d.withoutWrapper(text))
 	changes := []workspace.Change{{New: text}}
 	if err := checkMasks(d.file, changes); err != nil {
 		return nil, fmt.Errorf("no file was made: %w", err)
@@ -135,6 +135,7 @@ func create(file *workspace.File, text string, known *seen.View) (*review.Propos
 	known.Plan(file, changes)
 	p := review.Create("write_file", file, text)
 	p.Warnings = d.warnings
+	p.CheckSyntax()
 	return p, nil
 }
 

@@ -45,6 +45,7 @@ func covered(lines []string, selected stretch, answer []string) stretch {
 	best, bestScore := selected, 0
 	for i, line := range lines {
 		inside, words := selected.first <= i && i < selected.end, wordsIn(line)
+		encloses := i < selected.first && !isBlank(line) && len(indentOf(line)) < len(indentOf(lines[selected.first]))
 		removal := costRemoved
 		if inside || isBlank(line) {
 			removal = 0
@@ -56,7 +57,11 @@ func covered(lines []string, selected stretch, answer []string) stretch {
 				next[j] = better(next[j], cell{0, i + 1})
 			}
 			if j > 0 {
-				paired := cell{row[j-1].score + likeness(line, answer[j-1], words, answerWords[j-1], inside), row[j-1].first}
+				gain := likeness(line, answer[j-1], words, answerWords[j-1], inside)
+				if gain < 0 && encloses && isRewordedHeader(line, answer[j-1]) {
+					gain = gainAlike
+				}
+				paired := cell{row[j-1].score + gain, row[j-1].first}
 				next[j] = better(better(next[j], next[j-1]), paired)
 			}
 		}
@@ -64,6 +69,9 @@ func covered(lines []string, selected stretch, answer []string) stretch {
 		if end := row[len(answer)]; i+1 >= selected.end && end.score > bestScore {
 			best, bestScore = stretch{min(end.first, selected.first), i + 1}, end.score
 		}
+	}
+	if best.first < selected.first && startsOwnBlock(answer[0], lines[best.first], lines[selected.first]) {
+		best.first = selected.first
 	}
 	// Closing brackets are the answer's own while it has opened them itself.
 	for best.end > selected.end && len(wordsIn(lines[best.end-1])) == 0 && openBrackets(answer) == openBrackets(lines[best.first:best.end-1]) {
@@ -91,6 +99,21 @@ func likeness(line, answer string, words, answerWords []string, selected bool) i
 		return gainAlike
 	}
 	return -costRewritten
+}
+
+// startsOwnBlock reports whether an answer's first line opens a new block, which
+// only ends as the one above the selection does. repeated is the first line that they share.
+func startsOwnBlock(first, repeated, selected string) bool {
+	depth := len(indentOf(repeated))
+	return depth > len(indentOf(selected)) && depth > len(indentOf(first)) && likeness(repeated, first, wordsIn(repeated), wordsIn(first), false) < 0
+}
+
+// isRewordedHeader reports whether two lines open a block at the same depth, and differ little.
+func isRewordedHeader(line, answer string) bool {
+	bare, bareAnswer := strings.TrimSpace(line), strings.TrimSpace(answer)
+	opener := bare[len(bare)-1:]
+	return strings.Contains("{:", opener) && strings.HasSuffix(bareAnswer, opener) && indentOf(line) == indentOf(answer) &&
+		sharedEnds(bare, bareAnswer)*2 > len(bare)
 }
 
 // declaration matches a line such as `const n = 1`. The group is all but its first word.
@@ -123,25 +146,43 @@ func openBrackets(lines []string) (open int) {
 	return open
 }
 
+// gap matches what parts two pieces of an answer: blank lines, or an ellipsis by itself or as a comment.
+var gap = lazy.Regexp(`\n(?:[ \t]*(?:(?:(?://|#|--|/\*)[ \t]*)(?:\.{3}|…).*|\.{3}|…)?\n)+`)
+
 // widen returns the lines that an answer to a fix stands for, and their new text.
 // A first paragraph that repeats a line far above, as an import does, goes there.
 func widen(lines []string, selected stretch, answer string) (stretch, string) {
 	whole := covered(lines, selected, strings.Split(answer, "\n"))
-	top, rest, parted := strings.Cut(strings.TrimLeft(answer, "\n"), "\n\n")
-	if !parted || isBlank(rest) {
+	if whole.first < selected.first && indentOf(answer) == "" { // At the margin, its closing brackets match nothing.
+		indented := shift(answer, indentOf(lines[whole.first]), indentOf(lines[whole.first]))
+		if again := covered(lines, selected, strings.Split(indented, "\n")); again.first == whole.first && again.end > whole.end {
+			return again, indented
+		}
+	}
+	pieces := gap().Split(strings.TrimLeft(answer, "\n"), 2)
+	if len(pieces) < 2 || isBlank(pieces[1]) {
 		return whole, answer
 	}
-	topLines := strings.Split(top, "\n")
+	topLines, rest := strings.Split(pieces[0], "\n"), pieces[1]
 	at := repeatedAbove(lines, whole.first, topLines)
 	if at < 0 {
 		return whole, answer
 	}
 	lower := covered(lines, selected, strings.Split(rest, "\n"))
-	if lower.first <= at {
+	continuesTop := lower == selected && len(indentOf(rest)) < len(indentOf(lines[selected.first])) && !resembles(lines[selected.first:selected.end], rest)
+	if lower.first <= at || continuesTop {
 		return whole, answer
 	}
 	upper := covered(lines[:lower.first], stretch{at, at + 1}, topLines)
 	return stretch{upper.first, lower.end}, strings.Join(slices.Concat(topLines, lines[upper.end:lower.first], []string{strings.TrimLeft(rest, "\n")}), "\n")
+}
+
+// resembles reports whether an answer has a line like one of those selected.
+func resembles(selected []string, answer string) bool {
+	written := nonBlank(strings.Split(answer, "\n"))
+	return slices.ContainsFunc(selected, func(line string) bool {
+		return slices.ContainsFunc(written, func(other string) bool { return likeness(line, other, nil, nil, true) > gainBracket })
+	})
 }
 
 // repeatedAbove returns the first line before end that starts at the margin,
@@ -160,11 +201,8 @@ func repeatedAbove(lines []string, end int, written []string) int {
 // such as the imports or the line that lacks a comma. The selection then stays.
 func aboveOnly(lines []string, selected, wide stretch, answer string) (stretch, string) {
 	written := nonBlank(strings.Split(answer, "\n"))
-	standsForSelection := slices.ContainsFunc(lines[selected.first:selected.end], func(line string) bool {
-		return slices.ContainsFunc(written, func(other string) bool { return likeness(line, other, nil, nil, true) > gainBracket })
-	})
 	above := nonBlank(lines[:selected.first])
-	if standsForSelection || len(above) == 0 || wide.end > selected.end {
+	if resembles(lines[selected.first:selected.end], answer) || len(above) == 0 || wide.end > selected.end {
 		return wide, answer
 	}
 	nearest := strings.TrimSpace(above[len(above)-1])

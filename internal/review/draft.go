@@ -177,6 +177,6 @@ func (p *Proposal) merge(later *Proposal) {
 	default:
 		p.setText(later.Proposed())
 	}
-	p.CheckJSON()
+	p.CheckSyntax()
 	p.applied.Proposed = p.proposed()
 }

@@ -63,7 +63,7 @@ func (p *process) offer(title string, file *workspace.File, changes []workspace.
 	for _, mask := range addedMasks(file, changes) {
 		proposal.Warnings = append(proposal.Warnings, fmt.Sprintf("It writes %q, which is a guard's mask for hidden text.", mask))
 	}
-	proposal.CheckJSON()
+	proposal.CheckSyntax()
 	set := review.NewSet("", proposal)
 	p.Reviews.Offer(set)
 	id := proposal.ID

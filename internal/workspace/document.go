@@ -146,8 +146,8 @@ func (d *Document) apply(version int32, edits []Edit, e Encoding) *Document {
 	return &next
 }
 
-// languageOf guesses the LSP language id of a file that no editor has opened.
-func languageOf(name string) string {
+// LanguageOf guesses the LSP language id of a file that no editor has opened.
+func LanguageOf(name string) string {
 	switch extension := strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")); extension {
 	case "", "txt":
 		return "plaintext"

@@ -218,5 +218,5 @@ func ReadDisk(u uri.URI) (*Document, error) {
 	if slices.Contains(data, 0) {
 		return nil, errors.New("it is binary, or is not saved as UTF-8")
 	}
-	return &Document{Text: NewText(bom.Trim(string(data))), URI: u, LanguageID: languageOf(path)}, nil
+	return &Document{Text: NewText(bom.Trim(string(data))), URI: u, LanguageID: LanguageOf(path)}, nil
 }

@@ -1,0 +1,90 @@
+package review
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
+)
+
+// maxYAMLBytes is the most that is checked. The parser takes many times as much memory.
+const maxYAMLBytes = 256 << 10
+
+// The starts of the warnings.
+const (
+	madeInvalid = "The file was valid "
+	newInvalid  = "The new file is not valid "
+)
+
+// CheckSyntax keeps a warning on the proposal while it makes a valid or new file
+// of data invalid. It quotes nothing of the file, since the model is told too.
+func (p *Proposal) CheckSyntax() {
+	p.Warnings = slices.DeleteFunc(p.Warnings, func(warning string) bool {
+		return strings.HasPrefix(warning, madeInvalid) || strings.HasPrefix(warning, newInvalid)
+	})
+	format, faultIn := p.format()
+	if format == "" || p.Delete || !p.Create && faultIn(bom.Trim(p.File.String())) > 0 {
+		return
+	}
+	switch line := faultIn(bom.Trim(p.Proposed())); {
+	case line == 0:
+	case p.Create:
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s%s, from line %d.", newInvalid, format, line))
+	default:
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s%s, and this change makes it invalid at line %d.", madeInvalid, format, line))
+	}
+}
+
+// format names the file's kind of data, if it has one. faultIn gives the line
+// of a text's first fault, from 1, or 0 if it has none.
+func (p *Proposal) format() (name string, faultIn func(string) int) {
+	switch extension := strings.ToLower(path.Ext(p.File.Name)); {
+	case extension == ".jsonl" || extension == ".ndjson":
+		return "JSON Lines", jsonLinesFault
+	case strings.HasSuffix(extension, "json") || extension == ".ipynb" || p.File.LanguageID == "json":
+		return "JSON", jsonFault
+	case (extension == ".yaml" || extension == ".yml") && p.File.Len() <= maxYAMLBytes && p.proposed().Len() <= maxYAMLBytes:
+		return "YAML", yamlFault
+	}
+	return "", nil
+}
+
+func jsonFault(text string) int {
+	syntax, invalid := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(struct{})))
+	if !invalid {
+		return 0
+	}
+	return strings.Count(text[:min(len(text), max(0, int(syntax.Offset)-1))], "\n") + 1
+}
+
+func jsonLinesFault(text string) (number int) {
+	for line := range strings.Lines(text) {
+		number++
+		if strings.TrimSpace(line) != "" && !json.Valid([]byte(line)) {
+			return number
+		}
+	}
+	return 0
+}
+
+func yamlFault(text string) int {
+	documents := yaml.NewDecoder(strings.NewReader(text))
+	for {
+		err := documents.Decode(new(yaml.Node)) // A node expands no alias.
+		if errors.Is(err, io.EOF) {
+			return 0
+		}
+		if err != nil {
+			line := 1 // The library names no line for the first.
+			_, _ = fmt.Sscanf(err.Error(), "yaml: line %d:", &line)
+			return line
+		}
+	}
+}
