@@ -12,14 +12,16 @@ import (
 var backupNames = sync.OnceValue(func() []*regexp.Regexp {
 	var patterns []*regexp.Regexp
 	for _, pattern := range []string{
-		`^(.+?)(?:\.~[^~]*)?~$`, // a~, a.~1~
-		`^#(.+)#$`, `^\.#(.+)$`, // Emacs
-		`^\.(.+)\.(?:sw[a-p]|un~|kate-swp)$`, // Vim and Kate hide theirs with a dot,
-		`^(\..+)\.(?:sw[a-p]|un~|kate-swp)$`, // unless there is one.
+		`^(.+?)(?:\.~[^~]*|\.[a-z])?~[\w-]*$`, // a~, a.~1~, a.z~, a~HEAD
+		`^#(.+)#$`, `^\.#(.+)$`,               // Emacs
+		`^[._](.+)\.(?:sw[a-p]|un~|kate-swp)$`, // Vim and Kate hide theirs,
+		`^(.+)\.(?:sw[a-p]|un~|kate-swp)$`,     // but not always.
 		`^(.+)[._-](?:bak|bk|bkp|backup|old|orig|rej|save|saved|tmp|copy|prev)(?:[._-]?\d+)*$`,
-		`^(.+)\.\d[\d._-]*$`,                                                                        // a.1, a.2024-05-01
+		`^(.+)\.(?:new|mine|r\d+|autosave|rpmsave|rpmnew|pacsave|pacnew|dpkg-old)$`, // Subversion, package managers
+		`^copy (?:\(\d+\) )?of (.+)$`,
+		`^(.+?)(?:\.\d|[_-]\d{4})[\d._-]*$`,                                                         // a.1, a.2024-05-01
 		`^(.+)___jb_(?:tmp|old|bak)___$`,                                                            // JetBrains
-		`^(.+?)(?: - copy| copy| \(copy\)| \(\d+\))(?: \d+| \(\d+\))?(\.[^ ]*)?$`,                   // file managers
+		`^(.+?)(?: - copy| copy| \((?:\w+ )?copy(?: \d+)?\)| \(\d+\))(?: \d+| \(\d+\))?(\.[^ ]*)?$`, // file managers
 		`^(.+)(?:[._-](?:bak|backup|old|orig)|_(?:backup|base|local|remote)_\d+|_\d{14})(\.[^.]+)$`, // a.old.json, git mergetool, local history
 	} {
 		patterns = append(patterns, regexp.MustCompile(pattern))
@@ -49,6 +51,6 @@ func originals(name string) []string {
 // mayBeBackup spares most names the patterns, since a search asks about every file.
 func mayBeBackup(name string) bool {
 	return strings.ContainsAny(name, "~# 0123456789") || slices.ContainsFunc(
-		[]string{"sw", "bak", "bk", "backup", "old", "orig", "rej", "save", "tmp", "copy", "prev"},
+		[]string{"sw", "bak", "bk", "backup", "old", "orig", "rej", "save", "tmp", "copy", "prev", "new", "mine"},
 		func(word string) bool { return strings.Contains(name, word) })
 }

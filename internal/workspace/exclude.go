@@ -31,12 +31,16 @@ func builtInExclusion(file string) bool {
 			return true
 		}
 	}
-	for _, part := range [...]string{"/.ssh/", "/.aws/", "/.gnupg/", "/.kube/", "/.docker/config.json/", "/.git/config/"} {
-		if strings.Contains(file+"/", part) {
+	for part := range strings.SplitSeq(file, "/") {
+		if strings.HasPrefix(part, ".") && slices.ContainsFunc(originals(part), isFolderOfKeys) {
 			return true
 		}
 	}
-	return false
+	return strings.Contains(file+"/", "/.docker/config.json/") || strings.Contains(file+"/", "/.git/config/")
+}
+
+func isFolderOfKeys(name string) bool {
+	return name == ".ssh" || name == ".aws" || name == ".gnupg" || name == ".kube"
 }
 
 // excluded reports whether file, or the file that it is a backup of, is kept from
