@@ -72,6 +72,16 @@ func TestCuttingACommandsOutputSplitsNoKey(t *testing.T) {
 	w.neverSent(key)
 }
 
+func TestACommandThatCutsAKeyFromItsMarkersSendsNoneOfIt(t *testing.T) {
+	w := newWorld(t)
+	w.config(bashAllowed)
+	w.use(example("secret-guard"))
+	key := privateKey(50, 64)
+	w.write("a.py", key.text)
+	has(t, w.start().carriesOut(chatBash("sed -n 2,51p a.py")), "[REDACTED]")
+	w.neverSent(key)
+}
+
 func TestCuttingASummarysTranscriptSplitsNoKey(t *testing.T) {
 	w := newWorld(t)
 	w.smallWindow()

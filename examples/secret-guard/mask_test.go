@@ -10,6 +10,7 @@ import (
 var (
 	noise   = strings.Repeat("a1B2", 9)
 	apiKey  = "sk" + "-" + noise
+	random  = "kX9mQ2vL7pRt4Zw8Hn3B"
 	keyRow  = strings.Repeat("Qk9+", 16)
 	keyOpen = "-----BEGIN RSA " + "PRIVATE KEY-----"
 	keyEnd  = "-----END RSA " + "PRIVATE KEY-----"
@@ -46,6 +47,10 @@ func TestMask(t *testing.T) {
 		row + "\n" + row + "\n«Ag==»\n" + keyEnd + "\n",
 
 		"password =\n  '«swordfish»'\nnext = 'x'",
+		"const password =\n  // for the tests\n  '«swordfish»'",
+		`jwtSecret = []byte("«` + random + `»")`,
+		`getenv("API_KEY", "«` + random + `»")`,
+		"password: «kXqmZvLwpRtB»",
 		"Server=db;Password=«swordfish»;Port=1",
 		`<password>«swordfish»</password><user>ops</user>`,
 
@@ -82,6 +87,19 @@ func TestMask(t *testing.T) {
 		}
 		if again := mask(want); again != want {
 			t.Errorf("masking %q again gave %q", want, again)
+		}
+	}
+}
+
+// Recall may lose a few forms unnoticed, so these are held one by one.
+func TestCommonTokensAreMaskedWithNoNameBesideThem(t *testing.T) {
+	long := strings.Repeat(random, 4)
+	for _, token := range []string{
+		"https://hooks.slack.com/services/T0123ABCD/B0123ABCD/" + long[:24], "https://discord.com/api/webhooks/123456789012345678/" + long[:68],
+		"whsec_" + long[:32], "SG." + long[:22] + "." + long[:43], "GOCSPX-" + long[:28], "hvs." + long[:24], "gsk_" + long[:52],
+	} {
+		if got := mask(token); strings.Contains(got, random[:8]) {
+			t.Errorf("got %q", got)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,7 +21,11 @@ func maskRequest(r *extension.Request) (changed bool) {
 	}
 	for i := range r.Messages {
 		m := &r.Messages[i]
-		apply(&m.Content, mask)
+		if m.Role == extension.RoleTool && slices.Contains(commandTools, m.Name) {
+			apply(&m.Content, maskOutput)
+		} else {
+			apply(&m.Content, mask)
+		}
 		if apply(&m.ReasoningContent, mask) {
 			m.ReasoningSignature = "" // it signed the old text
 		}

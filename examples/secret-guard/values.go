@@ -127,6 +127,9 @@ func (n *name) bareAt(at int, tight bool) []span {
 // onNextLine finds a value that was wrapped, or the lines of a YAML block.
 func (n *name) onNextLine(sign string, at int, block bool) (found []span) {
 	start := skip(n.text, at, isSpace)
+	for !block && (strings.HasPrefix(n.text[start:], "// ") || strings.HasPrefix(n.text[start:], "# ")) {
+		start = skip(n.text, lineEnd(n.text, start), isSpace)
+	}
 	if _, end, ok := quoted(n.text, start); ok {
 		next := skip(n.text, end, isBlank)
 		if _, isName := after(n.text, next, ":", "="); isName || sign == ":" && !n.isQuoted() && !n.settings {
