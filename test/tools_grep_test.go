@@ -39,3 +39,14 @@ func TestGitsRulesApplyFromAboveTheWorkspace(t *testing.T) {
 	has(t, w.runTool("grep", obj{"pattern": "hit"}), "top.txt")
 	equal(t, w.runTool("grep", obj{"pattern": "hit", "path": "a"}), "a/dist/y:1:hit")
 }
+
+func TestARepositoryInsideAnotherHasOnlyItsOwnRules(t *testing.T) {
+	w := newWorld(t)
+	w.writeTree(map[string]string{
+		".git/info/exclude": "*.log\n", ".gitignore": "\uFEFF*.txt\r\n", "a.txt": "hit", "z.log": "hit", "z.md": "hit",
+		"clone/.git/info/exclude": "*.md\n", "clone/src/a.txt": "hit", "clone/src/a.log": "hit", "clone/src/a.md": "hit",
+	})
+	const inClone = "clone/src/a.log:1:hit\nclone/src/a.txt:1:hit"
+	equal(t, w.start().runTool("grep", obj{"pattern": "hit"}), inClone+"\nz.md:1:hit")
+	equal(t, w.runTool("grep", obj{"pattern": "hit", "path": "clone/src"}), inClone)
+}

@@ -34,7 +34,6 @@ func (e Env) rulesAbove(dir string) (rules ignoreRules, err error) {
 	}
 	inside, _ := filepath.Rel(top, root) // top is root, or above it.
 	rules.root = filepath.ToSlash(inside)
-	rules.add(".git/info/exclude", ".")
 	rules.addDownTo(".", rules.root)
 	rules.addDownTo(rules.root, path.Join(rules.root, dir))
 	return rules, nil
@@ -51,7 +50,7 @@ func (r *ignoreRules) addDownTo(from, dir string) {
 		parents = append([]string{parent}, parents...)
 	}
 	for _, parent := range parents {
-		r.add(path.Join(parent, ".gitignore"), parent)
+		r.enter(parent)
 	}
 	if r.matcher.MatchPath(dir, true) {
 		r.matcher = gitignore.Matcher{}
@@ -61,9 +60,18 @@ func (r *ignoreRules) addDownTo(from, dir string) {
 // within returns the rules with those of dir added. They hold until the next call
 // on r, so a path is only ever matched against the rules of its own folders.
 func (r *ignoreRules) within(dir string) *ignoreRules {
-	inner, dir := *r, path.Join(r.root, dir)
-	inner.add(path.Join(dir, ".gitignore"), dir)
+	inner := *r
+	inner.enter(path.Join(r.root, dir))
 	return &inner
+}
+
+// enter adds the rules of a folder. Those above it do not reach into a repository of its own.
+func (r *ignoreRules) enter(dir string) {
+	if _, err := r.top.Lstat(path.Join(dir, ".git")); err == nil {
+		r.matcher = gitignore.Matcher{}
+		r.add(path.Join(dir, ".git/info/exclude"), dir)
+	}
+	r.add(path.Join(dir, ".gitignore"), dir)
 }
 
 func (r *ignoreRules) add(file, dir string) {

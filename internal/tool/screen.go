@@ -24,6 +24,7 @@ type screen struct {
 	scrolled ends  // the rows that have left the screen, and were not taken
 	rows     []row // never empty
 	y, x     int   // the cursor
+	saved    struct{ y, x int }
 	partial  []byte
 	escape   []rune // the sequence under way, from its ESC
 }
@@ -146,10 +147,13 @@ func (s *screen) newLine() {
 	if len(s.rows) == screenRows {
 		s.release(&s.rows[0])
 		next.text = s.rows[0].text[:0]
-		s.rows, s.y = s.rows[1:], s.y-1
+		s.rows, s.y, s.saved.y = s.rows[1:], s.y-1, s.saved.y-1
 	}
 	s.rows = append(s.rows, next)
 }
+
+// shortEscapes are those that do what a control sequence does: save the cursor, restore it, and move it up.
+var shortEscapes = map[rune]rune{'7': 's', '8': 'u', 'M': 'A'}
 
 // continueEscape follows ECMA-48's forms: a control sequence, a string such as a
 // title or a link, and an escape with or without intermediate bytes.
@@ -167,6 +171,9 @@ func (s *screen) continueEscape(r rune) {
 		ended = r == '\a' || r == '\\' && s.escape[size-2] == '\x1b'
 	default:
 		ended = r >= '0'
+		if same, ok := shortEscapes[r]; ok && size == 2 {
+			s.control(same, "")
+		}
 	}
 	if ended || size > maxEscapeSize {
 		s.escape = s.escape[:0]
@@ -195,12 +202,20 @@ func (s *screen) control(final rune, parameters string) {
 		s.y, s.x = s.y-n, 0
 	case 'G':
 		s.x = n - 1
-	case 'H':
+	case 'H', 'f':
 		s.y, s.x = n-1, count(second)-1
 	case 'J':
 		s.eraseScreen(first)
 	case 'K':
 		s.eraseLine(first)
+	case 's':
+		if parameters == "" {
+			s.saved.y, s.saved.x = s.y, s.x
+		}
+	case 'u':
+		if parameters == "" { // With any, it is about the keyboard.
+			s.y, s.x = s.saved.y, s.saved.x
+		}
 	}
 	s.y = min(max(s.y, 0), len(s.rows)-1)
 }

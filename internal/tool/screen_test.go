@@ -18,6 +18,8 @@ func TestScreenKeepsWhatATerminalWould(t *testing.T) {
 		"\x1b]0;title\a\x1b]8;;file:///a\x1b\\link\n":    "link\n",
 		"top\na 1\nb 1\n\x1b[2Aa 2\nb 2\n":               "top\na 2\nb 2\n",
 		"top\na 1\nb 1\n\x1b[2F\x1b[Jdone\n":             "top\ndone\n",
+		"top\nat \x1b71\x1b82\x1b[u3\x1b[>1u\n":          "top\nat 3\n",
+		"top\na 1\n\x1bMa 2\n":                           "top\na 2\n",
 		"old\n\x1b[H\x1b[2Jnew\n":                        "new\n",
 		"a\x1b[99999999999999999999Ab\x1b[99B\x1b[99D\n": "ab\n",
 		"\x1b]never ended\nnext \xff\n":                  "\nnext \uFFFD\n",

@@ -95,7 +95,7 @@ func (e Env) walk(ctx context.Context, from entry, visit func(entry) error) erro
 
 func (w *walker) descend(ctx context.Context, dir string, rules *ignoreRules) error {
 	children := w.children(dir)
-	if _, ok := children[".gitignore"]; ok {
+	if children[".gitignore"].name != "" || children[".git"].name != "" {
 		rules = rules.within(dir)
 	}
 	for _, base := range slices.Sorted(maps.Keys(children)) {
