@@ -8,11 +8,13 @@ const (
 )
 
 // scanner follows brackets through code, outside strings, regular expressions and
-// line comments. It knows no language, and starts afresh on each line.
+// comments. It knows no language, and starts afresh on each line.
 type scanner struct {
 	depth   int
 	quote   byte
 	escaped bool
+	class   bool // in a pattern's [...], where a slash does not end it
+	skip    int  // bytes that are left of a block comment
 	comment bool
 	ignored string // kinds of bracket that don't count
 }
@@ -24,18 +26,24 @@ func (s *scanner) step(text string, i int) (unmatched bool) {
 	case c == '\n':
 		*s = scanner{depth: s.depth, ignored: s.ignored}
 	case s.comment:
+	case s.skip > 0:
+		s.skip--
 	case s.escaped:
 		s.escaped = false
 	case c == '\\':
 		s.escaped = true
+	case s.quote == '/' && (c == '[' && strings.Contains(firstLine(text[i:]), "]") || c == ']'):
+		s.class = c == '['
 	case s.quote != 0:
-		if c == s.quote {
+		if c == s.quote && !s.class {
 			s.quote = 0
 		}
 	case c == '"' || c == '`' || c == '\'' && strings.Contains(firstLine(text[i+1:]), "'"): // not a lifetime or an apostrophe
 		s.quote = c
 	case strings.HasPrefix(text[i:], "// ") || strings.HasPrefix(text[i:], "# "):
 		s.comment = true
+	case strings.HasPrefix(text[i:], "/*") && strings.Contains(firstLine(text[i+2:]), "*/"):
+		s.skip = strings.Index(text[i+2:], "*/") + len("**/")
 	case c == '/' && startsPattern(text, i):
 		s.quote = c
 	case strings.IndexByte(s.ignored, c) >= 0:

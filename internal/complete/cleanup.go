@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -45,8 +46,8 @@ func (s *site) clean(answer string, p progress) (text string, whole bool) {
 	if whole {
 		p = finished
 	}
-	if p == streaming && s.chat && strings.HasSuffix(strings.TrimRight(text, "\n`"), ":") {
-		return "", false // It may be the talk before a fence.
+	if p == streaming && s.mayBeTalk(strings.TrimRight(text, "`")) {
+		return "", false
 	}
 	if at := strings.LastIndexByte(text, '\n'); p == cutOff && at > 0 && !blank(text[:at]) {
 		text = text[:at]
@@ -77,7 +78,7 @@ func (s *site) unwrap(text string) (_ string, ended bool) {
 		}
 	}
 	if !s.markdown || s.chat {
-		if before, block, fenced := strings.Cut(text, "```"); fenced && (blank(before) || s.chat && strings.HasSuffix(strings.TrimRight(before, "\n"), ":") && blank(lastLine(before))) {
+		if before, block, fenced := strings.Cut(text, "```"); fenced && (blank(before) || s.mayBeTalk(before) && blank(lastLine(before))) {
 			if code, _, closed := strings.Cut(firstLine(block), "```"); closed {
 				return code, true
 			}
@@ -97,23 +98,50 @@ func (s *site) unwrap(text string) (_ string, ended bool) {
 			text = strings.TrimPrefix(text, typed)
 		}
 	}
-	if !blank(s.head) && strings.HasSuffix(s.head, " ") {
+	switch {
+	case s.chat && s.isNextLine(text):
+		text = "\n" + text
+	case s.chat && s.lostIndent(text) != "":
+		text = "\n" + s.lostIndent(text) + text
+	case !blank(s.head) && strings.HasSuffix(s.head, " "):
 		text = strings.TrimPrefix(text, " ")
 	}
-	if s.chat && s.isNextLine(text) {
-		text = "\n" + text
-	}
 	return text, ended
+}
+
+// talk matches a first line that is a heading, or a sentence in any script.
+var talk = lazy.Regexp(`^(?:##|\*\*|[\p{Lu}\p{Lo}].*[.:!。：！](?:\n|$))`)
+
+// mayBeTalk reports whether text would be a chat model's talk if a fence came next.
+func (s *site) mayBeTalk(text string) bool {
+	return s.chat && (strings.HasSuffix(strings.TrimRight(text, "\n"), ":") || !s.markdown && talk().MatchString(text))
+}
+
+func opensBlock(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasSuffix(line, ":") || strings.HasSuffix(line, "{")
+}
+
+// lostIndent returns the indentation of a block's body whose first line was
+// trimmed, if its second line shows it.
+func (s *site) lostIndent(text string) string {
+	first, rest, _ := strings.Cut(text, "\n")
+	if !opensBlock(s.head) || strings.HasSuffix(s.head, " ") || !blank(firstLine(s.suffix)) || blank(first) || indent(first) > 0 ||
+		opensBlock(first) || (scanner{}).scan(first, len(first)).depth > 0 || blank(firstLine(rest)) || indent(rest) <= indent(s.head) {
+		return ""
+	}
+	return rest[:indent(rest)]
 }
 
 // isNextLine reports whether text is a line of its own that lacks its line break,
 // which chat models drop. Its indentation shows that.
 func (s *site) isNextLine(text string) bool {
-	if blank(s.head) || strings.HasSuffix(s.head, " ") || strings.Trim(firstLine(s.suffix), " \t"+closers+";") != "" {
+	if blank(s.head) || strings.HasSuffix(s.head, " ") && !opensBlock(s.head) || strings.Trim(firstLine(s.suffix), " \t"+closers+";") != "" {
 		return false
 	}
 	lead, own := text[:indent(text)], s.head[:indent(s.head)]
-	comment := strings.HasPrefix(text, "  #") || strings.HasPrefix(text, "  //") // after code, two spaces are the custom
+	// Two spaces are the custom before a comment that follows code, though not a brace.
+	comment := (strings.HasPrefix(text, "  #") || strings.HasPrefix(text, "  //")) && !strings.HasSuffix(s.head, "{")
 	return lead != "" && lead != " " && strings.HasPrefix(lead, own) && !comment && !blank(firstLine(text))
 }
 

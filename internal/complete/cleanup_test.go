@@ -71,6 +71,8 @@ func TestCleanBalancesBrackets(t *testing.T) {
 		{"block still open", "func f() {\n\tif a {‸\n}\n", "\n\t\tb()\n\t}\n}", "\n\t\tb()\n\t}"},
 		{"an escape in a pattern", "s.replace(‸)\n", `/\)/g, '')`, `/\)/g, ''`},
 		{"a class in a pattern", "s.replace(‸)\n", `/[)"]/g, '')`, `/[)"]/g, ''`},
+		{"a slash in a class", "s.split(‸)\n", `/[/)]/)`, `/[/)]/`},
+		{"in a block comment", "f(‸)\n", "a /* :) */, b)", "a /* :) */, b"},
 		{"division", "f(‸)\n", "a / b) / c", "a / b"},
 		{"else, above its body", "if a {\n\tb()\n‸\n\tc()\n}\n", "} else {", "} else {"},
 		{"else, running into its body", "if a {\n\tb()\n‸\n\tc()\n}\n", "} else {\n\tc()\n}", "} else {"},
@@ -114,6 +116,10 @@ func TestCleanUnwraps(t *testing.T) {
 	checkClean(t, "go", true, []cleanCase{
 		{"fence", "x := ‸\n", "```go\na()\n```\nDone.", "a()"},
 		{"talk", "x := ‸\n", "Here it is:\n```go\na()\n```", "a()"},
+		{"talk in Chinese", "x := ‸\n", "这是代码：\n```go\na()\n```", "a()"},
+		{"sentences", "f(‸)\n", "Sure.\n\nThis should do\n```go\na\n```", "a"},
+		{"a heading", "x := ‸\n", "## Completion\n```go\na()\n```", "a()"},
+		{"a sentence in a comment", "// ‸\n", "Adds one.\nfunc inc() {}", "Adds one.\nfunc inc() {}"},
 		{"talk and a gap", "x := ‸\n", "Here it is:\n\n```go\na()\n```", "a()"},
 		{"talk, inside a line", "f(‸)\n", "Here it is:\n```go\na\n```", "a"},
 		{"fence on one line", "x := ‸\n", "```a()```", "a()"},
@@ -125,6 +131,10 @@ func TestCleanUnwraps(t *testing.T) {
 		{"echo", "\tx := ‸\n", "\tx := a()", "a()"},
 		{"echo, not indented", "\tx := ‸\n", "x := a()", "a()"},
 		{"a body with no line break", "def mean(xs):‸\n", "    return sum(xs) / len(xs)", "\n    return sum(xs) / len(xs)"},
+		{"a body after a space", "def f(): ‸\n", "    return 1", "\n    return 1"},
+		{"a body that was trimmed", "def f(xs):‸\n", "n = len(xs)\n    return n", "\n    n = len(xs)\n    return n"},
+		{"a value of several lines", "a:‸\n", "f(1,\n  2)", "f(1,\n  2)"},
+		{"a body with a comment", "function f() {‸\n}\n", "  // one\n  return 1", "\n  // one\n  return 1"},
 		{"a fenced body", "\tif a {‸\n\t}\n", "```go\n\t\tb()\n```", "\n\t\tb()"},
 		{"the next statement", "    a = 1‸\n", "    b = 2", "\n    b = 2"},
 		{"a comment after code", "a = 1‸\n", "  # one", "  # one"},
@@ -147,7 +157,7 @@ func FuzzClean(f *testing.F) {
 	f.Add(emptyBody, "```go\nif a {\n\t}\n```", false)
 	f.Fuzz(func(t *testing.T, buffer, answer string, chat bool) {
 		for p := range cutOff + 1 {
-			if got, _ := siteAt(buffer, "go", chat).clean(answer, p); !strings.Contains(workspace.LF(answer), strings.TrimPrefix(got, "\n")) {
+			if got, _ := siteAt(buffer, "go", chat).clean(answer, p); !strings.Contains(workspace.LF(answer), strings.TrimLeft(got, " \t\n")) {
 				t.Errorf("%q is no part of the answer", got)
 			}
 		}
