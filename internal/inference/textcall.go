@@ -51,7 +51,7 @@ func isOffered(name string, offered []extension.ToolSchema) bool {
 	return slices.ContainsFunc(offered, func(tool extension.ToolSchema) bool { return tool.Name == name })
 }
 
-var callLike = lazy.Regexp(`["']name["']\s*:\s*["']([\w-]+)["'](\s*,\s*["']arguments["'])?|<function=([\w-]+)|(<tool_call>|\[TOOL_CALLS\])`)
+var callLike = lazy.Regexp(`["'](?:name|tool|function)["']\s*:\s*["']([\w-]+)["'](\s*,\s*["']arguments["'])?|<function=([\w-]+)|(<tool_call>|\[TOOL_CALLS\])`)
 
 // resemblesCall reports whether text holds something that the model may have meant as a call.
 func resemblesCall(text string, offered []extension.ToolSchema) bool {

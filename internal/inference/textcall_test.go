@@ -24,6 +24,7 @@ func TestCallsWrittenAsText(t *testing.T) {
 		"I will call " + call: true, call + " Done.": true, call + call: true, "[" + call + "]": true, call[:len(call)-1]: true,
 		`{"name":"rm","arguments":{}}`: true, `{"name":"ls"}`: true, `{"name":"ls","arguments":[]}`: true, "<function=ls>": true,
 		`{"name":"ls","arguments":{},"parameters":{}}`: true, `{"name":"ls","arguments":{"path":"a","path":"b"}}`: true, `{"name":"ls","arguments":{},"note":1}`: true,
+		`{"tool":"ls","args":{}}`: true, `{"function":"ls","arguments":{}}`: true,
 		`{"name":"my-package","version":"1"}`: false, "Use ls.": false,
 	} {
 		if _, ok := callInText(text, offered); ok || resemblesCall(text, offered) != resembles {

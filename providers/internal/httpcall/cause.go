@@ -17,10 +17,10 @@ var patterns = sync.OnceValue(func() (p struct{ billing, key, rate, model, filte
 	p.rate = regexp.MustCompile(`rate.limit|per min|too many requests`)
 	p.model = regexp.MustCompile(`model_not_found|deploymentnotfound|invalid.model|unknown model|not a valid model|model\b.{0,120}(not found|not exist)`)
 	p.filter = regexp.MustCompile(`content.(filter|policy|management|moderation|exists risk)|invalid_prompt|data_inspection_failed|was flagged|prohibited_content|policy_violation`)
-	p.tooLong = regexp.MustCompile(`context.(length|size|window|limit)|(prompt|input|request|message|conversation|string)s?( is| was|_)? ?too.(long|large)|` +
+	p.tooLong = regexp.MustCompile(`context.(length|size|window|limit|overflow|exceeded)|max(imum)?.(context|seq(uence)?.len)|(prompt|input|request|message|conversation|string)s?( is| was|_)? ?too.(long|large)|` +
 		`too many (input )?tokens|maximum (prompt|input|model) length|maximum number of tokens|tokens?.limit|tokens.exceed|max_new_tokens|` +
 		`\b(prompt|inputs?|payload)\b[^.:]{0,40}(exceed|longer than|less than \d+ tokens)|` +
-		`reduce the length|current length is|range of input length|max_model_len`)
+		`reduce the length|current length is|range of input length|max_model_len|max message tokens`)
 	p.notInput = regexp.MustCompile(`[._](id|name|description)'|^\W?max_\w*tokens\W* exceeds \d`)
 	p.window = regexp.MustCompile(`(?:context (?:length|size|window|limit)|(?:prompt|input|model) length|tokens allowed|token limit|limit (?:is|of))` +
 		`(?: is| of| only|:)* \(?(\d{3,})\b(?: tokens|[^ ]| [^+]|$)|(\d{3,}) maximum|\d > (\d{3,})`)

@@ -31,6 +31,7 @@ func TestErrorsInEveryEnvelope(t *testing.T) {
 		{200, `{"error":"Input tokens per minute exceeded"}`, "Input tokens per minute exceeded", providers.CauseRateLimit},
 		{400, `{"error":"max_tokens exceeds 8192"}`, "max_tokens exceeds 8192", providers.CauseBadRequest},
 		{502, "<html><h1>502 Bad Gateway</h1></html>", "", providers.CauseServerFault},
+		{500, "context deadline exceeded", "context deadline exceeded", providers.CauseServerFault},
 		{504, "the upstream took too long", "the upstream took too long", providers.CauseServerFault},
 		{200, `{"type":"response.failed","response":{"error":{"code":"server_error","message":"oops"}}}`, "oops", providers.CauseServerFault},
 	} {
@@ -60,8 +61,12 @@ func TestOverflowAndItsWindow(t *testing.T) {
 		"Request payload size exceeds the limit: 20971520 bytes.":    0,
 		"`inputs` must have less than 4096 tokens. Given: 5000":      0,
 		`{"error":{"message":"nope","code":"tokens_limit_reached"}}`: 0,
-		"Input is too long for requested model.":                     0,
-		"`inputs` tokens + `max_new_tokens` must be <= 8192":         0,
+		"Total tokens of image and text exceed max message tokens.":  0,
+		"The request would exceed the model's maximum context":       0,
+		"longer than the maximum sequence length":                    0,
+		"context overflow":                                   0,
+		"Input is too long for requested model.":             0,
+		"`inputs` tokens + `max_new_tokens` must be <= 8192": 0,
 	} {
 		for _, status := range []int{200, 400, 500} {
 			if got := new(Call).describe(status, body); got.Cause != providers.CauseTooLong || got.Window != window {
