@@ -129,6 +129,7 @@ func TestAProgramThatCannotRunGetsItsPathAndTheFix(t *testing.T) {
 		"no interpreter":      {"#!/no/such/python\n", 0o700, []string{"/no/such/python", "install it"}},
 		"none on PATH":        {"#!/usr/bin/env no-such-python\n", 0o700, []string{"no-such-python", "install it"}},
 		"Windows line ending": {"#!/bin/sh\r\n", 0o700, []string{`/bin/sh\r`, "first line"}},
+		"Windows ending, env": {"#!/usr/bin/env sh\r\n", 0o700, []string{"exit status 127", "LF endings"}},
 		"no first line":       {"print('hi')\n", 0o700, []string{"#!"}},
 	} {
 		t.Run(name, func(t *testing.T) {

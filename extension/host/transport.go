@@ -1,7 +1,7 @@
 package host
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -86,9 +86,9 @@ func spawn(s *sidecar) (transport, error) {
 // explainSpawn adds the fix to the usual reasons why a program won't start.
 func explainSpawn(command string, err error) error {
 	_, statErr := os.Stat(command)
-	switch foreign := plugin.CheckSystem(command); {
-	case foreign != nil:
-		return fmt.Errorf("%s can't be run: %w", command, foreign)
+	switch unfit := plugin.CheckProgram(command); {
+	case unfit != nil:
+		return fmt.Errorf("%s can't be run: %w", command, unfit)
 	case errors.Is(err, exec.ErrNotFound):
 		return fmt.Errorf("%s is not on PATH; install it, or give its full path in the manifest", command)
 	case errors.Is(err, fs.ErrPermission):
@@ -96,25 +96,10 @@ func explainSpawn(command string, err error) error {
 	case errors.Is(err, fs.ErrNotExist) && statErr != nil:
 		return fmt.Errorf("%s does not exist; build the plugin, or correct its manifest", command)
 	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("the interpreter of %s%s is missing; install it, or correct the file's first line", command, shebang(command))
+		return fmt.Errorf("the interpreter or loader of %s is missing; install it", command)
 	default:
 		return fmt.Errorf("%s can't be run: %w; check that it is built for this system, or starts with a #! line", command, err)
 	}
-}
-
-// shebang quotes a script's #! line, which shows a stray carriage return too.
-func shebang(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer closeAll(file)
-	head, _ := io.ReadAll(io.LimitReader(file, 256))
-	line, _, _ := bytes.Cut(head, []byte("\n"))
-	if !bytes.HasPrefix(line, []byte("#!")) {
-		return ""
-	}
-	return fmt.Sprintf(" (%q)", line)
 }
 
 func (c *child) Read(p []byte) (int, error)  { return c.stdout.Read(p) }
@@ -135,8 +120,9 @@ func (c *child) ExitDetails() (how, stderr string) {
 	status, _ := c.Status()
 	how = "its process ended with " + status
 	// This is how env, in a #! line, and shells say that they found no such program.
-	if line := shebang(c.command); status == "exit status 127" && line != "" {
-		how += fmt.Sprintf(": the interpreter of %s%s, or a program that it runs, is not on PATH; install it", c.command, line)
+	if line := plugin.FirstLine(c.command); status == "exit status 127" && line != "" {
+		cause := cmp.Or(plugin.CheckProgram(c.command), fmt.Errorf("its interpreter (%q), or a program that it runs, is not on PATH; install it", line))
+		how += fmt.Sprintf(": %s can't be run: %v", c.command, cause)
 	}
 	return how, c.log.tail()
 }

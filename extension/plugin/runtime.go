@@ -116,9 +116,9 @@ func commandLine(n node, root string) string {
 func program(n node, root string) string {
 	path := withExe(resolve(n.requiredText(), root), runtime.GOOS)
 	info, err := os.Stat(path)
-	switch foreign := CheckSystem(path); {
-	case foreign != nil:
-		n.warn("%q can't run: %v", path, foreign)
+	switch unfit := CheckProgram(path); {
+	case unfit != nil:
+		n.warn("%q can't run: %v", path, unfit)
 	case err != nil && ExpandSystem(n.text()) != n.text():
 		n.warn("%q: %v; the plugin may need to be built for %s", path, withoutPath(err), thisSystem())
 	case err != nil:

@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -22,22 +23,28 @@ func (s system) String() string { return strings.TrimSuffix(s.os+"/"+s.arch, "/"
 
 func thisSystem() system { return system{runtime.GOOS, runtime.GOARCH} }
 
+// CheckProgram fails for a file that this system can't start, as a program or as a script.
+func CheckProgram(path string) error { return cmp.Or(CheckSystem(path), checkFirstLine(path)) }
+
 // CheckSystem fails for a program that was built for another system.
 func CheckSystem(path string) error {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	head := make([]byte, 1024)
-	_, _ = io.ReadFull(file, head) // A short file leaves zeros, which name no system.
-	if built := builtFor(head); !thisSystem().runs(built) {
+	if built := builtFor(headOf(path)); !thisSystem().runs(built) {
 		return fmt.Errorf("it was built for %s, and this is %s; build it again here", built, thisSystem())
 	}
 	return nil
+}
+
+// headOf returns a regular file's first KiB, with zeros for all that can't be read.
+func headOf(path string) []byte {
+	head := make([]byte, 1024)
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return head
+	}
+	if file, err := os.Open(path); err == nil {
+		defer file.Close()
+		_, _ = io.ReadFull(file, head)
+	}
+	return head
 }
 
 // builtFor reads the header of an ELF, Mach-O or PE file. Any other, such as a script, gives the zero value.

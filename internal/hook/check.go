@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -32,34 +33,64 @@ func (m *Machine) Check(ctx context.Context, p *plugin.Plugin, h plugin.Hook, wo
 	if _, err := exec.LookPath(cmd.Path); err != nil {
 		return fmt.Errorf("can't start: %w", err)
 	}
-	if h.Args != nil || !isPOSIX(l.shell()) {
-		return nil
+	if err := l.checkProgram(); err != nil || h.Args != nil || !isPOSIX(l.shell()) {
+		return err
 	}
 	return l.checkLine(ctx)
 }
 
+// checkProgram fails if the hook starts by naming a file that this system can't run.
+func (l launch) checkProgram() error {
+	var path string
+	if l.Args != nil {
+		path = l.program()
+	} else if words, _ := l.firstCommand(); len(words) > 0 {
+		path = words[0]
+	}
+	if !filepath.IsAbs(path) {
+		if !strings.Contains(path, "/") {
+			return nil
+		}
+		path = filepath.Join(l.folder(), path)
+	}
+	if err := plugin.CheckProgram(path); err != nil {
+		return fmt.Errorf("can't run %s: %w", path, err)
+	}
+	return nil
+}
+
+// firstCommand returns the words of the line's first command, if that is a simple one, as [launch.plainWord] gives them.
+func (l launch) firstCommand() (words []string, err error) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(l.Command), "")
+	if err != nil || len(file.Stmts) == 0 {
+		return nil, err
+	}
+	if call, simple := file.Stmts[0].Cmd.(*syntax.CallExpr); simple && len(call.Assigns) == 0 {
+		for _, word := range call.Args {
+			words = append(words, l.plainWord(word))
+		}
+	}
+	return words, nil
+}
+
 // checkLine checks the program of a line's first command, and a script of the plugin that it is given.
 func (l launch) checkLine(ctx context.Context) error {
-	file, err := syntax.NewParser().Parse(strings.NewReader(l.Command), "")
+	words, err := l.firstCommand()
 	if err != nil {
 		return fmt.Errorf("is not a valid shell command: %w", err)
 	}
-	if len(file.Stmts) == 0 {
+	if len(words) == 0 {
 		return nil
 	}
-	call, simple := file.Stmts[0].Cmd.(*syntax.CallExpr)
-	if !simple || len(call.Assigns) > 0 {
-		return nil
-	}
-	if program := l.plainWord(call.Args[0]); program != "" {
+	if program := words[0]; program != "" {
 		const findable = `case $1 in */*) test -x "$1";; *) command -v "$1";; esac`
 		lookUp := l.prepare(exec.Command(l.shell(), "-c", findable, "sh", program))
 		if runProcess(ctx, lookUp, nil, checkLimit).code != 0 {
 			return fmt.Errorf("runs %s, which is missing or not executable", program)
 		}
 	}
-	if len(call.Args) > 1 && !strings.Contains(l.plainWord(call.Args[0]), "/") {
-		script := l.plainWord(call.Args[1])
+	if len(words) > 1 && !strings.Contains(words[0], "/") {
+		script := words[1]
 		if _, err := os.Stat(script); err != nil && strings.HasPrefix(script, l.root) {
 			return fmt.Errorf("names %s, which is missing", script)
 		}

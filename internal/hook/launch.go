@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,7 +53,11 @@ func (l launch) run(ctx context.Context, e *Event) ending {
 	if err := errors.Join(err, os.MkdirAll(l.variables["CLAUDE_PLUGIN_DATA"], 0o700)); err != nil {
 		return cantStart(err)
 	}
-	return runProcess(ctx, l.prepare(l.command()), input, l.Timeout)
+	end := runProcess(ctx, l.prepare(l.command()), input, l.Timeout)
+	if end.err != nil && !end.timedOut {
+		end.err = cmp.Or(l.checkProgram(), end.err)
+	}
+	return end
 }
 
 func (l launch) readContextFile() (string, error) {
@@ -122,12 +127,17 @@ func isPOSIX(shell string) bool {
 	return !slices.Contains([]string{"cmd", "powershell", "pwsh"}, shell)
 }
 
+// folder is the hook's working folder.
+func (l launch) folder() string {
+	if l.Dir != "" || l.workspace == "" {
+		return l.underRoot(l.Dir)
+	}
+	return l.workspace
+}
+
 // prepare gives cmd the hook's folder and environment.
 func (l launch) prepare(cmd *exec.Cmd) *exec.Cmd {
-	cmd.Dir = l.workspace
-	if l.Dir != "" || l.workspace == "" {
-		cmd.Dir = l.underRoot(l.Dir)
-	}
+	cmd.Dir = l.folder()
 	keys := l.KeyVariables()
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
 		name, value, _ := strings.Cut(variable, "=")

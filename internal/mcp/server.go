@@ -12,6 +12,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
@@ -152,6 +153,8 @@ func (s *server) start(ctx context.Context) {
 		err = fmt.Errorf("can't start: %w", err)
 	} else if l, err = s.dial(ctx, how, log); err == nil {
 		listed, err = s.list(ctx, l)
+	} else if unfit := plugin.CheckProgram(how.command); unfit != nil {
+		err = fmt.Errorf("can't start: %s can't be run: %w", how.command, unfit)
 	}
 	s.mu.Lock()
 	s.failure = err
