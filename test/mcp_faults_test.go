@@ -159,3 +159,19 @@ func TestMCPNoProcessOutlivesItsUse(t *testing.T) {
 		w.waitEnded(w.mcpProcesses("s"))
 	})
 }
+
+func TestMCPAProjectsMistakesAreToldOnce(t *testing.T) {
+	w := newWorld(t).start()
+	for text, want := range map[string]string{
+		"{\n\"a\": {},}":                                "this project's .mcp.json can't be used: line 2",
+		`{"a": {"type": "sse"}, "b": 1}`:                "or http for streamable HTTP; the status lists 1 more",
+		`{"mcpServers": {}, "stray": {"command": "a"}}`: "stray from this project's .mcp.json is not started: its entry stands outside",
+	} {
+		w.write(".mcp.json", text)
+		w.ask("first")
+		w.ask("second")
+		equal(t, len(w.Popups(want)), 1)
+	}
+	w.write(".mcp.json", `{"a": {"command": "a", "arg": ["."]}}`)
+	equal(t, w.mcpServer("a").Warnings, []string{"arg: unknown key, ignored"})
+}

@@ -42,6 +42,8 @@ type MCPServer struct {
 	ToolTimeouts                map[string]time.Duration // by the server's own name for a tool
 	// Problem says why the entry can't be used.
 	Problem string
+	// Ignored has a warning for each of its keys that has no effect.
+	Ignored []string
 }
 
 // Target is the command line or the URL, with each word quoted and nothing cut.
@@ -64,23 +66,34 @@ func ParseServers(data []byte) (servers []MCPServer, warnings []string, err erro
 		return nil, nil, errors.New("must be an object in curly braces")
 	}
 	r := &report{}
-	table := node{report: r, raw: data}
-	if top := table.object(); top.members["mcpServers"] != nil {
+	top := node{report: r, raw: data}.object()
+	table := top.node
+	if top.members["mcpServers"] != nil {
 		table = top.get("mcpServers")
-	} else if inner := top.get("servers"); inner.raw.Kind() == '{' && !isServerEntry(inner.object()) {
+	} else if inner := top.get("servers"); inner.raw.Kind() == '{' && !isServerEntry(inner) {
 		table = inner
 	}
 	servers = readServers(table)
+	for _, name := range top.names() {
+		if entry := top.get(name); table.key != "" && name != table.key && isServerEntry(entry) {
+			problem := "its entry stands outside the braces of " + table.key
+			entry.warn("not started: %s", problem)
+			servers = append(servers, MCPServer{Name: name, Problem: problem})
+		}
+	}
 	return servers, r.warnings, r.err
 }
 
 // ParseServer reads one entry from JSON.
-func ParseServer(name string, entry []byte) (server MCPServer, warnings []string) {
-	r := &report{}
-	return readServer(name, node{report: r, raw: entry}), r.warnings
+func ParseServer(name string, entry []byte) MCPServer {
+	return readServer(name, node{report: &report{}, raw: entry})
 }
 
-func isServerEntry(o object) bool {
+func isServerEntry(n node) bool {
+	if n.raw.Kind() != '{' {
+		return false
+	}
+	o := n.object()
 	return o.members["command"].Kind() == '"' || o.members["url"].Kind() == '"'
 }
 
@@ -128,7 +141,9 @@ func readServer(name string, entry node) MCPServer {
 	for _, unused := range []string{"name", "description", "display_name", "tier", "imported", "load"} {
 		o.get(unused)
 	}
+	s.warnOtherType(o)
 	o.warnUnknown()
+	s.Ignored = own.warnings
 	for _, warning := range own.warnings {
 		entry.warnings = append(entry.warnings, strings.TrimPrefix(entry.key+"."+warning, "."))
 	}
@@ -178,6 +193,19 @@ func (s *MCPServer) readType(o object) {
 	}
 	if oauth := o.get("oauth"); oauth.present() && oauth.raw.Kind() != 'f' {
 		oauth.fail("OAuth is not supported; put a token in headers")
+	}
+}
+
+// warnOtherType names what the entry gives that only the other transport uses.
+func (s *MCPServer) warnOtherType(o object) {
+	given, why := map[string]bool{"url": s.URL != "", "headers": len(s.Headers) > 0}, "it is for a server of type http"
+	if s.Type == ServerHTTP {
+		given, why = map[string]bool{"command": s.Command != "", "args": len(s.Args) > 0, "env": len(s.Env) > 0, "cwd": s.Dir != ""}, "it is for a server of type stdio"
+	}
+	for _, name := range o.names() {
+		if given[name] && o.err == nil {
+			o.get(name).ignore(why)
+		}
 	}
 }
 

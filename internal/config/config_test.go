@@ -51,6 +51,10 @@ func TestMistakesNameFileLineAndKey(t *testing.T) {
 		{"trigger = 'off'", "line 1: trigger: unknown key, ignored (it belongs under [completion])", false},
 		{"\n[privcy]\nexclude = []", "line 2: privcy: unknown key, ignored (did you mean privacy?)", false},
 		{acme + "api_key = 'sk-secret'\n" + other, "line 8: providers[1].api_key - ignored, since this file holds no keys", false},
+		{acme + "[providers.prices.bgi]\ninput = 1", "line 8: providers[1].prices.bgi: ignored, since it is not one of big, org/small", false},
+		{acme + "model = 'other'", `line 8: providers[1].model: ignored, since models does not list "other"`, false},
+		{"[mcp.a]\nurl = 'http://localhost'\nenv = { A = 'b' }", "line 3: mcp.a.env: ignored: it is for a server of type stdio", false},
+		{"[mcp.a]\ncommand = 'a'\nheaders = { A = 'b' }", "line 3: mcp.a.headers: ignored: it is for a server of type http", false},
 		{"\n[completion\n", "line ", true},
 		{"[edit]\nreview = 'no'", "line 2: edit.review: must be true or false", true},
 		{"\ncompletion = { debounce_ms = -1 }", "line 2: completion.debounce_ms: must be from", true},
@@ -164,5 +168,17 @@ func TestFindPaths(t *testing.T) {
 	}
 	if _, err := os.Stat(home); err == nil {
 		t.Error("the folder was created")
+	}
+}
+
+func TestAPathMayStartAtHome(t *testing.T) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		t.Skip(err)
+	}
+	for written, want := range map[string]string{"~/ca.pem": filepath.Join(home, "ca.pem"), "~": home, "~ca.pem": "~ca.pem"} {
+		if got := mustParse(t, acme+"ca_file = '"+written+"'").Providers[0].CAFile; got != want {
+			t.Errorf("%q is %q, want %q", written, got, want)
+		}
 	}
 }

@@ -93,7 +93,7 @@ func (k *Keys) execute(argv []string) (string, error) {
 		printed()
 		return "", err
 	}
-	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd := exec.Command(ExpandHome(argv[0]), argv[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = k.paths.ConfigDir, stdout, stderr
 	cmd.Env = cmd.Environ()
 	err = k.await(cmd)

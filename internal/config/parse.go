@@ -48,18 +48,20 @@ func parse(file, text string, reasonix reasonixSetup) (c *Config, warning string
 		return nil, "", syntaxError(file, err)
 	}
 	for i, p := range c.Providers {
-		// The working directory is the repository's, which must not supply a CA.
-		if p.CAFile != "" && !filepath.IsAbs(p.CAFile) {
-			c.Providers[i].CAFile = filepath.Join(filepath.Dir(file), p.CAFile)
+		ca := ExpandHome(p.CAFile)
+		if ca != "" && !filepath.IsAbs(ca) { // The working directory is the repository's, which must not supply a CA.
+			ca = filepath.Join(filepath.Dir(file), ca)
 		}
+		c.Providers[i].CAFile = ca
 	}
 	c.Plugins.Require = withNames(nil, c.Plugins.Require)
+	written := slices.Clone(c.Providers)
 	c.fillIn(reasonix)
 	if wrong := c.validate(); len(wrong) > 0 {
 		// A misspelt key is often why a value is missing, so name those too.
 		return nil, "", errors.New(describe(file, text, wrong, s.unknown))
 	}
-	return c, describe(file, text, slices.Concat(s.unknown, c.Privacy.doubts(), c.serverWarnings())), nil
+	return c, describe(file, text, slices.Concat(s.unknown, c.unusedModels(written), c.Privacy.doubts(), c.serverWarnings())), nil
 }
 
 func syntaxError(file string, err error) error {

@@ -84,10 +84,8 @@ func reasonixHome() string {
 		return cmp.Or(os.Getenv(name), fallback)
 	})
 	switch {
-	case home == "~" || strings.HasPrefix(filepath.ToSlash(home), "~/"):
-		return filepath.Join(user, home[1:])
 	case home != "":
-		home, _ = filepath.Abs(home)
+		home, _ = filepath.Abs(ExpandHome(home))
 		return home
 	case err == nil && runtime.GOOS != "windows":
 		return filepath.Join(user, ".reasonix")
@@ -96,4 +94,13 @@ func reasonixHome() string {
 		return filepath.Join(dir, "reasonix")
 	}
 	return ""
+}
+
+// ExpandHome puts the user's home folder in place of a path's leading "~".
+func ExpandHome(path string) string {
+	home, err := os.UserHomeDir()
+	if err != nil || !strings.HasPrefix(filepath.ToSlash(path)+"/", "~/") {
+		return path
+	}
+	return filepath.Join(home, path[1:])
 }

@@ -14,18 +14,16 @@ import (
 // Servers lists the MCP servers of the [mcp] table by name.
 func (c *Config) Servers() (servers []plugin.MCPServer) {
 	for _, name := range slices.Sorted(maps.Keys(c.MCP)) {
-		server, _ := parseServer(name, c.MCP[name])
-		servers = append(servers, server)
+		servers = append(servers, parseServer(name, c.MCP[name]))
 	}
 	return servers
 }
 
 // serverWarnings are no errors, since a faulty entry stops only its own server.
 func (c *Config) serverWarnings() (found []finding) {
-	for _, name := range slices.Sorted(maps.Keys(c.MCP)) {
-		key := join("mcp", name)
-		server, warnings := parseServer(name, c.MCP[name])
-		for _, warning := range warnings {
+	for _, server := range c.Servers() {
+		key := join("mcp", server.Name)
+		for _, warning := range server.Ignored {
 			member, text, _ := strings.Cut(warning, ": ")
 			found = append(found, finding{join(key, member), text})
 		}
@@ -36,10 +34,10 @@ func (c *Config) serverWarnings() (found []finding) {
 	return found
 }
 
-func parseServer(name string, table any) (plugin.MCPServer, []string) {
+func parseServer(name string, table any) plugin.MCPServer {
 	entry, err := json.Marshal(table)
 	if err != nil {
-		return plugin.MCPServer{Name: name, Problem: "a number in it is not finite"}, nil
+		return plugin.MCPServer{Name: name, Problem: "a number in it is not finite"}
 	}
 	return plugin.ParseServer(name, entry)
 }
@@ -55,8 +53,7 @@ func reasonixServers(plugins any) (servers []plugin.MCPServer) {
 	for _, table := range tables {
 		name, _ := table["name"].(string)
 		if !slices.ContainsFunc(servers, func(s plugin.MCPServer) bool { return s.Name == name }) {
-			server, _ := parseServer(name, table)
-			servers = append(servers, server)
+			servers = append(servers, parseServer(name, table))
 		}
 	}
 	return servers

@@ -119,6 +119,19 @@ func (f *findings) provider(key string, p providers.Spec) {
 	}
 }
 
+// unusedModels finds where the file's own tables, as they were written, name a model that their provider lacks.
+func (c *Config) unusedModels(written []providers.Spec) findings {
+	var f findings
+	for i, p := range written {
+		key, models := element("providers", i), c.Providers[i].Models
+		f.require(p.Model == "" || slices.Contains(models, p.Model), key+".model", "ignored, since models does not list %q", p.Model)
+		for _, model := range slices.Sorted(maps.Keys(p.Prices)) {
+			f.require(slices.Contains(models, model), key+".prices."+model, "ignored, since it is not one of %s", strings.Join(models, ", "))
+		}
+	}
+	return f
+}
+
 func validURL(address string) bool {
 	u, err := url.Parse(address)
 	return err == nil && u.Hostname() != "" && (u.Scheme == "http" || u.Scheme == "https")

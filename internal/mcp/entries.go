@@ -26,6 +26,9 @@ const (
 	originProject  = "project"
 )
 
+// projectFile is the name of the entry that stands for a project's file when that can't be read.
+const projectFile = ".mcp.json"
+
 // entry is a server as one workspace folder has it.
 type entry struct {
 	plugin.MCPServer
@@ -107,7 +110,7 @@ func (s *Service) declared(root string, plugins Plugins) (all []entry) {
 	if !s.Untrusted {
 		servers, err := config.ProjectServers(root)
 		if err != nil {
-			servers = []plugin.MCPServer{{Name: ".mcp.json", Problem: err.Error()}}
+			servers = []plugin.MCPServer{{Name: projectFile, Problem: err.Error()}}
 		}
 		add(entry{origin: originProject}, servers)
 	}

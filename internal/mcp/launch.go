@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
+	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
@@ -127,11 +128,7 @@ func isFileIn(folder, name string) bool {
 }
 
 func absolute(path, folder string) string {
-	if below, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
-		folder, _ = os.UserHomeDir()
-		path = below
-	}
-	if filepath.IsAbs(path) {
+	if path = config.ExpandHome(path); filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(folder, path)

@@ -5,6 +5,7 @@ package mcp
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -12,6 +13,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/consent"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
@@ -39,7 +41,8 @@ type Service struct {
 	Warn    func(text string)
 
 	mu      sync.Mutex
-	servers []*server // in use or ready for use; a retired one stays until its last turn ends
+	servers []*server         // in use or ready for use; a retired one stays until its last turn ends
+	told    map[string]string // by folder, the latest message about its faulty entries
 	closed  bool
 	links   sync.WaitGroup
 }
@@ -52,7 +55,35 @@ func (s *Service) Begin(ctx context.Context, root string, plugins Plugins) *Set 
 		s.Consents.AtTurn(ctx, questions...)
 		entries = s.entries(root, plugins)
 	}
+	s.reportFaulty(root, entries)
 	return s.ready(ctx, root, entries)
+}
+
+// reportFaulty shows, in one message and not again, the entries that can't be used.
+// Those of config.toml and of plugins are reported when their file is read.
+func (s *Service) reportFaulty(root string, entries []entry) {
+	var text string
+	faulty := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.held != StateFailed || !e.asks() })
+	if len(faulty) > 0 {
+		e := faulty[0]
+		text = fmt.Sprintf("the MCP server %s from %s is not started: %s", display.Line(e.Name, display.MaxTitle), e.place(), e.why)
+		if e.Name == projectFile {
+			text = fmt.Sprintf("%s can't be used: %s", e.place(), e.why)
+		}
+	}
+	if len(faulty) > 1 {
+		text += fmt.Sprintf("; the status lists %d more", len(faulty)-1)
+	}
+	s.mu.Lock()
+	if s.told == nil {
+		s.told = map[string]string{}
+	}
+	fresh := text != "" && text != s.told[root]
+	s.told[root] = text
+	s.mu.Unlock()
+	if fresh {
+		s.Warn(display.Line(text, display.MaxMessage))
+	}
 }
 
 func (s *Service) ready(ctx context.Context, root string, entries []entry) *Set {
@@ -177,7 +208,7 @@ func (s *Service) Status(roots []string, plugins Plugins) (list []ui.MCPServer) 
 }
 
 func (s *Service) view(e entry) ui.MCPServer {
-	view := ui.MCPServer{Name: e.Name, Origin: e.originName(), State: StateIdle, Warnings: e.warnings}
+	view := ui.MCPServer{Name: e.Name, Origin: e.originName(), State: StateIdle, Warnings: slices.Concat(e.Ignored, e.warnings)}
 	if e.held != "" {
 		view.State, view.Error = e.held, e.why
 		return view

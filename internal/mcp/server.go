@@ -166,7 +166,7 @@ func (s *server) start(ctx context.Context) {
 		l.end(err)
 	}
 	if err != nil && earlier == nil { // Otherwise a call is waiting, and its result says so.
-		s.report(err, how.warnings)
+		s.report(err, slices.Concat(s.Ignored, how.warnings))
 	}
 }
 
