@@ -22,6 +22,9 @@ func splitFrontMatter(text string, claude bool) (keys frontMatter, body string, 
 	text = strings.TrimSpace(text)
 	lines := strings.Split(text, "\n")
 	end := 1 + slices.IndexFunc(lines[1:], isFence)
+	if isFence(lines[0]) && end == 0 && len(lines) > 1 && keyLine().MatchString(lines[1]) {
+		return nil, text, errors.New(`no "---" line ends it`)
+	}
 	if !isFence(lines[0]) || end == 0 {
 		return nil, text, nil
 	}

@@ -59,6 +59,7 @@ func TestTemplateDiscovery(t *testing.T) {
 		"clash":      {files{"cmd/a.md": "", "skills/a.md": "", "agents/a.md": ""}, "command a, agent a", []string{`"skills/a.md": skipped: the name "a" is taken`}},
 		"space":      {files{"cmd/a b.md": ""}, "", []string{"has a space"}},
 		"bad YAML":   {files{"skills/a.md": "---\nname: b\ndescription: when: now\n---"}, "skill a", []string{"front matter ignored: yaml: line 3"}},
+		"unclosed":   {files{"agents/a.md": "---\ntools: Read\n\nbody", "agents/b.md": "---\nA rule, then text"}, "agent a, agent b", []string{`no "---" line ends it`}},
 		"UTF-16":     {files{"cmd/a.md": "\xff\xfea\x00"}, "", []string{"not UTF-8"}},
 		"large":      {files{"cmd/a.md": strings.Repeat("x", MaxTemplateBytes+1), "cmd/b.md": ""}, "command b", []string{"256 KiB"}},
 	} {
@@ -90,7 +91,7 @@ func TestTemplateCountLimit(t *testing.T) {
 func TestFrontMatterHoweverItIsSaved(t *testing.T) {
 	for text, want := range map[string]Template{
 		"one\ntwo\n":                 {Body: "one\ntwo"},
-		"---\nname: b\nunclosed":     {Body: "---\nname: b\nunclosed"},
+		"---\nunclosed":              {Body: "---\nunclosed"},
 		"---\n---\nx\n---\ny":        {Body: "x\n---\ny"},
 		"---\nname: not valid\n---":  {},
 		"---\nmodel: Opus\n---":      {},
