@@ -199,3 +199,12 @@ func TestAnInstalledClaudePackageRunsItsHooksInTheTerminal(t *testing.T) {
 	has(t, w.cli("ask", "hi").stderr, "last words")
 	has(t, w.sent(), "from the package")
 }
+
+func TestAHooksScriptWithWindowsLineEndingsIsNamed(t *testing.T) {
+	w := newWorld(t)
+	w.hooked(nil, obj{"UserPromptSubmit": claudeHook("", "${CLAUDE_PLUGIN_ROOT}/check.sh")})
+	must(t, os.Chmod(w.write(filepath.Join(w.hookRoot(), "check.sh"), "#!/bin/sh\r\nexit 0\r\n"), 0o700))
+	w.start().ask("hi")
+	w.WaitPopup("check.sh", "LF endings")
+	has(t, w.cli("doctor").stdout, "LF endings")
+}

@@ -99,6 +99,7 @@ func (l *hookList) addClaudeGroup(event string, group object) {
 			pattern = strings.NewReplacer(",", "|", " ", "").Replace(pattern)
 		}
 		shared.pattern = compileMatch(matcher, pattern, names)
+		shared.warnMisnamed(matcher)
 	}
 	items := group.get("hooks")
 	if !items.present() {

@@ -64,6 +64,7 @@ func nativeHook(event string, o object) Hook {
 	default:
 		format.fail(`%q must be "claude", or left out`, name)
 	}
+	h.warnMisnamed(o.get("match"))
 	o.get("description")
 	o.get("shellCommand") // A command without args goes to a shell anyway.
 	o.warnUnknown()

@@ -85,3 +85,18 @@ func TestAMistakeInOneHookIsAWarning(t *testing.T) {
 	check(withHooksFile(t, "{\n\"hooks\": {},\n}"), 0, "hooks/hooks.json: not run: line 3")
 	check(withHooksFile(t, ""), 0, "unexpected EOF")
 }
+
+func TestAMatcherThatMisnamesAToolIsAWarning(t *testing.T) {
+	for match, want := range map[string][2]string{ // in Reasonix's format, and in Claude Code's
+		"bash": {"", `"Bash"`}, "Bash": {`"bash"`, ""}, "Bash|bash": {}, "ls|read_file": {"", `"Read"`}, "Bash(git:*)": {`"bash"`, `"Bash(git:*)" does not`},
+		"Task": {`"task"`, ""}, "MultiEdit|mcp__a__read": {}, "": {},
+	} {
+		native := load(t, folder(t), v2(`"hooks": {"PreToolUse": [{"command": "a", "match": "`+match+`"}]}`))
+		claude := withHooksFile(t, `{"PreToolUse": [{"matcher": "`+match+`", "hooks": [{"command": "a"}]}]}`)
+		for i, p := range []*Plugin{native, claude} {
+			if got := strings.Join(p.Warnings, "\n"); !strings.Contains(got, want[i]) || want[i] == "" && got != "" || len(p.Contributes.Hooks) != 1 {
+				t.Errorf("%q: got %q, want %q", match, got, want[i])
+			}
+		}
+	}
+}

@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"cmp"
 	"encoding/json"
 	"maps"
 	"path/filepath"
@@ -13,46 +12,22 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 )
 
-// claudeTool returns Claude Code's name for a tool, and for those of its
-// arguments that it calls otherwise. The name is empty if it has no such tool.
-func claudeTool(ours string) (name string, arguments map[string]string) {
-	file := map[string]string{"path": "file_path"}
-	switch ours {
-	case "read_file":
-		return "Read", file
-	case "write_file":
-		return "Write", file
-	case "edit_file":
-		return "Edit", file
-	case "bash":
-		return "Bash", map[string]string{"timeout_ms": "timeout"}
-	case "grep":
-		return "Grep", map[string]string{"ignore_case": "-i", "context": "-C"}
-	case "glob":
-		return "Glob", nil
-	case "ls":
-		return "LS", nil
-	case "todo_write":
-		return "TodoWrite", nil
-	case "run_skill":
-		return "Skill", map[string]string{"name": "skill", "arguments": "args"}
-	case "task":
-		return "Agent", map[string]string{"profile": "subagent_type"}
-	}
-	return "", nil
+// renamedArguments has Claude Code's names for those of a tool's arguments that it calls otherwise.
+var renamedArguments = map[string]map[string]string{
+	"read_file":  {"path": "file_path"},
+	"write_file": {"path": "file_path"},
+	"edit_file":  {"path": "file_path"},
+	"bash":       {"timeout_ms": "timeout"},
+	"grep":       {"ignore_case": "-i", "context": "-C"},
+	"run_skill":  {"name": "skill", "arguments": "args"},
+	"task":       {"profile": "subagent_type"},
 }
 
-func claudeName(ours string) string {
-	name, _ := claudeTool(ours)
-	return cmp.Or(name, ours)
-}
+func claudeName(ours string) string { return plugin.ClaudeToolNames(ours)[0] }
 
 // claudeNames lists what a matcher of p may call a tool.
 func claudeNames(p *plugin.Plugin, ours string) []string {
-	names := []string{claudeName(ours)}
-	if ours == "task" {
-		names = append(names, "Task")
-	}
+	names := plugin.ClaudeToolNames(ours)
 	for _, server := range p.Contributes.MCPServers {
 		if strings.HasPrefix(ours, "mcp__"+server.Name+"__") {
 			names = append(names, "mcp__plugin_"+p.Name+"_"+strings.TrimPrefix(ours, "mcp__"))
@@ -87,7 +62,7 @@ func (a arguments) shiftOffset(tool string, by int) {
 func claudeArguments(call extension.ToolCall, root string) arguments {
 	args := arguments{}
 	_ = jsonx.Unmarshal([]byte(call.Arguments), &args) // A call reaches hooks only with an object.
-	_, names := claudeTool(call.Name)
+	names := renamedArguments[call.Name]
 	if path := args.text("path"); path != "" && names["path"] != "" {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(root, path)
@@ -104,7 +79,7 @@ func claudeArguments(call extension.ToolCall, root string) arguments {
 // ourArguments undoes [claudeArguments] on a hook's updatedInput.
 func ourArguments(call extension.ToolCall, root string, updated arguments) (string, error) {
 	args, own := maps.Clone(updated), arguments{}
-	_, names := claudeTool(call.Name)
+	names := renamedArguments[call.Name]
 	_ = jsonx.Unmarshal([]byte(call.Arguments), &own)
 	if names["path"] != "" && args.text("file_path") == claudeArguments(call, root).text("file_path") && own["path"] != nil {
 		args["file_path"] = own["path"] // as the model wrote it

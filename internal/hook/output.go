@@ -4,16 +4,21 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
 )
 
 // blockingExit is the exit code by which a hook objects.
 const blockingExit = 2
+
+// rulingAfterText finds a line that starts a hook's JSON.
+var rulingAfterText = lazy.Regexp(`\n\{\s*"(hookSpecificOutput|decision|continue|systemMessage)"`)
 
 // answer is what one run of a hook amounts to.
 type answer struct {
@@ -34,7 +39,12 @@ type printed struct {
 	SystemMessage string `json:"systemMessage"`
 	Decision      string `json:"decision"`
 	Reason        string `json:"reason"`
-	Specific      struct {
+	// These count only inside hookSpecificOutput.
+	StrayContext    any `json:"additionalContext"`
+	StrayPermission any `json:"permissionDecision"`
+	StrayInput      any `json:"updatedInput"`
+
+	Specific struct {
 		Context    string    `json:"additionalContext"`
 		Permission string    `json:"permissionDecision"`
 		Reason     string    `json:"permissionDecisionReason"`
@@ -107,6 +117,9 @@ func (e *Event) readStdout(h plugin.Hook, stdout string) answer {
 	if takesText && (!takesJSON || !jsonx.IsObject([]byte(stdout))) {
 		return answer{context: stdout}
 	}
+	if !takesJSON && speaksClaude(h) && rulingAfterText().MatchString(stdout) {
+		return answer{err: errors.New("printed other text before its JSON, which is therefore ignored; send that text to stderr")}
+	}
 	if !takesJSON {
 		return answer{}
 	}
@@ -133,10 +146,28 @@ func (e *Event) withRest(a answer, p printed) answer {
 	if p.Continue != nil && !*p.Continue {
 		a.refusal = &Refusal{Reason: cmp.Or(p.StopReason, "its "+e.Name+" hook ended the turn"), EndsTurn: true}
 	}
-	if p.Specific.Output != nil || p.Specific.MCPOutput != nil {
-		a.err = errors.New("printed a tool's new output, which is not supported")
-	}
+	a.err = cmp.Or(e.unheeded(a, p), a.err)
 	return a
+}
+
+// unheeded names what a hook printed that had no effect on its answer.
+func (e *Event) unheeded(a answer, p printed) error {
+	const stray = "printed %s, which counts only inside hookSpecificOutput"
+	own := p.Specific
+	verdict, _ := p.verdict(e.Name)
+	switch {
+	case own.Output != nil || own.MCPOutput != nil:
+		return errors.New("printed a tool's new output, which is not supported")
+	case p.StrayPermission != nil && verdict == "":
+		return fmt.Errorf(stray, "permissionDecision")
+	case p.StrayInput != nil && own.Input == nil:
+		return fmt.Errorf(stray, "updatedInput")
+	case p.StrayContext != nil && own.Context == "":
+		return fmt.Errorf(stray, "additionalContext")
+	case a.refusal == nil && a.context == "" && slices.ContainsFunc([]string{p.Decision, own.Permission, own.Decision.Behavior}, objects):
+		return fmt.Errorf("printed a refusal in a form that does not count at %s", e.Name)
+	}
+	return nil
 }
 
 // verdict returns the decision that counts at an event, and its reason.

@@ -1,0 +1,44 @@
+package plugin
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
+)
+
+// claudeTools has Claude Code's name for each built-in tool that it has too.
+var claudeTools = map[string]string{
+	"read_file": "Read", "write_file": "Write", "edit_file": "Edit", "bash": "Bash", "grep": "Grep", "glob": "Glob", "ls": "LS",
+	"todo_write": "TodoWrite", "run_skill": "Skill", "task": "Agent",
+}
+
+// ClaudeToolNames lists what a matcher in Claude Code's format may call one of our tools. A hook is told the first.
+func ClaudeToolNames(ours string) []string {
+	names := []string{cmp.Or(claudeTools[ours], ours)}
+	if ours == "task" {
+		names = append(names, "Task")
+	}
+	return names
+}
+
+// matcherWord is one of a matcher's alternatives that is a name, or a permission rule.
+var matcherWord = lazy.Regexp(`(?:^|[|,])\s*(\w+)(\([^)]*\))?`)
+
+// warnMisnamed warns where a matcher names a built-in tool, but not in a way that matches it.
+func (h Hook) warnMisnamed(matcher node) {
+	if !isToolEvent(h.Event) {
+		return
+	}
+	for _, word := range matcherWord().FindAllStringSubmatch(h.Match, -1) {
+		for ours, theirs := range claudeTools {
+			names := []string{ours}
+			if h.Format != HookNative {
+				names = ClaudeToolNames(ours)
+			}
+			if (strings.EqualFold(word[1], ours) || strings.EqualFold(word[1], theirs)) && !h.Matches(names...) {
+				matcher.warn("%q does not match that tool; in this format a matcher has only its name, %q", word[1]+word[2], names[0])
+			}
+		}
+	}
+}
