@@ -48,6 +48,23 @@ func TestAPythonPluginsChildProcessGetsNoFrames(t *testing.T) {
 	equal(t, result.Message, "2 words")
 }
 
+func TestThePythonSDKNamesAnAuthorsMistakes(t *testing.T) {
+	w := newWorld(t)
+	w.setenv("PYTHONPATH", filepath.Join(repo, "extension", "sdk", "python"))
+	const script = `import sys, reasonix_ls
+plugin = reasonix_ls.Plugin()
+plugin.action("key", "")(lambda args: args["url"])
+plugin.action("exit", "")(lambda args: sys.exit(3))
+host = reasonix_ls.FakeHost(plugin)
+print(host.action("key")["message"], host.action("exit")["message"])
+async def watch(payload): pass
+for decorator in plugin.on("tool.after"), plugin.on:
+    try: decorator(watch)
+    except TypeError as error: print(error)
+`
+	has(t, w.exec(w.findsInterpreter("python3"), "-B", "-c", script).ok(t), "KeyError('url') SystemExit(3)", "is async", "needs its arguments")
+}
+
 func TestPluginNewRefusesBadInputAndWritesNothing(t *testing.T) {
 	w := newWorld(t)
 	w.write("taken/main.py", "mine\n")

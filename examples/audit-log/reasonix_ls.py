@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import inspect
 import itertools
 import json
 import os
@@ -204,6 +205,7 @@ _Handler = TypeVar("_Handler", bound=Callable[..., Any])
 _MAX_FRAME = 8 << 20
 _MAX_PIECE = _MAX_FRAME // 8  # fits a frame even if every character is escaped
 _GRACE = 0.25  # seconds; a host kills the process 0.75 s after it closes stdin
+_FAILURES = (Exception, SystemExit)  # sys.exit() in a handler would end only its thread, in silence
 _FEATURES = ("provenance", "model", "documents", "mentions")
 
 
@@ -212,8 +214,9 @@ def _present(**members: object) -> Json:
     return {name: value for name, value in members.items() if value is not None}
 
 
-def _describe(error: Exception) -> str:
-    return (str(error).strip() or type(error).__name__)[:2048]
+def _describe(error: BaseException) -> str:
+    bare = isinstance(error, (KeyError, SystemExit))  # their text is only a key or a status
+    return (repr(error) if bare else str(error).strip() or type(error).__name__)[:2048]
 
 
 def _encode(message: Json) -> bytes:
@@ -229,7 +232,7 @@ class _Connection:
 
     def __init__(self, write: Callable[[bytes], None]) -> None:
         self.write = write
-        self.report: Callable[[Exception], None] = lambda _: traceback.print_exc()
+        self.report: Callable[[BaseException], None] = lambda _: traceback.print_exc()
         self.stopped = threading.Event()
         self._ids = itertools.count(1)
         self._changed = threading.Condition()  # guards the next two
@@ -273,7 +276,7 @@ class _Connection:
     def reply(self, number: object, work: Callable[[], object]) -> None:
         try:
             frame = _encode({"id": number, "result": work()})
-        except Exception as error:
+        except _FAILURES as error:
             if not isinstance(error, (HostError, Unsupported, Dismissed, Cancelled)):
                 traceback.print_exc()
             known = error if isinstance(error, HostError) and error.reason else None
@@ -334,7 +337,7 @@ class _Connection:
             work()
         except Cancelled:
             pass
-        except Exception as error:
+        except _FAILURES as error:
             self.report(error)
 
     def payload(self, params: Json) -> Any:
@@ -424,7 +427,12 @@ class Plugin:
         return self._register("stop", "")(handler)
 
     def _register(self, kind: str, name: str) -> Callable[[_Handler], _Handler]:
+        if callable(name):
+            raise TypeError('this decorator needs its arguments, as in @plugin.on("POINT")')
+
         def register(handler: _Handler) -> _Handler:
+            if inspect.iscoroutinefunction(handler) or inspect.isasyncgenfunction(handler):
+                raise TypeError(f"the {kind} handler {name!r} is async; use a plain def")
             if (kind, name) in self._handlers:
                 raise ValueError(f"the {kind} handler {name!r} is registered twice")
             self._handlers[kind, name] = handler
@@ -633,7 +641,7 @@ class Plugin:
             action = self._handler("action", params["actionId"])
             try:
                 return _present(accepted=True, message=action(params.get("args") or {}))
-            except Exception as error:
+            except _FAILURES as error:
                 traceback.print_exc()
                 return {"accepted": False, "message": _describe(error)}
         if method == "extension/ui/submit":
@@ -643,7 +651,7 @@ class Plugin:
             tool = self._handler("tool", params["name"])
             try:
                 return {"content": tool(params["arguments"])}
-            except Exception as error:
+            except _FAILURES as error:
                 traceback.print_exc()
                 return {"content": _describe(error), "isError": True}
         if method == "extension/mention/suggest":
@@ -708,7 +716,7 @@ class Plugin:
                 numbered = {**echo, "seq": seq, "chunk": chunk}
                 host.send(method="extension/provider/stream/chunk", params=numbered)
                 end["lastSeq"] = seq
-        except Exception as error:
+        except _FAILURES as error:
             if not cancelled.is_set():
                 traceback.print_exc()
                 end["error"] = _describe(error)
@@ -747,7 +755,7 @@ class FakeHost:
         }
         self._plugin = plugin
         self._sent: list[Json] = []
-        self._errors: list[Exception] = []
+        self._errors: list[BaseException] = []
         self._seq = itertools.count(1)
         self._sidecar = _Connection(self._receive)
         self._sidecar.report = self._errors.append

@@ -44,6 +44,12 @@ func (m *modelCalls) beginAction(ctx context.Context) (end func()) {
 	}
 }
 
+func (m *modelCalls) inAction() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.actions > 0
+}
+
 func (m *modelCalls) cancel() {
 	m.mu.Lock()
 	defer m.mu.Unlock()

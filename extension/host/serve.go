@@ -73,7 +73,7 @@ func (r *run) answer(ctx context.Context, req *jsonrpc2.Request) (any, error) {
 	case method == extension.MethodUIPublish:
 		return r.publish(req.Params())
 	case serviceFor(method) != "":
-		return r.callService(ctx, req)
+		return r.serveService(ctx, req)
 	}
 	open := r.serving.Add(1)
 	defer r.serving.Add(-1)

@@ -40,6 +40,17 @@ func serviceFor(method string) string {
 	return ""
 }
 
+// serveService tells the user of a malformed call, since a sidecar that only watches
+// has no request to fail. During an action, that action's answer tells them.
+func (r *run) serveService(reading context.Context, req *jsonrpc2.Request) (any, error) {
+	method, inAction := req.Method(), r.modelCalls.inAction()
+	result, err := r.callService(reading, req)
+	if !inAction && extension.ReasonOf(err) == extension.ReasonInvalidParams {
+		r.warnOnce("params "+method, "made a faulty call of %s: %v", method, err)
+	}
+	return result, err
+}
+
 // callService starts on the reader, whose context is reading, and leaves it before any slow work.
 func (r *run) callService(reading context.Context, req *jsonrpc2.Request) (any, error) {
 	method, service := req.Method(), serviceFor(req.Method())
