@@ -112,6 +112,34 @@ func TestThePluginMenuInstallsAndUpdatesFromGit(t *testing.T) {
 	equal(t, w.pluginCopies(), 1)
 }
 
+func TestAnUpdateNeverStartsADisabledPlugin(t *testing.T) {
+	w := newWorld(t)
+	p := w.guardToInstall()
+	w.install()
+	earlier := filepath.Join(w.dir, "earlier")
+	must(t, os.CopyFS(earlier, os.DirFS(p.Dir)))
+	w.pluginCLI("install", "--yes", earlier).ok(t)
+	w.pluginCLI("disable", "guard").ok(t)
+	must(t, os.RemoveAll(earlier))
+	w.startRich().replies(trusts, trusts)
+	w.tryPlugin(obj{"do": "update", "name": "guard"}).Refused("is gone")
+	equal(t, w.changePlugin(obj{"do": "update", "name": "guard", "source": p.Dir}).Plugins[0].Enabled, false)
+	equal(t, w.changePlugin(obj{"do": "update", "name": "guard"}).Plugins[0].Enabled, false)
+	equal(t, len(p.Processes()), 0)
+}
+
+func TestAnUpdateKeepsAChangeMadeWhileItsNoticeIsOpen(t *testing.T) {
+	w := newWorld(t)
+	w.pluginCLI("install", "--yes", w.skillsPackage(w.folder("notes"), "1.0.0")).ok(t)
+	trustsAfter := func(change string) reply {
+		return reply{trusts.title, func() any { w.pluginCLI(change, "notes"); return true }}
+	}
+	w.startRich().replies(trustsAfter("disable"), trustsAfter("remove"))
+	equal(t, w.changePlugin(obj{"do": "update", "name": "notes"}).Plugins[0].Enabled, false)
+	w.tryPlugin(obj{"do": "update", "name": "notes"}).Refused("removed meanwhile")
+	equal(t, w.pluginCopies(), 0)
+}
+
 func TestAnUntrustedWorkspaceSuppliesNoPlugin(t *testing.T) {
 	w := newWorld(t)
 	w.opts.InitOptions = obj{"untrusted": true}
@@ -122,6 +150,7 @@ func TestAnUntrustedWorkspaceSuppliesNoPlugin(t *testing.T) {
 	w.startRich().replies(trusts)
 	for _, source := range []string{inside, "notes", editor.URI(inside), filepath.Join(w.dir, "in"), "out"} {
 		w.tryPlugin(obj{"do": "install", "source": source}).Refused("not trusted")
+		w.tryPlugin(obj{"do": "update", "name": "notes", "source": source}).Refused("not trusted")
 	}
 	w.tryPlugin(obj{"do": "update", "name": "notes"}).Refused("not trusted")
 	equal(t, w.changePlugin(obj{"do": "install", "source": outside}).Cancelled, false)

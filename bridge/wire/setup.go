@@ -34,7 +34,7 @@ const (
 type PluginArgs struct {
 	Do     PluginAction `json:"do,omitzero"`
 	Name   string       `json:"name,omitzero"`
-	Source string       `json:"source,omitzero"` // to install: a folder's path or a git URL
+	Source string       `json:"source,omitzero"` // to install or update from: a folder's path or a git URL
 	Wait   bool         `json:"wait,omitzero"`
 }
 

@@ -89,7 +89,10 @@ func (c *pluginChanger) run(ctx context.Context) error {
 	case InstallPlugin:
 		err = c.install(ctx)
 	case UpdatePlugin:
-		err = c.add(ctx, c.Name, store.Update)
+		err = c.add(ctx, func(o installed.Options) (installed.Entry, error) {
+			o.Source = c.locate(c.Source)
+			return store.Update(ctx, c.Name, o)
+		})
 	case RemovePlugin:
 		err = store.Remove(ctx, c.Name)
 	default:
@@ -103,7 +106,11 @@ func (c *pluginChanger) run(ctx context.Context) error {
 
 // install asks again for a source that it asked for and that fails.
 func (c *pluginChanger) install(ctx context.Context) error {
-	install := func(source string) error { return c.add(ctx, c.locate(source), c.app.installed().Install) }
+	install := func(source string) error {
+		return c.add(ctx, func(o installed.Options) (installed.Entry, error) {
+			return c.app.installed().Install(ctx, c.locate(source), o)
+		})
+	}
 	if c.Source != "" {
 		return install(c.Source)
 	}
@@ -122,9 +129,9 @@ func (c *pluginChanger) install(ctx context.Context) error {
 }
 
 // add runs an install or an update, with the user's agreement.
-func (c *pluginChanger) add(ctx context.Context, what string, add func(context.Context, string, installed.Options) (installed.Entry, error)) error {
+func (c *pluginChanger) add(ctx context.Context, add func(installed.Options) (installed.Entry, error)) error {
 	defer c.dialog.Progress("Installing a plugin", "")()
-	e, err := add(ctx, what, installed.Options{Replace: true, NoTerminal: true, AdmitFolder: c.admitFolder,
+	e, err := add(installed.Options{Replace: true, NoTerminal: true, AdmitFolder: c.admitFolder,
 		Choose: func(listings []plugin.Listing) (string, error) { return c.pickListing(ctx, listings) },
 		Confirm: func(e installed.Entry) error {
 			return c.dialog.Confirm(ctx, "Trust the plugin "+e.Name+"?", strings.TrimSpace(e.Consent()))

@@ -722,7 +722,7 @@ export type PluginAction = "list" | "install" | "enable" | "disable" | "update" 
 export interface PluginArgs {
   do?: PluginAction;
   name?: string;
-  /** to install: a folder's path or a git URL */
+  /** to install or update from: a folder's path or a git URL */
   source?: string;
   wait?: boolean;
 }

@@ -20,6 +20,8 @@ const copiesDir = "plugins"
 type Options struct {
 	Name    string // the id to use instead of the manifest's name
 	Replace bool
+	// Source, if set, is where an update comes from, now and afterwards.
+	Source string
 	// Plugin names the entry of a marketplace to install. Without it, Choose is asked.
 	Plugin string
 	Choose func([]plugin.Listing) (name string, err error)
@@ -29,7 +31,7 @@ type Options struct {
 	AdmitFolder func(dir string) error
 	NoTerminal  bool // git must not ask for a password
 
-	disabled bool
+	updating bool // the plugin stays as enabled or disabled as it is
 	whole    bool // the source is a package, even if it has become a marketplace too
 }
 
@@ -62,7 +64,7 @@ func (s Store) Install(ctx context.Context, source string, o Options) (Entry, er
 	})
 }
 
-// Update installs a copy again from where it came. One that is disabled stays so.
+// Update installs a copy again from where it came, or from [Options.Source]. One that is disabled stays so.
 func (s Store) Update(ctx context.Context, name string, o Options) (Entry, error) {
 	l, err := readList(s.listFile())
 	if err != nil {
@@ -76,12 +78,12 @@ func (s Store) Update(ctx context.Context, name string, o Options) (Entry, error
 	if r.Source == "" {
 		return Entry{}, fmt.Errorf("%s is linked, so it already follows its folder", name)
 	}
-	if filepath.IsAbs(r.Source) && !isFolder(r.Source) {
+	if o.Source == "" && filepath.IsAbs(r.Source) && !isFolder(r.Source) {
 		return Entry{}, fmt.Errorf("%s came from %s, which is gone; install it again from where it is now", name, r.Source)
 	}
-	o.Name, o.Replace, o.disabled = name, true, !r.Enabled
+	o.Name, o.Replace, o.updating = name, true, true
 	o.Plugin, o.whole = r.Plugin, r.Plugin == ""
-	return s.Install(ctx, r.Source, o)
+	return s.Install(ctx, cmp.Or(o.Source, r.Source), o)
 }
 
 // Link enables the plugin in dir where it is.
@@ -120,6 +122,12 @@ func (l *list) vacant(name string, o Options) error {
 	return nil
 }
 
+// enables reports whether a plugin that is being added to l may run.
+func (l *list) enables(name string, o Options) bool {
+	i := l.index(name)
+	return !o.updating || i >= 0 && l.Plugins[i].Enabled
+}
+
 func (s Store) installCopy(ctx context.Context, dir string, r record, o Options) (e Entry, err error) {
 	original, err := s.admit(plugin.LoadListed(dir, r.Entry), o)
 	if err != nil {
@@ -134,7 +142,7 @@ func (s Store) installCopy(ctx context.Context, dir string, r record, o Options)
 	if err != nil {
 		return Entry{}, err
 	}
-	r.Name, r.Root, r.Enabled = original.Name, copiesDir+"/"+filepath.Base(root), !o.disabled
+	r.Name, r.Root, r.Enabled = original.Name, copiesDir+"/"+filepath.Base(root), true
 	e = r.load(s.DataDir, Copied)
 	if e.Err != nil {
 		return Entry{}, fmt.Errorf("the copy of %s can't be used: %w", r.Source, e.Err)
@@ -177,18 +185,23 @@ func (s Store) copyPackage(ctx context.Context, p *plugin.Plugin) (root string, 
 func (s Store) add(ctx context.Context, e Entry, r record, o Options) error {
 	present, _ := readList(s.listFile()) // The update below reports a fault.
 	e.Replaces = present.index(r.Name) >= 0 || s.findInReasonix(r.Name) == nil
+	e.Disabled = !present.enables(r.Name, o)
 	if err := o.Confirm(e); err != nil {
 		return err
 	}
-	r.Enabled, r.InstalledAt = !o.disabled, time.Now().UTC().Format(time.RFC3339Nano)
+	r.InstalledAt = time.Now().UTC().Format(time.RFC3339Nano)
 	r.Required = e.Required || e.Runtime != nil && len(e.Runtime.Replaces) > 0
 	r.Agreed = e.Terms()
 	var old record
 	err := s.update(ctx, func(l *list) error {
+		r.Enabled = l.enables(r.Name, o) // Another window may have changed it while the user read.
 		if i := l.index(r.Name); i >= 0 {
 			old, r.Unknown = l.Plugins[i], l.Plugins[i].Unknown
 			l.Plugins[i] = r
 			return l.vacant(r.Name, o)
+		}
+		if o.updating {
+			return fmt.Errorf("%s was removed meanwhile, so it was not updated", r.Name)
 		}
 		l.Plugins = append(l.Plugins, r)
 		return nil

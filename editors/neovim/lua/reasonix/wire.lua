@@ -550,7 +550,7 @@
 ---@class reasonix.wire.PluginArgs
 ---@field do? reasonix.wire.PluginAction
 ---@field name? string
----@field source? string # to install: a folder's path or a git URL
+---@field source? string # to install or update from: a folder's path or a git URL
 ---@field wait? boolean
 
 --- PluginResult is the installed plugins after the command.

@@ -39,8 +39,9 @@ export class PluginManager {
     const plugin = await this.find(name);
     const folder = this.bundled.folderOf(name);
     if (folder && change === "enable") return this.enableBundled(name, folder, plugin);
-    if (folder && change === "update" && plugin && this.bundled.isCopy(plugin)) return this.updateBundled(folder, plugin);
-    await this.send({ do: change, name });
+    // The folder that a copy came from may have gone with an earlier version of the extension.
+    const source = change === "update" && plugin && this.bundled.isCopy(plugin) ? folder : undefined;
+    await this.send({ do: change, name, source });
   }
 
   /** Installs a bundled plugin that is missing, and repairs one that can't run. Its copy outlives this version's folder. */
@@ -52,12 +53,6 @@ export class PluginManager {
       if (!isRefusal(error) || !(await this.find(name))?.error) throw error;
       await this.send({ do: "install", source });
     }
-  }
-
-  /** The folder that the copy came from went with an earlier version of the extension. */
-  private async updateBundled(source: string, { name, enabled }: InstalledPlugin): Promise<void> {
-    await this.send({ do: "install", source });
-    if (!enabled && (await this.find(name))?.enabled) await this.send({ do: "disable", name });
   }
 
   private async installFolder(): Promise<void> {

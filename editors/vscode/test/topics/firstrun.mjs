@@ -5,8 +5,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import {
-  agree, ask, button, causing, chat, code, finish, lastTurn, model, notice, page, panel, plugins, prompt, promptHasKeyboard, restartServer,
-  tap, topic, useEmptyHome, world,
+  agree, ask, button, causing, chat, code, finish, lastTurn, model, notice, page, panel, plugins, press, prompt, promptHasKeyboard,
+  restartServer, tap, topic, useEmptyHome, world,
 } from "../kit/session.mjs";
 import { until, write } from "../kit/world.mjs";
 
@@ -84,6 +84,19 @@ test("plugins are installed, disabled, updated and removed", async (t) => {
   await agree();
   await panel("todo-panel").getByText("running").waitFor();
   assert.equal(await panel("secret-guard").count(), 0);
+
+  // It is disabled, and was copied from a version of the extension that is gone.
+  const earlier = join(world.extension, "../reasonix-ls.reasonix-ls-0.0.1/plugins/todo-panel");
+  world.changePlugins(([plugin]) => [{ ...plugin, enabled: false, source: earlier }]);
+  await panel("todo-panel").getByText("disabled").waitFor();
+  await press(panel("todo-panel"), "Manage todo-panel");
+  await code.choose("todo-panel", "Update");
+  await agree();
+  await code.notified("todo-panel was updated");
+  const [updated] = JSON.parse(readFileSync(join(world.home, "plugins.json"), "utf8")).plugins;
+  assert.deepEqual([Boolean(updated.enabled), updated.source], [false, join(world.extension, "plugins/todo-panel")]);
+  await press(panel("todo-panel"), "Enable");
+  await panel("todo-panel").getByText("running").waitFor();
 
   const folder = writePlugin("1.0.0");
   await button(plugins, "Install from a folder or a git URL…").dblclick();
