@@ -58,6 +58,7 @@ func TestPluginChangesAreInForceWhenTheCommandAnswers(t *testing.T) {
 	has(t, asked()[0].Message, "FULL TRUST", p.Dir)
 	_, notice, _ := strings.Cut(asked()[0].Message, "\n\n")
 	has(t, w.pluginCLI("install", p.Dir).stdout, notice)
+	equal(t, strings.Count(notice, ".\n"), strings.Count(notice, "\n")) // No sentence is broken.
 
 	equal(t, w.changePlugin(obj{"do": "install", "source": p.Dir}).Plugins[0].Enabled, true)
 	equal(t, guarded(), true)

@@ -145,6 +145,7 @@ func (rt runtimeDescription) String() (text string) {
 }
 
 // Consent is what the user must read before a plugin is installed: its description, and the trust notice.
+// Each sentence has a short line of its own, which suits both a view that wraps and one that does not.
 func (e Entry) Consent() string {
 	text := e.Describe().String() + "\n"
 	if e.Replaces {
@@ -157,11 +158,13 @@ func (e Entry) Consent() string {
 	}
 	if e.Runtime != nil {
 		text += "FULL TRUST: this program runs as you, with no sandbox, whenever reasonix-ls does.\n" +
-			"It can read your files, environment and conversations, change what goes to and\n" +
-			"comes from the model, and overrule a configured permission.\n"
+			"It can read your files, environment and conversations.\n" +
+			"It can change what goes to and comes from the model.\n" +
+			"It can overrule a configured permission.\n"
 		if !e.Required && len(e.Runtime.Replaces) == 0 {
-			text += "It is optional, so as a guard it fails open: while it is down or too slow,\n" +
-				"requests go on without it. \"required\": true in its runtime refuses them instead.\n"
+			text += "It is optional, so as a guard it fails open.\n" +
+				"While it is down or too slow, requests go on without it.\n" +
+				"With \"required\": true in its runtime, they are refused instead.\n"
 		}
 	}
 	if e.Origin == Linked {

@@ -32,6 +32,8 @@ local function open(buf, title)
     footer = " ga yes · q no ",
   })
   vim.wo[win].wrap, vim.wo[win].linebreak, vim.wo[win].breakindent, vim.wo[win].smoothscroll = true, true, true, true
+  -- A long value wraps under itself, past its label.
+  vim.bo[buf].formatlistpat, vim.wo[win].breakindentopt = [[^  .\{14}]], "list:-1"
   vim.wo[win].winbar, vim.wo[win].foldenable = "", false
   api.nvim_win_set_height(win, math.min(api.nvim_win_text_height(win, {}).all, math.max(1, vim.o.lines - 5)))
   api.nvim_win_set_cursor(win, { 1, 0 })

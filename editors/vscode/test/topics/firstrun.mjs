@@ -80,7 +80,7 @@ test("a model is connected, and its key is kept in no file", async (t) => {
 test("plugins are installed, disabled, updated and removed", async (t) => {
   await useEmptyHome(t);
   await button(plugins.getByRole("group", { name: "todo-panel" }), "Enable").dblclick();
-  assert.match(await (await notice()).locator("pre").innerText(), /^todo-panel /);
+  assert.match(await (await notice()).locator("pre").textContent(), /^todo-panel /);
   await agree();
   await panel("todo-panel").getByText("running").waitFor();
   assert.equal(await panel("secret-guard").count(), 0);
@@ -105,7 +105,7 @@ test("plugins are installed, disabled, updated and removed", async (t) => {
   await code.chooseFolder(folder);
   const { source } = await until("the install", () => tap.heard.map(({ params }) => params?.arguments?.[0]).find((argument) => argument?.source?.includes("probe")));
   assert.equal(join(source, "."), folder);
-  assert.match(await (await notice()).locator("pre").innerText(), /^probe 1\.0\.0\n.*\n {2}runs {10}".*overrule a configured permission/s);
+  assert.match(await (await notice()).locator("pre").textContent(), /^probe 1\.0\.0\n.*\n {2}runs {10}".*overrule a configured permission/s);
   await code.screenshots("trust");
   await agree("No");
   assert.equal(await panel("probe").count(), 0);
