@@ -94,7 +94,7 @@ func TestNvimPluginForm(t *testing.T) {
 	must(t, p.Running().Publish("f", "form", obj{"fields": []obj{{"key": "size", "kind": "select", "options": []string{"S", "XL"}}}}))
 	u.sees("a question from asker is waiting")
 	u.command("Reasonix answer")
-	u.sees("2: XL")
+	u.sees("asker: a question:", "2: XL")
 	u.press("2", "Enter")
 	equal(t, p.Wait("extension/ui/submit").Get("values.size"), "XL")
 	must(t, p.Running().Toast("thank you"))

@@ -1,10 +1,8 @@
 package plain
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -75,21 +73,12 @@ func (q *question) settle(values ui.Answers) {
 	}
 }
 
-// line is the question in one line, with who asks it.
+// line names a field only if there is no other.
 func (q *question) line() string {
-	parts := []string{q.Title, q.Message}
 	if len(q.Fields) == 1 {
-		parts = append(parts, q.Fields[0].Label)
+		return q.Line(q.Fields[0].Label)
 	}
-	var text string
-	for _, part := range slices.Compact(parts) {
-		separator := ": "
-		if strings.HasSuffix(text, "?") || strings.HasSuffix(text, ".") {
-			separator = " "
-		}
-		text = display.Join(separator, text, part)
-	}
-	return display.Join(": ", q.Plugin, cmp.Or(text, "a question"))
+	return q.Line("")
 }
 
 // choice is one possible answer to a confirm or a select.

@@ -49,10 +49,7 @@ const (
 
 // QuestionOf converts a question for the wire.
 func QuestionOf(id string, q ui.Question) Question {
-	question := Question{Form: formOf(q.Form), QuestionID: id, Plugin: q.Plugin, Optional: q.Optional, Requested: q.Requested}
-	for i := range question.Fields {
-		question.Fields[i].Secret = q.Secret
-	}
+	question := Question{Form: formOf(q), QuestionID: id, Plugin: q.Plugin, Optional: q.Optional, Requested: q.Requested}
 	if a := q.Approval; a != nil {
 		choices := listOf(a.Choices, func(c ui.Choice) Choice { return Choice{ChoiceID(c.ID), c.Label} })
 		question.TurnID, question.Approval = a.TurnID, &Approval{a.CallID, a.Tool, a.Detail, a.Unsaved, choices}
@@ -120,14 +117,16 @@ type Field struct {
 	Key      string    `json:"key"`
 	Kind     FieldKind `json:"kind"`
 	Label    string    `json:"label,omitzero"`
+	Line     string    `json:"line"` // the plugin, title, message and label, for a prompt of one line
 	Options  []string  `json:"options,omitempty"`
 	Default  any       `json:"default,omitzero"`
 	Required bool      `json:"required,omitzero"`
 	Secret   bool      `json:"secret,omitzero"` // hide it as it is typed, and keep no copy
 }
 
-func formOf(f extension.Form) Form {
-	return Form{f.Title, f.Message, listOf(f.Fields, func(f extension.FormField) Field {
-		return Field{Key: f.Key, Kind: FieldKind(f.Kind), Label: f.Label, Options: f.Options, Default: f.Default, Required: f.Required}
+func formOf(q ui.Question) Form {
+	return Form{q.Title, q.Message, listOf(q.Fields, func(f extension.FormField) Field {
+		return Field{Key: f.Key, Kind: FieldKind(f.Kind), Label: f.Label, Line: q.Line(f.Label),
+			Options: f.Options, Default: f.Default, Required: f.Required, Secret: q.Secret}
 	})}
 }

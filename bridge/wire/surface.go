@@ -71,7 +71,7 @@ func SurfaceOf(s ui.Surface) Surface {
 		fields := listOf(card.Fields, func(f extension.CardField) CardField { return CardField(f) })
 		surface.Kind, surface.Payload = SurfaceCard, Card{card.Title, card.Markdown, card.Text, fields, card.Progress, listOf(card.Actions, buttonOf)}
 	case s.Form != nil:
-		surface.Kind, surface.Payload = SurfaceForm, formOf(*s.Form)
+		surface.Kind, surface.Payload = SurfaceForm, formOf(ui.Question{Form: *s.Form, Plugin: s.Plugin})
 	}
 	return surface
 }

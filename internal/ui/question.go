@@ -1,9 +1,14 @@
 package ui
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/display"
 )
 
 // Question is a form that someone is waiting on.
@@ -16,6 +21,27 @@ type Question struct {
 	Secret    bool      // the answer must not be shown or written anywhere
 	Approval  *Approval // set when a tool call waits for the answer
 }
+
+// Line is the question in one line, with who asks it, up to the label of one of its fields.
+func (q Question) Line(label string) string {
+	var parts []string
+	for _, part := range []string{q.Title, q.Message, label} {
+		if part = strings.TrimSpace(part); part != "" {
+			parts = append(parts, lineBreaks.Replace(part))
+		}
+	}
+	var text string
+	for _, part := range slices.Compact(parts) {
+		separator := ": "
+		if strings.TrimRight(text, ".?!:") != text {
+			separator = " "
+		}
+		text = display.Join(separator, text, part)
+	}
+	return display.Join(": ", q.Plugin, cmp.Or(text, "a question"))
+}
+
+var lineBreaks = strings.NewReplacer("\r\n", " ", "\r", " ", "\n", " ")
 
 // Answers holds the user's answers by field key.
 type Answers map[string]any

@@ -595,6 +595,8 @@ export interface Field {
   key: string;
   kind: FieldKind;
   label?: string;
+  /** the plugin, title, message and label, for a prompt of one line */
+  line: string;
   options?: string[];
   default?: unknown;
   required?: boolean;

@@ -73,18 +73,8 @@ end
 ---@param field reasonix.wire.Field
 ---@return string
 local function prompt_for(question, field)
-  local parts, message =
-    {}, question.approval and require("reasonix.approvals").text(question.approval) or question.message
-  for _, part in ipairs({ question.plugin or "", question.title or "", message or "", field.label or "" }) do
-    if part ~= "" and part ~= parts[#parts] then
-      table.insert(parts, part)
-    end
-  end
-  for i, part in ipairs(parts) do
-    local ended = part:find("[?:.]%s*$") or question.approval and i == #parts
-    parts[i] = ended and part or part .. ":"
-  end
-  return ui.one_line(table.concat(parts, " "))
+  local line = ui.one_line(field.line)
+  return (question.approval or line:find("[.?!:]$")) and line or line .. ":"
 end
 
 ---@param question reasonix.wire.Question

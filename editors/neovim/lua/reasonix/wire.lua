@@ -457,6 +457,7 @@
 ---@field key string
 ---@field kind reasonix.wire.FieldKind
 ---@field label? string
+---@field line string # the plugin, title, message and label, for a prompt of one line
 ---@field options? string[]
 ---@field default? any
 ---@field required? boolean
