@@ -256,6 +256,36 @@ func TestNvimKeepsTheAnswersToARefusedForm(t *testing.T) {
 	u.press("C-c")
 }
 
+func TestNvimKeepsAHalfFilledFormInMemoryOnly(t *testing.T) {
+	w := newWorld(t)
+	p := w.plugin("asker")
+	u := w.inNvim("", "a.txt").connected()
+	form := extension.Form{Fields: []extension.FormField{{Key: "token", Kind: "input", Label: "Token"}, {Key: "name", Kind: "input", Label: "Name"}}}
+	opens := func(prompt string) {
+		askInBackground(p, "input", form)
+		u.sees("question>")
+		u.command("Reasonix answer")
+		u.is("vim.fn.getcmdprompt() .. vim.fn.getcmdline()", prompt)
+	}
+	leavesAfterTheFirstField := func() {
+		u.press("Enter")
+		u.sees("Name:")
+		u.press("C-c")
+		u.is("vim.fn.mode()", "n")
+	}
+	opens("asker: Token: ")
+	u.press(typedKey)
+	leavesAfterTheFirstField()
+	u.command("Reasonix stop")
+	u.until("the message", func() bool { return u.told("your answers are kept") == 1 })
+	opens("asker: Token: " + typedKey)
+	leavesAfterTheFirstField()
+
+	u.restart().inChat()
+	u.until("the message", func() bool { return u.told("your answers to asker's form were dropped") == 1 })
+	equal(t, w.exec("sh", "-c", `grep -rlF -D skip "$0" "$1"; find "$1" -name 'lost-*'`, typedKey, w.dir).stdout, "")
+}
+
 func TestNvimShowsTheWaitForARetry(t *testing.T) {
 	w := newWorld(t)
 	u := w.inNvim("").inChat()

@@ -60,6 +60,7 @@ local function on_init(client)
       end
     end
     M.execute("status", {}, require("reasonix.status").set)
+    require("reasonix.drafts").report_lost_answers()
     local queued = waiting
     waiting = {}
     for _, work in ipairs(queued) do

@@ -1,13 +1,15 @@
 --- Nothing that the user typed is lost to a failure, a reload or a restart.
 ---
 --- This keeps prompts, edit instructions, reasons and forms' answers until they have done their work.
+--- What can't be kept is named in a message.
 local api = vim.api
+local ui = require("reasonix.ui")
 local M = {}
 
 local prompts = {} ---@type string[] oldest first
 local browsing ---@type { at: integer, texts: table<integer, string> }? with what was typed at each place
 local unanswered = {} ---@type string[] prompts that were sent, and whose turns have not ended
-local forms = {} ---@type table<string, table<string, any>>
+local forms = {} ---@type table<string, { plugin: string, values: table<string, any> }>
 
 --- The last edit instruction, until its edit has succeeded.
 ---@type string?
@@ -117,15 +119,35 @@ function M.recall_prompt(buf, prompt)
   put(buf, prompt)
 end
 
+--- The file that holds one kind of text for the next Neovim in this directory.
+---@param kind string
+---@return string
+local function file_of(kind)
+  local name = kind .. "-" .. vim.fn.sha256(vim.fn.getcwd(-1, -1)):sub(1, 16)
+  return vim.fs.joinpath(vim.fn.stdpath("state") --[[@as string]], "reasonix", name)
+end
+
+---@param file string
+---@param lines string[]
+local function store(file, lines)
+  vim.fn.mkdir(vim.fs.dirname(file), "p", "0700")
+  vim.fn.writefile(lines, file, "a") -- Another Neovim may have left one.
+end
+
+--- Reads a file, if it is there, and deletes it.
+---@param file string
+---@return string[]
+local function take_stored(file)
+  local lines = vim.fn.filereadable(file) == 1 and vim.fn.readfile(file) or {}
+  vim.fn.delete(file)
+  return lines
+end
+
 --- Keeps the prompt buffer's unsent text when the buffer or Neovim goes, for the next one in this directory.
 ---@param buf integer a new prompt buffer
 function M.keep(buf)
-  local folder = vim.fs.joinpath(vim.fn.stdpath("state") --[[@as string]], "reasonix")
-  local file = vim.fs.joinpath(folder, "draft-" .. vim.fn.sha256(vim.fn.getcwd(-1, -1)):sub(1, 16))
-  if vim.fn.filereadable(file) == 1 then
-    put(buf, vim.trim(table.concat(vim.fn.readfile(file), "\n")))
-    vim.fn.delete(file)
-  end
+  local file = file_of("draft")
+  put(buf, vim.trim(table.concat(take_stored(file), "\n")))
   api.nvim_create_autocmd("BufUnload", {
     buffer = buf,
     once = true,
@@ -134,24 +156,56 @@ function M.keep(buf)
       vim.list_extend(texts, { vim.trim(take_aside() .. "\n\n" .. M.text(buf)) })
       local text = vim.trim(table.concat(texts, "\n\n"))
       if text ~= "" then
-        vim.fn.mkdir(folder, "p", "0700")
-        vim.fn.writefile(vim.split(text .. "\n", "\n"), file, "a") -- Another Neovim may have left one.
+        store(file, vim.split(text .. "\n", "\n"))
       end
     end,
   })
 end
 
---- The answers given so far to a form, by field. They are held in memory only.
----@param id string
----@return table<string, any>
-function M.answers(id)
-  forms[id] = forms[id] or {}
-  return forms[id]
+--- A form that is asked again has another id, and may have a message about the last try.
+---@param question reasonix.wire.Question
+---@return string
+local function key_of(question)
+  local fields = vim.tbl_map(function(field)
+    return { field.key, field.label or question.message }
+  end, question.fields)
+  return vim.inspect({ question.plugin, question.title, fields })
 end
 
----@param id string of a form that was taken or dismissed
-function M.forget_answers(id)
-  forms[id] = nil
+--- The answers given so far to a plugin's form, by field. They stay in memory, since any may be a secret.
+--- The server's own questions have one field each, so none of them is ever half answered.
+---@param question reasonix.wire.Question
+---@return table<string, any>
+function M.answers(question)
+  if not question.plugin then
+    return {}
+  end
+  local key = key_of(question)
+  forms[key] = forms[key] or { plugin = question.plugin, values = {} }
+  return forms[key].values
+end
+
+---@param question reasonix.wire.Question that was taken or dismissed
+function M.forget_answers(question)
+  forms[key_of(question)] = nil
+end
+
+--- Names the forms whose answers went with the last Neovim in this directory, and has the next do the same.
+function M.report_lost_answers()
+  local file = file_of("lost")
+  for _, plugin in ipairs(take_stored(file)) do
+    ui.warn(("your answers to %s's form were dropped when Neovim quit"):format(plugin))
+  end
+  api.nvim_create_autocmd("VimLeavePre", {
+    group = api.nvim_create_augroup("reasonix.drafts", {}),
+    callback = function()
+      for _, form in pairs(forms) do
+        if next(form.values) then
+          store(file, { form.plugin })
+        end
+      end
+    end,
+  })
 end
 
 return M

@@ -102,7 +102,14 @@ function M.ask(question, values, live, done)
       return done(answers)
     end
     field = vim.tbl_extend("force", field, { default = values[field.key] })
+    local last_input = math.max(vim.fn.histnr("input"), 0)
     asker_of(question, field)(field, prompt_for(question, field), function(value)
+      -- A plugin may ask for a secret, and Neovim would write its history to the ShaDa file.
+      if question.plugin then
+        for entry = vim.fn.histnr("input"), last_input + 1, -1 do
+          vim.fn.histdel("input", entry)
+        end
+      end
       vim.cmd.redraw() -- The built-in prompts would pile up.
       if value ~= nil then
         answers[field.key] = value

@@ -36,13 +36,15 @@ local routes = {
   -- Neovim runs a request's handler in a coroutine, and replies when it returns.
   ["reasonix/question"] = function(question)
     local handler = coroutine.running()
-    questions.add(question, chat.on_question(question), function(values)
+    questions.add(question, chat.on_question(question), function(values, withdrawn)
       coroutine.resume(
         handler,
         values and { values = next(values) and values or vim.empty_dict() } or { cancelled = true }
       )
       chat.on_answered(question)
-      require("reasonix.drafts").forget_answers(question.questionId)
+      if not withdrawn then
+        require("reasonix.drafts").forget_answers(question)
+      end
     end)
     return coroutine.yield()
   end,

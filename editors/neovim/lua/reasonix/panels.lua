@@ -143,7 +143,7 @@ local function ask_form(key, surface, told)
       surfaces[key], submitted[key] = nil, values and surface
       values = values and (next(values) and values or vim.empty_dict())
       client.execute("submit", { plugin = surface.plugin, surfaceId = surface.surfaceId, values = values }, function()
-        drafts.forget_answers(key)
+        drafts.forget_answers(question)
       end, function(message)
         if submitted[key] == surface then -- Either way, the answers are kept for when the form is next asked.
           surfaces[key] = surface

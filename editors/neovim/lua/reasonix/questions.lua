@@ -6,9 +6,11 @@ local status = require("reasonix.status")
 local ui = require("reasonix.ui")
 local M = {}
 
+---@alias reasonix.Reply fun(values: table<string, any>?, withdrawn?: boolean)
+
 ---@class reasonix.Waiting
 ---@field question reasonix.wire.Question
----@field reply fun(values: table<string, any>?)
+---@field reply reasonix.Reply
 ---@field shown boolean the user can already see that it waits
 
 local queue = {} ---@type reasonix.Waiting[]
@@ -25,7 +27,8 @@ end
 --- Answers a question, or dismisses it if there are no values.
 ---@param id string
 ---@param values? table<string, any>
-function M.respond(id, values)
+---@param withdrawn? boolean it is not the user who ends it
+function M.respond(id, values, withdrawn)
   local entry = find(id)
   if not entry then
     return
@@ -33,7 +36,7 @@ function M.respond(id, values)
   queue = vim.tbl_filter(function(other)
     return other ~= entry
   end, queue)
-  entry.reply(values)
+  entry.reply(values, withdrawn)
   status.changed()
 end
 
@@ -60,6 +63,12 @@ local function announce()
   end)
 end
 
+---@param question reasonix.wire.Question
+local function say_withdrawn(question)
+  local kept = next(drafts.answers(question)) and "; your answers are kept, in case it is asked again" or ""
+  ui.notify("the question was withdrawn" .. kept)
+end
+
 ---@param entry reasonix.Waiting
 local function ask(entry)
   local question, id = entry.question, entry.question.questionId
@@ -71,11 +80,11 @@ local function ask(entry)
     vim.api.nvim_set_current_win(ui.view("approval", ui.fenced(approvals.text(question.approval))))
     vim.cmd.redraw()
   end
-  require("reasonix.form").ask(question, drafts.answers(id), live, function(values, begun)
+  require("reasonix.form").ask(question, drafts.answers(question), live, function(values, begun)
     asking = asking ~= entry and asking or nil
     ui.close("approval")
     if not live() then
-      ui.notify("the question was withdrawn")
+      say_withdrawn(question)
     elseif values or not begun then -- A form that is left half filled in goes on waiting.
       if values and question.requested then
         focus.expect_step()
@@ -88,7 +97,7 @@ end
 
 ---@param question reasonix.wire.Question
 ---@param shown boolean whether the user can already see that it waits
----@param reply fun(values: table<string, any>?) called once, and never before add returns
+---@param reply reasonix.Reply called once, and never before add returns
 function M.add(question, shown, reply)
   local entry = { question = question, reply = reply, shown = shown }
   table.insert(queue, entry)
@@ -124,12 +133,14 @@ end
 ---@param id string
 function M.withdraw(id)
   local entry = find(id)
-  M.respond(id)
+  M.respond(id, nil, true)
   if entry and asking == entry then
     focus.arrange(require("reasonix.consent").close)
     focus.close_prompt(function() -- Any other picker stays open, and its answer is dropped.
       return asking == entry
     end)
+  elseif entry and next(drafts.answers(entry.question)) then
+    say_withdrawn(entry.question)
   end
 end
 
