@@ -9,6 +9,11 @@ const narrow = { window: { width: 800, height: 700 }, sideBar: 220 };
 
 const holds = (frame, expression) => until(expression, () => frame.evaluate(expression));
 
+/** A button that has just moved is dimmed for a moment. */
+async function buttonsReady(code, views) {
+  for (const name of views) await holds(await code.view(name), '!document.querySelector("button[aria-disabled=true]")');
+}
+
 export async function saveWindow({ page }, name) {
   if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
 }
@@ -26,6 +31,7 @@ export async function saveLayouts(code, name) {
       await code.widenSideBar(sideBar);
       await holds(chat, `Math.abs(innerWidth - ${sideBar}) < 10`);
       await code.page.mouse.move(window.width - 100, 5);
+      await buttonsReady(code, ["chat", "plugins"]);
       await saveWindow(code, `${name}-${theme}-${size}`);
     }
   }
@@ -37,7 +43,9 @@ export async function saveForManual(code, name) {
   const header = code.page.locator(".pane-header", { hasText: "Plugins" });
   await header.press("ArrowLeft");
   await holds(await code.view("chat"), "innerHeight > 600");
+  await code.clearToasts();
   await code.page.mouse.move(900, 700);
+  await buttonsReady(code, ["chat"]);
   await saveWindow(code, name);
   await header.press("ArrowRight");
 }
