@@ -22,6 +22,7 @@ export async function startModel() {
         call.end("", "tool_calls");
       },
       fail: (status, message) => response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify({ error: { message } })),
+      cut: () => response.destroy(),
       end(content, finish_reason = "stop") {
         const usage = { prompt_tokens: 1200, completion_tokens: 60, total_tokens: 1260, prompt_tokens_details: { cached_tokens: 900 } };
         send({ delta: { content }, text: content, finish_reason }, { usage });

@@ -60,10 +60,10 @@ test("Enter sends a mention that is complete, whatever else matches", async () =
   world.put("docs/units.js", "// another\n");
   await prompt().pressSequentially("Read @units");
   await chat.getByRole("option", { name: "docs/units.js" }).waitFor();
-  const call = await causing(async () => {
-    await page.keyboard.type(".js");
-    await page.keyboard.press("Enter");
-  });
+  await prompt().press("ArrowDown");
+  await chat.getByRole("option", { name: "docs/units.js", selected: true }).waitFor();
+  // Enter comes while the list is still that of the shorter word.
+  const call = await causing(() => code.remote.whileStopped(() => page.keyboard.type(".js\n")));
   assert.equal(await lastTurn().locator(".prompt").innerText(), "Read @units.js");
   await finish(call, "Done.");
 });

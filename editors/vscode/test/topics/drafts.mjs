@@ -1,7 +1,9 @@
 // Nothing that the user typed is lost to a failure, a reload or a restart.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import {
-  ask, askEdit, causing, chat, code, edit, findViews, finish, lastTurn, page, panel, press, prompt, promptHolds, replacingServer, send, tap, topic,
+  ask, askEdit, button, causing, chat, code, edit, findViews, finish, lastTurn, page, panel, press, prompt, promptHolds, replacingServer, send,
+  tap, topic, world,
 } from "../kit/session.mjs";
 
 const test = topic("drafts");
@@ -30,6 +32,14 @@ test("a failed prompt comes back with its attachment, and can be retried", async
   await promptHolds("My next thought");
   await press(lastTurn(), "Edit prompt");
   await promptHolds("Why?\n\nMy next thought");
+
+  const cut = await ask("Cut short");
+  cut.say("Half an answer");
+  await lastTurn().getByText("Half an answer").waitFor();
+  cut.cut();
+  await lastTurn().getByText("the connection ended early").waitFor();
+  await button(lastTurn(), "Retry").waitFor();
+  await promptHolds("Cut short");
 });
 
 test("Stop gives back a queued prompt, and Up recalls earlier ones", async () => {
@@ -58,13 +68,17 @@ test("a failed edit keeps its instruction", async () => {
   await code.keys("Escape");
 });
 
-test("a form keeps its text when it is refused, and across a reload of the plugins", async () => {
+test("a form keeps its text when it is refused, and when another plugin is installed", async (t) => {
   await press(panel("probe"), "Form");
   const name = panel("Release").getByLabel("Name");
   await name.fill("Refused");
   await press(panel("Release"), "Submit");
   await panel("Release").getByText("did not accept").waitFor();
-  await code.command("Reasonix LS: Reload Plugins");
+  world.link("todo-panel", join(world.extension, "plugins/todo-panel"));
+  t.after(() => {
+    world.unlink("todo-panel");
+    return panel("todo-panel").waitFor({ state: "detached" });
+  });
   await panel("Answer").waitFor({ state: "detached" });
   await panel("Release").getByRole("button", { name: "Dismiss" }).waitFor();
   await code.screenshots("closed-form");
@@ -88,12 +102,16 @@ test("a server that is killed gives back the prompt, and names the edit that it 
 
 test("a reload of the window keeps the conversation and the prompt, and names what it dropped", async () => {
   await finish(await ask("Before the reload"), "An answer to keep.");
+  await edit("pending.txt", "old\n");
+  await code.keys("Shift+End");
+  (await askEdit("Renew it")).end("```\nrenewed\n```");
+  await code.diff("renewed").waitFor();
   await press(panel("probe"), "Form");
   await panel("Release").getByLabel("Name").fill("Half");
   await prompt().fill("Not yet sent");
   await replacingServer(() => code.load(() => code.command("Developer: Reload Window")));
   await findViews();
-  await code.notified("dropped your answers to probe's form");
+  await code.notified("dropped the proposed edit to pending.txt and your answers to probe's form");
   await chat.getByText("An answer to keep.").waitFor();
   await promptHolds("Not yet sent");
   await prompt().fill("");

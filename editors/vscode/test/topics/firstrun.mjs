@@ -28,6 +28,7 @@ test("a model is connected, and its key is kept in no file", async (t) => {
   const key = "key-of-the-first-run-0123456789";
   await useEmptyHome(t);
   await banner().getByText("No model is connected yet").waitFor();
+  await code.status("Reasonix").locator(".codicon-warning").waitFor();
   await code.screenshots("empty");
   const before = model.requests.length;
   await button(banner(), "Connect a Model").dblclick();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { ask, chat, code, edit, finish, lastTurn, model, page, panel, plugins, press, topic, world } from "../kit/session.mjs";
+import { ask, button, chat, code, edit, finish, lastTurn, model, page, panel, plugins, press, topic, world } from "../kit/session.mjs";
 import { until } from "../kit/world.mjs";
 import { hostile } from "../probe/hostile.mjs";
 
@@ -33,6 +33,7 @@ test("a sidecar's card, notification, code action and button", async (t) => {
   await panel("TODOs").getByText("forecast.js:7").waitFor();
   await press(panel("TODOs"), "Mute");
   await code.notified("Muted");
+  await button(panel("TODOs"), "Unmute").waitFor();
 });
 
 test("a failed plugin shows its error, and a reload shows in the log", async (t) => {
