@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import dataclass, fields
+from difflib import get_close_matches
 from fnmatch import fnmatchcase
+from os.path import expanduser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -71,9 +74,10 @@ def _first(settings: Rules, call: InferenceRequest, sources: list[Source]) -> Ru
 
 def _matches(glob: str, path: str) -> bool:
     """Match a file or a folder above it, from any folder on. A star also crosses folders."""
-    glob, path = glob.casefold(), path.casefold()  # Many file systems ignore case.
+    glob, path = expanduser(glob).casefold(), path.casefold()  # Many file systems ignore case.
     glob = glob.replace("\\", "/").removeprefix("./").replace("**/", "*/").strip("/")
-    variants = (glob, f"/{glob}".replace("/*/", "/")[1:])
+    variants = [glob, f"/{glob}".replace("/*/", "/")[1:]]
+    variants += [variant.replace("[", "[[]") for variant in variants]  # [id] may be a folder's name
     return any(fnmatchcase(f"{path}/", f"*/{variant}/*") for variant in variants)
 
 
@@ -86,6 +90,8 @@ def load(path: Path) -> Rules:
     if not isinstance(document, dict) or not isinstance(document.get("rules"), list):
         raise Refusal(f'{path}: expected an object with a "rules" list')
     unknown = document.get("unknown")
+    if "unknown" not in document and (near := get_close_matches("unknown", document)):
+        raise Refusal(f'{path}: the key "{near[0]}" is written "unknown"')
     if "unknown" in document and unknown not in UNKNOWN:
         raise Refusal(f'{path}: "unknown" must be one of {", ".join(UNKNOWN)}')
     for number, entry in enumerate(document["rules"], start=1):
@@ -107,6 +113,8 @@ def _fault(entry: object) -> str | None:
                 return f'"{key}" must be a whole number, 0 or more'
         elif not isinstance(value, str) or not value.strip():
             return f'"{key}" must be a string that is not empty'
+    if re.search(r"\{.*,.*\}", entry.get("file", "")):
+        return '"file" takes no {a,b}; write a rule for each'
     if entry.get("purpose", "chat") not in PURPOSES:
         return f'"purpose" must be one of {", ".join(PURPOSES)}'
     return None

@@ -59,6 +59,9 @@ class RouterTest(unittest.TestCase):
             ("./payments/", "/p/payments/a", True),
             ("src\\payments\\**", "/c:/p/src/payments/a", True),
             ("payments/", "/p/payments-old/a", False),
+            ("app/[id]/**", "/p/app/%5Bid%5D/a", True),
+            ("*.[ch]", "/p/a.c", True),
+            ("~/private", Path.home().joinpath("private", "a").as_uri()[len("file://") :], True),
         ]:
             with self.subTest(glob=glob, path=path):
                 ruling = self.route(call(path), {"file": glob, "model": "a/b"})
@@ -101,6 +104,8 @@ class RouterTest(unittest.TestCase):
             ('{"rules": [\n,]}', "line 2"),
             ("[]", '"rules" list'),
             ('{"rules": [], "unknown": "local"}', '"unknown" must be one of'),
+            ('{"rules": [], "Unknown": "match"}', 'is written "unknown"'),
+            ('{"rules": [{"model": "a/b", "file": "*.{c,h}"}]}', "a rule for each"),
             ('{"rules": [{"model": "a/b", "glob": "*"}]}', 'rule 1: unknown key "glob"'),
             ('{"rules": [{"model": "a/b", "min_chars": "1"}]}', "whole number"),
             ('{"rules": [{"model": "a/b", "purpose": "ask"}]}', "must be one of"),
