@@ -95,3 +95,18 @@ func TestClaudeFrontMatterNeedsNoQuotes(t *testing.T) {
 		t.Errorf("got %+v, %v", skill, err)
 	}
 }
+
+func TestAMisplacedPartIsNamed(t *testing.T) {
+	for want, content := range map[string]files{
+		".claude-plugin/skills: not read: it belongs at skills": {claudeManifest: `{"name":"p"}`, ".claude-plugin/skills/a/SKILL.md": "", "commands/a.md": ""},
+		"hooks.json: not read: it belongs at hooks/hooks.json":  {claudeManifest: `{"name":"p"}`, "hooks.json": "{}", "commands/a.md": ""},
+		"skills: not read: list it under contributes":           {ManifestName: `{"name":"p"}`, "skills/a/SKILL.md": ""},
+	} {
+		if p := Load(writePackage(t, content)); len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], want) {
+			t.Errorf("got %q, want %q", p.Warnings, want)
+		}
+	}
+	if err := Load(writePackage(t, files{"plugin.json": "{}"})).Err; err == nil || !strings.Contains(err.Error(), claudeManifest) {
+		t.Errorf("got %v", err)
+	}
+}

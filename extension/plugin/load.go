@@ -78,6 +78,8 @@ func (p *Plugin) load(entry jsontext.Value) error {
 		return p.loadClaude(false, entry)
 	case !hasManifest && marketplaceIn(root) != "":
 		return errors.New("the folder is a marketplace and no plugin; \"plugin install\" lists what it offers")
+	case !hasManifest && p.existing("plugin.json") != nil:
+		return fmt.Errorf("there is no such file, and a Claude Code package's plugin.json belongs at %s", manifestNames[Claude])
 	}
 	data, err := readJSONFile(p.Manifest(), maxManifestBytes)
 	if err != nil {
@@ -217,6 +219,7 @@ func (p *Plugin) read(top object) {
 			node{report: top.report, key: serversFile}.warn("not started, as in Reasonix; declare these servers under mcpServers")
 		}
 	}
+	p.warnMisplaced(top.report)
 	top.warnUnknown()
 }
 
