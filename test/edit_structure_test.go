@@ -52,6 +52,12 @@ func TestEditWarnsOfADoubt(t *testing.T) {
 	})
 }
 
+func TestEditWarnsOfAnAnswerThatMayHoldTalk(t *testing.T) {
+	w := newWorld(t)
+	w.proposeEdit(w.start().open("a.js", "x = 0\n"), "x = 0", "`x = 1`")
+	w.WaitShown("Warning:", "no talk or markup")
+}
+
 func TestFixHasRoomAndDoublesNothing(t *testing.T) {
 	const json, validJSON = "{\n  \"a\": 1\n«  \"b\": 2»\n}\n", "{\n  \"a\": 1,\n  \"b\": 2\n}\n"
 	const py, validPy = "import sys\n\ndef f():\n    a = 1\n«    os.getcwd()»\n    b = 2\n", "import sys\nimport os\n\ndef f():\n    a = 1\n    os.getcwd()\n    b = 2\n"

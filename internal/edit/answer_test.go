@@ -81,3 +81,18 @@ func TestAFilesOwnArrowsAreNotLineNumbers(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAnswerThatMayHoldTalkIsDoubted(t *testing.T) {
+	for answer, want := range map[string]bool{
+		"`x = 1`": true, "here is the code:\n\nx = 1": true, "voici le code:\nx = 1": true,
+		"Use \"\"\" here:\n```\nx = 1\n```\nClose it with \"\"\".": true,
+		"x = `1`": false, "for x in xs:\n    y = x": false, "else:\nx = 1": false,
+	} {
+		if got := mayHoldTalk(answer, "x = 0"); got != want {
+			t.Errorf("%q: got %v", answer, got)
+		}
+	}
+	if mayHoldTalk("`b`", "`a`") {
+		t.Error("the selection's own backticks were doubted")
+	}
+}

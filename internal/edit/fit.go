@@ -56,10 +56,15 @@ func shift(answer, want, rest string) string {
 	if indentOf(answer) != "" {
 		return answer
 	}
+	return indented(answer, want, rest)
+}
+
+// indented puts first before the first line, and rest before each other that has text.
+func indented(answer, first, rest string) string {
 	lines := strings.Split(answer, "\n")
 	for i, line := range lines {
 		if i == 0 {
-			lines[i] = want + line
+			lines[i] = first + line
 		} else if strings.TrimSpace(line) != "" {
 			lines[i] = rest + line
 		}
@@ -79,11 +84,13 @@ func reindented(answer, original string) string {
 			base = base[:len(base)-1]
 		}
 	}
+	// A selection may start deeper than it goes on, and then so does its copy at the margin.
+	startsDeeper := base+indentOf(answer) == want && slices.ContainsFunc(lines, func(line string) bool { return indentOf(line) == "" })
 	switch {
-	case want == "" || indentOf(answer) != "":
+	case want == "" || indentOf(answer) != "" && !startsDeeper:
 		return answer
 	case atMargin(lines, old, base):
-		return shift(answer, base, base)
+		return indented(answer, base, base)
 	case base != "" || strings.TrimSpace(old[0]) != "" && !slices.Contains(old, lines[0]):
 		return shift(answer, want, "")
 	}

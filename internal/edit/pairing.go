@@ -127,7 +127,7 @@ func (s side) copiesOf(block []string) (starts []int) {
 }
 
 // callee matches a header up to its parameters, which may change.
-var callee = lazy.Regexp(`^.*?[\pL\d]\(`)
+var callee = lazy.Regexp(`^.*?[\pL\d_]\(`)
 
 // scopeKeys names each copy by what encloses it and by the landmark above it. Copies
 // in the same scope are also named by every line since that landmark.

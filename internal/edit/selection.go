@@ -95,8 +95,14 @@ func (sel *selection) draft(result *inference.Result, fix bool) (d draft, err er
 	if lostOwnTag(result.Text, result.Reasoning, sel.text) {
 		return d, errOwnTag
 	}
-	if !isProse(sel.File) && isPatch(answer, sel.text) {
-		return d, errPatch
+	if !isProse(sel.File) {
+		if isPatch(answer, sel.text) {
+			return d, errPatch
+		}
+		whole := !fenced || answer == workspace.LF(result.Text)
+		if answer, d.warnings = sel.undressed(answer); whole && mayHoldTalk(answer, sel.text) {
+			d.warnings = append(d.warnings, "The answer is not one code block, so all of it was taken. Check that it holds no talk or markup.")
+		}
 	}
 	d.file, d.onlyComment = sel.Excerpt, isOnlyComment(answer, isProse(sel.File))
 	if words := len(wordsIn(sel.text)); !fenced && words > 3 && sharedWords(answer, sel.text)*4 < words && isSentence(strings.TrimSpace(answer)) {
@@ -120,9 +126,8 @@ func (sel *selection) draft(result *inference.Result, fix bool) (d draft, err er
 // coveredBy returns what an answer stands for, so that nothing which it repeats
 // is doubled: the selection, with the repeats dropped, or a wider one.
 func (sel *selection) coveredBy(answer string, fix bool) (*selection, string) {
-	bare := withoutEcho(answer, sel.above+sel.head, sel.text, sel.tail+sel.below)
-	if isBlank(answer) || bare != answer && !fix {
-		return sel, bare
+	if isBlank(answer) {
+		return sel, answer
 	}
 	var lines []string
 	segments, selected := sel.Segments(), stretch{-1, 0}
@@ -132,12 +137,23 @@ func (sel *selection) coveredBy(answer string, fix bool) (*selection, string) {
 			selected = stretch{i, i + len(sel.segments)}
 		}
 	}
-	if selected.first < 0 {
+	bare := answer
+	if selected.first >= 0 {
+		answer = inPlace(lines, selected, answer)
+	}
+	rest := withoutEcho(answer, sel.above+sel.head, sel.text, sel.tail+sel.below)
+	if rest != answer {
+		bare = rest
+	}
+	if selected.first < 0 || rest != answer && !fix {
 		return sel, bare
 	}
-	wide, text := widen(lines, selected, answer)
+	var wide stretch
+	var text string
 	if fix {
-		wide, text = aboveOnly(lines, selected, wide, text)
+		wide, text = fixed(lines, selected, answer)
+	} else {
+		wide, text = widen(lines, selected, answer)
 	}
 	if wide == selected || !fix && !repeatsBothSides(lines, selected, wide, answer) && !repeatsOneSide(lines, selected, wide, answer) {
 		return sel, bare

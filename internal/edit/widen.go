@@ -74,7 +74,7 @@ func covered(lines []string, selected stretch, answer []string) stretch {
 		best.first = selected.first
 	}
 	// Closing brackets are the answer's own while it has opened them itself.
-	for best.end > selected.end && len(wordsIn(lines[best.end-1])) == 0 && openBrackets(answer) == openBrackets(lines[best.first:best.end-1]) {
+	for best.end > selected.end && strings.Trim(lines[best.end-1], " \t)]},;") == "" && openBrackets(answer) == openBrackets(lines[best.first:best.end-1]) {
 		best.end--
 	}
 	return best
@@ -149,16 +149,23 @@ func openBrackets(lines []string) (open int) {
 // gap matches what parts two pieces of an answer: blank lines, or an ellipsis by itself or as a comment.
 var gap = lazy.Regexp(`\n(?:[ \t]*(?:(?:(?://|#|--|/\*)[ \t]*)(?:\.{3}|…).*|\.{3}|…)?\n)+`)
 
+// inPlace indents an answer that starts above the selection and was moved to the
+// margin, where its headers and closing brackets match nothing.
+func inPlace(lines []string, selected stretch, answer string) string {
+	if indentOf(answer) != "" {
+		return answer
+	}
+	whole := covered(lines, selected, strings.Split(answer, "\n"))
+	if whole.first == selected.first {
+		return answer
+	}
+	return reindented(answer, strings.Join(lines[whole.first:whole.end], "\n"))
+}
+
 // widen returns the lines that an answer to a fix stands for, and their new text.
 // A first paragraph that repeats a line far above, as an import does, goes there.
 func widen(lines []string, selected stretch, answer string) (stretch, string) {
 	whole := covered(lines, selected, strings.Split(answer, "\n"))
-	if whole.first < selected.first && indentOf(answer) == "" { // At the margin, its closing brackets match nothing.
-		indented := shift(answer, indentOf(lines[whole.first]), indentOf(lines[whole.first]))
-		if again := covered(lines, selected, strings.Split(indented, "\n")); again.first == whole.first && again.end > whole.end {
-			return again, indented
-		}
-	}
 	pieces := gap().Split(strings.TrimLeft(answer, "\n"), 2)
 	if len(pieces) < 2 || isBlank(pieces[1]) {
 		return whole, answer
@@ -195,24 +202,4 @@ func repeatedAbove(lines []string, end int, written []string) int {
 		return -1
 	}
 	return at
-}
-
-// aboveOnly corrects [widen] for a fix that gives only lines above the selection,
-// such as the imports or the line that lacks a comma. The selection then stays.
-func aboveOnly(lines []string, selected, wide stretch, answer string) (stretch, string) {
-	written := nonBlank(strings.Split(answer, "\n"))
-	above := nonBlank(lines[:selected.first])
-	if resembles(lines[selected.first:selected.end], answer) || len(above) == 0 || wide.end > selected.end {
-		return wide, answer
-	}
-	nearest := strings.TrimSpace(above[len(above)-1])
-	endsAbove := wide.first < selected.first && slices.Equal(wordsIn(written[len(written)-1]), wordsIn(nearest))
-	at := repeatedAbove(lines, selected.first, written)
-	switch {
-	case endsAbove && !slices.Equal(written, nonBlank(lines[wide.first:selected.first])):
-		return stretch{wide.first, selected.first}, answer
-	case at >= 0 && len(written) > 1 && !slices.Contains(trimmedLines(answer), nearest):
-		return covered(lines[:selected.first], stretch{at, at + 1}, written), answer
-	}
-	return wide, answer
 }
