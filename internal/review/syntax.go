@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/bom"
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 )
 
 // maxYAMLBytes is the most that is checked. The parser takes many times as much memory.
@@ -21,6 +23,17 @@ const maxYAMLBytes = 256 << 10
 const (
 	madeInvalid = "The file was valid "
 	newInvalid  = "The new file is not valid "
+)
+
+var (
+	// lenientJSON matches the names of files whose readers take comments.
+	lenientJSON = lazy.Regexp(`(?:^|/)(?:\.vscode/[^/]*|[jt]sconfig[^/]*|\.?devcontainer|\.eslintrc|deno)\.json$`)
+	// These match strings too, so that what is inside one is passed over.
+	jsonComment   = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"?|//.*|/\*(?s:.*?)(?:\*/|$)`)
+	trailingComma = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"?|,\s*[\]}]`)
+	// notPlainYAML matches a tag of Helm, Jinja or ERB, but not a workflow's ${{ }},
+	// and a version's directive, since the library refuses any but 1.1.
+	notPlainYAML = lazy.Regexp(`(?m)(?:^|[^$])\{\{|\{%|<%|^%YAML `)
 )
 
 // CheckSyntax keeps a warning on the proposal while it makes a valid or new file
@@ -48,6 +61,8 @@ func (p *Proposal) format() (name string, faultIn func(string) int) {
 	switch extension := strings.ToLower(path.Ext(p.File.Name)); {
 	case extension == ".jsonl" || extension == ".ndjson":
 		return "JSON Lines", jsonLinesFault
+	case p.File.LanguageID == "jsonc" && extension == ".json" || lenientJSON().MatchString(p.File.Name):
+		return "JSON", lenientJSONFault
 	case strings.HasSuffix(extension, "json") || extension == ".ipynb" || p.File.LanguageID == "json":
 		return "JSON", jsonFault
 	case (extension == ".yaml" || extension == ".yml") && p.File.Len() <= maxYAMLBytes && p.proposed().Len() <= maxYAMLBytes:
@@ -64,6 +79,22 @@ func jsonFault(text string) int {
 	return strings.Count(text[:min(len(text), max(0, int(syntax.Offset)-1))], "\n") + 1
 }
 
+// lenientJSONFault is [jsonFault] for JSON that may have comments and trailing commas.
+func lenientJSONFault(text string) int {
+	for _, extra := range []*regexp.Regexp{jsonComment(), trailingComma()} {
+		text = extra.ReplaceAllStringFunc(text, func(match string) string {
+			switch match[0] {
+			case '"':
+				return match
+			case ',':
+				return match[1:]
+			}
+			return " " + strings.Repeat("\n", strings.Count(match, "\n"))
+		})
+	}
+	return jsonFault(text)
+}
+
 func jsonLinesFault(text string) (number int) {
 	for line := range strings.Lines(text) {
 		number++
@@ -75,6 +106,9 @@ func jsonLinesFault(text string) (number int) {
 }
 
 func yamlFault(text string) int {
+	if notPlainYAML().MatchString(text) {
+		return 0
+	}
 	documents := yaml.NewDecoder(strings.NewReader(text))
 	for {
 		err := documents.Decode(new(yaml.Node)) // A node expands no alias.
