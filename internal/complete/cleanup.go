@@ -78,7 +78,7 @@ func (s *site) unwrap(text string) (_ string, ended bool) {
 		}
 	}
 	if !s.markdown || s.chat {
-		if before, block, fenced := strings.Cut(text, "```"); fenced && (blank(before) || s.mayBeTalk(before) && blank(lastLine(before))) {
+		if before, block, fenced := strings.Cut(text, "```"); fenced && (blank(before) || s.isTalk(before)) {
 			if code, _, closed := strings.Cut(firstLine(block), "```"); closed {
 				return code, true
 			}
@@ -117,16 +117,24 @@ func (s *site) mayBeTalk(text string) bool {
 	return s.chat && (strings.HasSuffix(strings.TrimRight(text, "\n"), ":") || !s.markdown && talk().MatchString(text))
 }
 
+// isTalk judges the text before a fence. A fence that is indented as the
+// cursor's line is belongs to the text there, such as a docstring.
+func (s *site) isTalk(before string) bool {
+	lead, own := lastLine(before), s.head[:indent(s.head)]
+	return s.mayBeTalk(before) && blank(lead) && (own == "" || lead != own)
+}
+
+// opensBlock reports whether a line ends in a brace, or in a colon that is no part of "::" or ":=".
 func opensBlock(line string) bool {
 	line = strings.TrimSpace(line)
-	return strings.HasSuffix(line, ":") || strings.HasSuffix(line, "{")
+	return strings.HasSuffix(line, ":") && !strings.HasSuffix(line, "::") && !strings.HasSuffix(line, " :") || strings.HasSuffix(line, "{")
 }
 
 // lostIndent returns the indentation of a block's body whose first line was
 // trimmed, if its second line shows it.
 func (s *site) lostIndent(text string) string {
 	first, rest, _ := strings.Cut(text, "\n")
-	if !opensBlock(s.head) || strings.HasSuffix(s.head, " ") || !blank(firstLine(s.suffix)) || blank(first) || indent(first) > 0 ||
+	if !opensBlock(s.head) || strings.HasSuffix(s.head, " ") || !blank(firstLine(s.suffix)) || blank(first) || strings.ContainsAny(first[:1], " \t:=/") ||
 		opensBlock(first) || (scanner{}).scan(first, len(first)).depth > 0 || blank(firstLine(rest)) || indent(rest) <= indent(s.head) {
 		return ""
 	}
