@@ -51,6 +51,10 @@ func TestMask(t *testing.T) {
 		`jwtSecret = []byte("«` + random + `»")`,
 		`getenv("API_KEY", "«` + random + `»")`,
 		"password: «kXqmZvLwpRtB»",
+		"pw = b'«Tr0ub4dor-3xyz»'",
+		"pw = pipe.writer; pw = 'wide'",
+		"password = [[«Tr0ub4dor-3xyz»]]",
+		"secret = [[1, 2]]; token = [[first]]",
 		"Server=db;Password=«swordfish»;Port=1",
 		`<password>«swordfish»</password><user>ops</user>`,
 

@@ -15,17 +15,18 @@ const (
 	chosen                // such as password: any literal may be one
 )
 
-// nameRules find values that are secret by the name they are given.
+// nameRules find values that are secret by the name they are given. A keyword
+// needs three bytes, so a shorter one ends with what follows it: "=", or "·" for a space.
 func nameRules(settings bool) []rule {
 	var rules []rule
 	for k, keywords := range []string{
 		vague:     "key auth credential credentials creds salt pepper sessionid session_id sessid .sid cookie sig= signature= _pat appid _login",
 		generated: "token bearer",
-		short:     "pass pwd _pw psk bindpw rootpw passwords secrets",
+		short:     "pass pwd _pw pw= pw· psk bindpw rootpw passwords secrets",
 		chosen:    "password passwd passphrase passcode passwort secret mnemonic",
 	} {
 		for keyword := range strings.FieldsSeq(keywords) {
-			rules = append(rules, rule{keyword, func(text string, start, end int) []span {
+			rules = append(rules, rule{strings.ReplaceAll(keyword, "·", " "), func(text string, start, end int) []span {
 				n, ok := nameAt(text, start, end, kind(k))
 				if !ok {
 					return nil
@@ -63,7 +64,7 @@ var (
 
 // nameAt reads the name around a keyword, and reports whether it may be a secret's.
 func nameAt(text string, start, end int, k kind) (name, bool) {
-	if text[end-1] == '=' {
+	if text[end-1] == '=' || text[end-1] == ' ' {
 		end--
 	}
 	if end < len(text) && (isLower(text[end]) || k <= short && isUpper(text[end]) && isUpper(text[end-1])) {
@@ -84,7 +85,7 @@ func nameAt(text string, start, end int, k kind) (name, bool) {
 		n.kind = generated
 	case keyword == "key":
 		return n, qualifier != "" && !endsInAny(qualifier, plainKeys...) || n.shouts() || n.follows("?", "&", ".") || n.startsWith(`Key"`)
-	case k == short && rest == "" && (qualifier != before && keyword != "passwords" && keyword != "secrets" || strings.HasSuffix(keyword, "pw") || isUpper(text[start]) && endsInAny(before, "db", "user", "admin") ||
+	case k == short && rest == "" && (qualifier != before && keyword != "passwords" && keyword != "secrets" || keyword != "pw" && strings.HasSuffix(keyword, "pw") || isUpper(text[start]) && endsInAny(before, "db", "user", "admin") ||
 		endsInAny(before, "store", "require")):
 		n.kind = chosen // DB_PASS
 	case k == short:

@@ -92,6 +92,11 @@ func (n *name) assigned() []span {
 		}
 		return n.stringAt(start, n.isLiteral)
 	}
+	if inner, ok := after(n.text, start, "[["); ok { // Lua's long string, unless it is a list of lists
+		if end := skip(n.text, inner, func(b byte) bool { return b > ' ' && !oneOf(`[],"'`)(b) }); strings.HasPrefix(n.text[end:], "]]") {
+			return n.keep(span{inner, end}, n.isWord)
+		}
+	}
 	if found := n.inCall(start); found != nil || sign != "=" && sign != ":" && sign != "?=" {
 		return found
 	}
