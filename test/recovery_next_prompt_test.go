@@ -19,6 +19,7 @@ func TestThePromptAfterAnyFailureForGoodIsAnswered(t *testing.T) {
 		"a fault":                failsWith(http.StatusInternalServerError, "oops"),
 		"a firewall":             failsWith(http.StatusForbidden, "<html>Blocked</html>"),
 		"an odd status":          failsWith(http.StatusConflict, "no"),
+		"an overflow in Chinese": failsWith(http.StatusBadRequest, `{"error":{"message":"输入长度超过模型的最大限制"}}`),
 		"words in a stream":      {Raw: []string{`{"error":"Error rendering prompt"}`}},
 		"a filter in mid-answer": {Text: []string{"Sure, "}, Finish: "content_filter"},
 	}, func(t *testing.T, w *world, failure mockmodel.Reply) {

@@ -45,8 +45,9 @@ func TestARepositoryInsideAnotherHasOnlyItsOwnRules(t *testing.T) {
 	w.writeTree(map[string]string{
 		".git/info/exclude": "*.log\n", ".gitignore": "\uFEFF*.txt\r\n", "a.txt": "hit", "z.log": "hit", "z.md": "hit",
 		"clone/.git/info/exclude": "*.md\n", "clone/src/a.txt": "hit", "clone/src/a.log": "hit", "clone/src/a.md": "hit",
+		"module/.git": "gitdir: ../.git/modules/module\n", "module/.gitignore": "*.md\n", "module/a.txt": "hit", "module/a.md": "hit",
 	})
 	const inClone = "clone/src/a.log:1:hit\nclone/src/a.txt:1:hit"
-	equal(t, w.start().runTool("grep", obj{"pattern": "hit"}), inClone+"\nz.md:1:hit")
+	equal(t, w.start().runTool("grep", obj{"pattern": "hit"}), inClone+"\nmodule/a.txt:1:hit\nz.md:1:hit")
 	equal(t, w.runTool("grep", obj{"pattern": "hit", "path": "clone/src"}), inClone)
 }
