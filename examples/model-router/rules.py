@@ -74,6 +74,10 @@ def _first(settings: Rules, call: InferenceRequest, sources: list[Source]) -> Ru
 
 def _matches(glob: str, path: str) -> bool:
     """Match a file or a folder above it, from any folder on. A star also crosses folders."""
+    if braces := re.fullmatch(r"(.*)\{([^{}]*,[^{}]*)\}(.*)", glob):
+        before, choices, after = braces.groups()
+        if any(_matches(before + choice + after, path) for choice in choices.split(",")):
+            return True
     glob, path = expanduser(glob).casefold(), path.casefold()  # Many file systems ignore case.
     glob = glob.replace("\\", "/").removeprefix("./").replace("**/", "*/").strip("/")
     variants = [glob, f"/{glob}".replace("/*/", "/")[1:]]
@@ -113,8 +117,6 @@ def _fault(entry: object) -> str | None:
                 return f'"{key}" must be a whole number, 0 or more'
         elif not isinstance(value, str) or not value.strip():
             return f'"{key}" must be a string that is not empty'
-    if re.search(r"\{.*,.*\}", entry.get("file", "")):
-        return '"file" takes no {a,b}; write a rule for each'
     if entry.get("purpose", "chat") not in PURPOSES:
         return f'"purpose" must be one of {", ".join(PURPOSES)}'
     return None

@@ -61,6 +61,8 @@ class RouterTest(unittest.TestCase):
             ("payments/", "/p/payments-old/a", False),
             ("app/[id]/**", "/p/app/%5Bid%5D/a", True),
             ("*.[ch]", "/p/a.c", True),
+            ("{src,lib}/*.{c,h}", "/p/lib/a.h", True),
+            ("{src,lib}/*.{c,h}", "/p/doc/a.h", False),
             ("~/private", Path.home().joinpath("private", "a").as_uri()[len("file://") :], True),
         ]:
             with self.subTest(glob=glob, path=path):
@@ -105,7 +107,6 @@ class RouterTest(unittest.TestCase):
             ("[]", '"rules" list'),
             ('{"rules": [], "unknown": "local"}', '"unknown" must be one of'),
             ('{"rules": [], "Unknown": "match"}', 'is written "unknown"'),
-            ('{"rules": [{"model": "a/b", "file": "*.{c,h}"}]}', "a rule for each"),
             ('{"rules": [{"model": "a/b", "glob": "*"}]}', 'rule 1: unknown key "glob"'),
             ('{"rules": [{"model": "a/b", "min_chars": "1"}]}', "whole number"),
             ('{"rules": [{"model": "a/b", "purpose": "ask"}]}', "must be one of"),
