@@ -131,6 +131,10 @@ func TestPluginCLIDoctor(t *testing.T) {
 	good.Handle("extension/initialize", func(c *puppet.Call) any { c.Stderr("warming up"); return nil })
 	has(t, w.pluginCLI("doctor", good.Dir).ok(t), "tool.before", "Tidy up", "handshake", "warming up", "ok")
 
+	eager := w.plugin("eager")
+	eager.Form, eager.Handshake = puppet.V2, obj{"subscriptions": []string{"tool.before"}}
+	has(t, w.pluginCLI("doctor", eager.Dir).stdout, "does not declare", "take it out of the sidecar")
+
 	w.pluginCLI("link", "--yes", w.pluginSource("bad", `"entry":"run"`)).ok(t)
 	report := w.pluginCLI("doctor")
 	report.fails(t, "bad")

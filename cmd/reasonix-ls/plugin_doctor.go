@@ -142,6 +142,8 @@ func pluginFix(e installed.Entry, fault error) string {
 		return "build the program for this system, or ship one for each and name it with ${os} and ${arch} in the manifest"
 	case strings.Contains(text, "unsupported version"):
 		return "make apiVersion or runtime.protocol in the manifest agree with the protocol that the sidecar speaks"
+	case strings.Contains(text, "manifest does not declare"):
+		return "add it to " + filepath.Base(e.Manifest()) + " as the result says, or take it out of the sidecar"
 	case strings.Contains(text, "handshake"):
 		return "answer extension/initialize with one line of JSON on stdout, flushed, that declares no more than the manifest"
 	case e.Runtime.Address != "":
