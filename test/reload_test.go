@@ -57,6 +57,17 @@ func TestAFailedReloadChangesNothing(t *testing.T) {
 	w.Until("the trial process to end", func() bool { return !good.Processes()[1].Alive() })
 }
 
+func TestAReloadThatEndsAFailureSaysSo(t *testing.T) {
+	w := newWorld(t)
+	p := w.plugin("p")
+	w.start().Status()
+	program := filepath.Join(p.Dir, exe("relay"))
+	must(t, os.Rename(program, program+".away"))
+	w.WaitPopup("nothing was reloaded")
+	must(t, os.Rename(program+".away", program))
+	w.WaitPopup("The plugins are reloaded")
+}
+
 func TestAChangedManifestOrExecutableReloads(t *testing.T) {
 	each(t, map[string]func(*testing.T, *puppet.Puppet){
 		"manifest": func(_ *testing.T, p *puppet.Puppet) { p.Priority = 7; p.WriteManifest() },

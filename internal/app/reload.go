@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
@@ -22,6 +23,7 @@ type Plugins struct {
 	app       *App
 	files     pluginFiles
 	reloading sync.Mutex
+	failed    atomic.Bool // the latest reload did
 }
 
 // pluginFiles is the files that the plugins were last read from.
@@ -126,7 +128,9 @@ func (all *Plugins) Reload(ctx context.Context) error {
 	}
 	plugins, warnings := all.read()
 	all.warn(warnings)
-	return all.app.Host.Reload(ctx, plugins)
+	err := all.app.Host.Reload(ctx, plugins)
+	all.failed.Store(err != nil)
+	return err
 }
 
 // changed returns how the files are now, and whether that differs from when they were read.
@@ -156,7 +160,11 @@ func (all *Plugins) reloadIfChanged() {
 		return
 	}
 	all.app.Log.Info("a plugin's files changed; reloading")
-	if err := all.Reload(all.app.ctx); err != nil && all.app.ctx.Err() == nil {
+	failedBefore := all.failed.Load()
+	switch err := all.Reload(all.app.ctx); {
+	case err != nil && all.app.ctx.Err() == nil:
 		all.warn([]string{"A plugin's files changed, but " + err.Error()})
+	case err == nil && failedBefore: // An editor may still be showing that failure.
+		all.app.presenter.Notify(ui.Info("The plugins are reloaded."))
 	}
 }
