@@ -3,6 +3,7 @@ package test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
@@ -32,6 +33,19 @@ deny = ["Bash(echo three:*)"]
 		has(t, w.start().carriesOut(chatBash(c.command)), c.told)
 		equal(t, w.approvalsAsked(), c.asked)
 	})
+}
+
+func TestARuleThatNamesNoToolIsReportedOnce(t *testing.T) {
+	w := newWorld(t)
+	w.start().ask("hi")
+	offered := toolsOffered(w.lastRequest())
+	w.config(`[permissions]
+deny = ["Reed(notes/*)", "Read(x)", "Write(y)", "mcp__docs", "job_*"]
+ask = ["` + strings.Join(offered, `", "`) + `"]`)
+	w.start().ask("hi")
+	w.ask("again")
+	equal(t, w.WaitPopup("names no tool").Message, `Permissions: "Reed(notes/*)" names no tool, so it has no effect`)
+	equal(t, len(w.Popups("names no tool")), 1)
 }
 
 func TestAlwaysAllowIsRememberedListedAndForgotten(t *testing.T) {

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
@@ -46,6 +47,7 @@ func (t *turn) toolsFor(ctx context.Context, agent *plugin.Template, model strin
 	if t.Untrusted {
 		return nil
 	}
+	t.warnOfIdleRules()
 	tools := append(tool.BuiltIn(), tool.OfEditor(t.Workspace.Features)...)
 	if t.CanMove {
 		tools = append(tools, tool.MoveFile())
@@ -71,6 +73,18 @@ func (t *turn) toolsFor(ctx context.Context, agent *plugin.Template, model strin
 		tools = slices.Insert(tools, bash+1, offeredIf(isOffered(tools[bash]), t.unofferRefused(tool.OfJobs())...)...)
 	}
 	return t.fitServerTools(ctx, tools, model)
+}
+
+// warnOfIdleRules names the permission rules that can match no call, as one with a misspelt tool can't.
+func (t *turn) warnOfIdleRules() {
+	cfg, _ := t.Config.Current()
+	var problems []string
+	for _, text := range slices.Concat(cfg.Permissions.Deny, cfg.Permissions.Ask, cfg.Permissions.Allow) {
+		if rule, err := permission.Parse(text); err == nil && !rule.MayName(tool.Names()) {
+			problems = append(problems, strconv.Quote(text)+" names no tool, so it has no effect")
+		}
+	}
+	t.warnOnce("Permissions", problems)
 }
 
 // unofferRefused marks the tools whose every call the user's permissions refuse, with no plugin to overrule them.

@@ -7,6 +7,7 @@ package permission
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -54,6 +55,12 @@ func Parse(text string) (Rule, error) {
 
 // coversAll reports whether the rule is about every call of its tools.
 func (r Rule) coversAll() bool { return r.exact == "" && r.pattern == "" }
+
+// MayName reports whether the rule is about a family, one of these tools, or a plugin's or a server's tool.
+func (r Rule) MayName(tools []string) bool {
+	return Family(r.tool) == Edit || Family(r.tool) == Read || strings.Contains(r.tool, "__") || strings.Contains(r.tool, "*") ||
+		slices.Contains(tools, r.tool)
+}
 
 func (r Rule) names(c Call) bool {
 	tool := strings.ToLower(c.Tool)
