@@ -20,13 +20,13 @@ func (w *world) attachable(name string) bool {
 
 func TestBackupsOfExcludedFilesAreExcluded(t *testing.T) {
 	w := newWorld(t)
-	w.config("[privacy]\nexclude = ['config/prod.yml']")
+	w.config("[privacy]\nexclude = ['config/prod.yml', 'keys.h', 'dump-2024']")
 	w.start()
 	for _, name := range []string{
 		".env~", "id_rsa.bak", "#.env#", ".#id_rsa", ".netrc.swp", ".id_rsa.swo", "a.pem.~2~", "ID_RSA.OLD", "id_rsa_old", "id_rsa.1",
 		"a.tfstate.backup", "a.key.orig~", "credentials copy.json", "credentials (1).json", ".npmrc.save.1", ".git/config.bak",
 		"id_rsa.swp", "_id_rsa.swp", "id_rsa.z~", ".env~HEAD", "Copy of id_rsa", "id_rsa (another copy)", "id_rsa-20240101", "a.key.new", "a.pem.rpmsave", ".aws.old/config",
-		"config/prod.yml~", "config/.prod.yml.un~", "config/prod.old.yml", "config/prod_LOCAL_812.yml", "config/prod.yml___jb_tmp___",
+		"config/prod.yml~", "config/.prod.yml.un~", "config/prod.old.yml", "config/prod_LOCAL_812.yml", "config/prod.yml___jb_tmp___", "keys.h~", "dump-2024.1",
 	} {
 		if w.attachable(name) {
 			t.Errorf("%s was sent", name)

@@ -12,14 +12,16 @@ import (
 var backupNames = sync.OnceValue(func() []*regexp.Regexp {
 	var patterns []*regexp.Regexp
 	for _, pattern := range []string{
-		`^(.+?)(?:\.~[^~]*|\.[a-z])?~[\w-]*$`, // a~, a.~1~, a.z~, a~HEAD
-		`^#(.+)#$`, `^\.#(.+)$`,               // Emacs
+		`^(.+?)(?:\.~[^~]*)?~[\w-]*$`, // a~, a.~1~, a~HEAD
+		`^(.+)\.[a-z]~$`,              // a.z~, which may also be a backup of a.z
+		`^#(.+)#$`, `^\.#(.+)$`,       // Emacs
 		`^[._](.+)\.(?:sw[a-p]|un~|kate-swp)$`, // Vim and Kate hide theirs,
 		`^(.+)\.(?:sw[a-p]|un~|kate-swp)$`,     // but not always.
 		`^(.+)[._-](?:bak|bk|bkp|backup|old|orig|rej|save|saved|tmp|copy|prev)(?:[._-]?\d+)*$`,
 		`^(.+)\.(?:new|mine|r\d+|autosave|rpmsave|rpmnew|pacsave|pacnew|dpkg-old)$`, // Subversion, package managers
 		`^copy (?:\(\d+\) )?of (.+)$`,
-		`^(.+?)(?:\.\d|[_-]\d{4})[\d._-]*$`,                                                         // a.1, a.2024-05-01
+		`^(.+)\.\d[\d._-]*$`,                                                                        // a.1, a.2024-05-01
+		`^(.+)[_-]\d{4}[\d._-]*$`,                                                                   // a-20240501
 		`^(.+)___jb_(?:tmp|old|bak)___$`,                                                            // JetBrains
 		`^(.+?)(?: - copy| copy| \((?:\w+ )?copy(?: \d+)?\)| \(\d+\))(?: \d+| \(\d+\))?(\.[^ ]*)?$`, // file managers
 		`^(.+)(?:[._-](?:bak|backup|old|orig)|_(?:backup|base|local|remote)_\d+|_\d{14})(\.[^.]+)$`, // a.old.json, git mergetool, local history
