@@ -93,3 +93,17 @@ func TestCuttingASummarysTranscriptSplitsNoKey(t *testing.T) {
 	has(t, w.model.Requests()[1].Text(), "Summarise", "MASK", "…")
 	w.neverSent(key)
 }
+
+func TestASummaryGetsNoKeyThatACommandCutFromItsMarkers(t *testing.T) {
+	w := newWorld(t)
+	w.rawConfig(w.configText(bashAllowed) + "context_window = 16000\n")
+	w.use(example("secret-guard"))
+	key := privateKey(50, 64)
+	w.write("a.py", key.text)
+	w.plans(chatBash("sed -n 2,51p a.py"))
+	w.says(strings.Repeat("A long answer. ", 4000))
+	first := w.start().ask("Look")
+	w.ask("And now?", following(first))
+	has(t, w.model.Requests()[2].Text(), "Summarise", "[REDACTED]")
+	w.neverSent(key)
+}

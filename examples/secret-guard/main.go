@@ -22,7 +22,7 @@ func main() {
 
 func register(client *extension.Client) {
 	client.OnInitialize(func(context.Context, *extension.InitializeParams) (*extension.InitializeResult, error) {
-		points := []string{extension.PointResourceLoad, extension.PointProviderRequest}
+		points := []string{extension.PointResourceLoad, extension.PointCompactionPrepare, extension.PointProviderRequest}
 		return &extension.InitializeResult{Capabilities: extension.ServerCapabilities{InterceptEvents: points}}, nil
 	})
 	client.OnIntercept(intercept)
@@ -34,6 +34,8 @@ func intercept(_ context.Context, p *extension.InterceptParams) (*extension.Inte
 	switch p.Event {
 	case extension.PointResourceLoad:
 		return guardFile(p.Payload)
+	case extension.PointCompactionPrepare:
+		return guardSummary(p.Payload)
 	case extension.PointProviderRequest:
 		return guardRequest(p.Payload)
 	}
@@ -54,6 +56,18 @@ func guardFile(payload []byte) (*extension.InterceptResult, error) {
 	}
 	file.Text = masked
 	return extension.Modify(file)
+}
+
+// guardSummary masks messages before they are joined into one text, which no longer shows what a command printed.
+func guardSummary(payload []byte) (*extension.InterceptResult, error) {
+	p, err := extension.Decode[extension.CompactionPreparePayload](payload)
+	if err != nil {
+		return nil, err
+	}
+	if !maskRequest(&extension.Request{Messages: p.Messages}) {
+		return extension.Allow(), nil
+	}
+	return extension.Modify(p)
 }
 
 func guardRequest(payload []byte) (*extension.InterceptResult, error) {

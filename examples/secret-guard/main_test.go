@@ -72,7 +72,7 @@ func TestMasksEveryTextOfARequest(t *testing.T) {
 }
 
 func TestUnreadablePayloadFails(t *testing.T) {
-	for _, point := range []string{extension.PointResourceLoad, extension.PointProviderRequest} {
+	for _, point := range []string{extension.PointResourceLoad, extension.PointCompactionPrepare, extension.PointProviderRequest} {
 		if _, err := intercept(t.Context(), params(t, point, 1)); err == nil {
 			t.Errorf("%s: no error", point)
 		}
