@@ -90,6 +90,7 @@ func TestAMatcherThatMisnamesAToolIsAWarning(t *testing.T) {
 	for match, want := range map[string][2]string{ // in Reasonix's format, and in Claude Code's
 		"bash": {"", `"Bash"`}, "Bash": {`"bash"`, ""}, "Bash|bash": {}, "ls|read_file": {"", `"Read"`}, "Bash(git:*)": {`"bash"`, `"Bash(git:*)" does not`},
 		"Task": {`"task"`, ""}, "MultiEdit|mcp__a__read": {}, "": {},
+		"mcp__.*__(read|write|edit)_page": {}, "Task(Create|Update)": {}, "Task.+": {},
 	} {
 		native := load(t, folder(t), v2(`"hooks": {"PreToolUse": [{"command": "a", "match": "`+match+`"}]}`))
 		claude := withHooksFile(t, `{"PreToolUse": [{"matcher": "`+match+`", "hooks": [{"command": "a"}]}]}`)

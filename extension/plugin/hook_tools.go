@@ -22,22 +22,30 @@ func ClaudeToolNames(ours string) []string {
 	return names
 }
 
-// matcherWord is one of a matcher's alternatives that is a name, or a permission rule.
-var matcherWord = lazy.Regexp(`(?:^|[|,])\s*(\w+)(\([^)]*\))?`)
+var (
+	// alternative matches one of a matcher's alternatives, with its groups whole.
+	alternative = lazy.Regexp(`(?:[^|,(]|\([^)]*\))+`)
+	// nameOrRule matches one that is a name or a permission rule, and so is not meant as a pattern.
+	nameOrRule = lazy.Regexp(`^(\w+)(?:\([^|]*\))?$`)
+)
 
 // warnMisnamed warns where a matcher names a built-in tool, but not in a way that matches it.
 func (h Hook) warnMisnamed(matcher node) {
 	if !isToolEvent(h.Event) {
 		return
 	}
-	for _, word := range matcherWord().FindAllStringSubmatch(h.Match, -1) {
+	for _, written := range alternative().FindAllString(h.Match, -1) {
+		word := nameOrRule().FindStringSubmatch(strings.TrimSpace(written))
+		if word == nil {
+			continue
+		}
 		for ours, theirs := range claudeTools {
 			names := []string{ours}
 			if h.Format != HookNative {
 				names = ClaudeToolNames(ours)
 			}
 			if (strings.EqualFold(word[1], ours) || strings.EqualFold(word[1], theirs)) && !h.Matches(names...) {
-				matcher.warn("%q does not match that tool; in this format a matcher has only its name, %q", word[1]+word[2], names[0])
+				matcher.warn("%q does not match that tool; in this format a matcher has only its name, %q", word[0], names[0])
 			}
 		}
 	}
