@@ -62,7 +62,7 @@ func (p *Plugin) readClaude(manifest, entry object) {
 	c.MCPServers = readClaudeServers(joined("mcpServers", manifest, entry), p.Root)
 
 	p.warnUnused(manifest, entry)
-	p.warnMisplaced(manifest.report)
+	p.warnMisplaced(manifest, entry)
 	if len(c.Commands)+len(c.Agents)+len(c.Skills)+len(c.Hooks)+len(c.MCPServers) == 0 {
 		manifest.warnings = append(manifest.warnings, "it has no command, skill, agent, hook or MCP server, so it does nothing here")
 	}

@@ -110,3 +110,13 @@ func TestAMisplacedPartIsNamed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAFileThatTheManifestNamesIsNotMisplaced(t *testing.T) {
+	p := Load(writePackage(t, files{
+		claudeManifest: `{"name":"p", "hooks":"./hooks.json", "mcpServers":"./mcp.json"}`, "commands/a.md": "",
+		"hooks.json": `{"hooks": {"Stop": [{"hooks": [{"type": "prompt", "prompt": "a"}]}]}}`, "mcp.json": `{"mcpServers": {}}`,
+	}))
+	if got := strings.Join(p.Warnings, "\n"); len(p.Warnings) != 1 || strings.Contains(got, "belongs") {
+		t.Errorf("got %q", got)
+	}
+}

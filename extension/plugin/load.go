@@ -219,7 +219,7 @@ func (p *Plugin) read(top object) {
 			node{report: top.report, key: serversFile}.warn("not started, as in Reasonix; declare these servers under mcpServers")
 		}
 	}
-	p.warnMisplaced(top.report)
+	p.warnMisplaced(top, object{})
 	top.warnUnknown()
 }
 

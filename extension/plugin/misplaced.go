@@ -6,19 +6,23 @@ import (
 	"path"
 )
 
-// warnMisplaced names each part that the plugin lacks, though it has the files in a place where they are not read.
-func (p *Plugin) warnMisplaced(r *report) {
+// warnMisplaced names each part that the plugin lacks and does not declare,
+// though it has the files in a place where they are not read.
+func (p *Plugin) warnMisplaced(manifest, entry object) {
 	c, beside := p.Contributes, path.Dir(manifestNames[p.Format])
 	for _, part := range []struct {
-		place, nearMiss string
-		count           int
+		key, place, nearMiss string
+		count                int
 	}{
-		{"commands", "", len(c.Commands)}, {"agents", "", len(c.Agents)}, {"skills", "", len(c.Skills)},
-		{claudeHooksFile, "hooks.json", len(c.Hooks)}, {serversFile, "mcp.json", len(c.MCPServers)},
+		{"commands", "commands", "", len(c.Commands)}, {"agents", "agents", "", len(c.Agents)}, {"skills", "skills", "", len(c.Skills)},
+		{"hooks", claudeHooksFile, "hooks.json", len(c.Hooks)}, {"mcpServers", serversFile, "mcp.json", len(c.MCPServers)},
 	} {
+		if part.count > 0 || manifest.members[part.key] != nil || entry.members[part.key] != nil {
+			continue
+		}
 		warn := func(name, why string) {
-			if name != "" && part.count == 0 && p.existing(name) != nil {
-				node{report: r, key: name}.warn("not read: %s", why)
+			if name != "" && p.existing(name) != nil {
+				node{report: manifest.report, key: name}.warn("not read: %s", why)
 			}
 		}
 		switch {
