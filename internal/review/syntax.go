@@ -63,7 +63,7 @@ func (p *Proposal) format() (name string, faultIn func(string) int) {
 		return "JSON Lines", jsonLinesFault
 	case p.File.LanguageID == "jsonc" && extension == ".json" || lenientJSON().MatchString(p.File.Name):
 		return "JSON", lenientJSONFault
-	case strings.HasSuffix(extension, "json") || extension == ".ipynb" || p.File.LanguageID == "json":
+	case slices.Contains([]string{".json", ".geojson", ".topojson", ".ipynb"}, extension) || p.File.LanguageID == "json":
 		return "JSON", jsonFault
 	case (extension == ".yaml" || extension == ".yml") && p.File.Len() <= maxYAMLBytes && p.proposed().Len() <= maxYAMLBytes:
 		return "YAML", yamlFault

@@ -19,6 +19,7 @@ func TestOnlyAFaultInANewFileIsWarnedOf(t *testing.T) {
 		{"version.yml", "%YAML 1.2\n---\na: 1\n", ""},
 		{"tags.yml", "a: &a {b: !Ref c}\nd:\n  <<: *a\n---\n---\ne: !!set {f}\n...\n", ""},
 		{"empty.yml", "", ""},
+		{"a.hjson", "# a comment\nb: text\n", ""},
 		{"workflow.yml", "a: ${{ b }}\nc: d: e\n", "line 2"},
 	} {
 		p := Create("write_file", &workspace.File{Document: &workspace.Document{}, Name: c.name}, c.text)
