@@ -162,7 +162,7 @@ func (e *Event) unheeded(a answer, p printed) error {
 		return fmt.Errorf(stray, "permissionDecision")
 	case p.StrayInput != nil && own.Input == nil:
 		return fmt.Errorf(stray, "updatedInput")
-	case p.StrayContext != nil && own.Context == "":
+	case p.StrayContext != nil && p.StrayContext != "" && own.Context == "":
 		return fmt.Errorf(stray, "additionalContext")
 	case a.refusal == nil && a.context == "" && slices.ContainsFunc([]string{p.Decision, own.Permission, own.Decision.Behavior}, objects):
 		return fmt.Errorf("printed a refusal in a form that does not count at %s", e.Name)

@@ -20,6 +20,7 @@ func TestOutputThatHasNoEffectIsAFailure(t *testing.T) {
 		{pre, "checking\n{\"problems\": 0}", fine},
 		{pre, `{"decision": "block", "permissionDecision": "deny"}`, fine},
 		{prompt, `{"additionalContext": "a", "hookSpecificOutput": {"additionalContext": "a"}}`, fine},
+		{prompt, `{"additionalContext": ""}`, fine},
 		{plugin.EventPostToolUse, `{"decision": "block"}`, fine},
 	} {
 		a := (&Event{Name: c.event}).read(plugin.Hook{Format: plugin.HookClaude}, ending{stdout: c.stdout})
