@@ -11,6 +11,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin/installed"
+	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
@@ -148,9 +149,7 @@ func (c *pluginChanger) locate(source string) string {
 	if installed.IsRepository(source) {
 		return source
 	}
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(source), "~/") {
-		return filepath.Join(home, source[2:])
-	}
+	source = config.ExpandHome(source)
 	for _, root := range c.app.Workspace.Roots() {
 		if _, err := os.Stat(filepath.Join(root, source)); err == nil && source != "" && !filepath.IsAbs(source) {
 			return filepath.Join(root, source)
