@@ -108,12 +108,16 @@ func startsOwnBlock(first, repeated, selected string) bool {
 	return depth > len(indentOf(selected)) && depth > len(indentOf(first)) && likeness(repeated, first, wordsIn(repeated), wordsIn(first), false) < 0
 }
 
+// statementAtMargin matches a block's header that declares nothing: a keyword of control, or a call.
+var statementAtMargin = lazy.Regexp(`^(?:(?:async +)?(?:if|for|foreach|while|with|switch|match|when|using)\b|[\w$.]+\()`)
+
 // isRewordedHeader reports whether two lines open a block at the same depth, and differ little.
+// Models move answers to the margin, so a statement there may be a new one inside the old.
 func isRewordedHeader(line, answer string) bool {
 	bare, bareAnswer := strings.TrimSpace(line), strings.TrimSpace(answer)
 	opener := bare[len(bare)-1:]
 	return strings.Contains("{:", opener) && strings.HasSuffix(bareAnswer, opener) && indentOf(line) == indentOf(answer) &&
-		sharedEnds(bare, bareAnswer)*2 > len(bare)
+		sharedEnds(bare, bareAnswer)*2 > len(bare) && !statementAtMargin().MatchString(answer)
 }
 
 // declaration matches a line such as `const n = 1`. The group is all but its first word.
