@@ -92,6 +92,7 @@ func TestFixMayGiveOnlyTheLinesThatChange(t *testing.T) {
 	const goFile = "package a\n\nimport (\n\t\"fmt\"\n)\n\nfunc f() {\n«\tos.Exit(1)»\n}\n"
 	const py = "import sys\n\ndef f():\n    a = 1\n«    os.getcwd()»\n    b = 2\n"
 	plain := strings.NewReplacer("«", "", "»", "").Replace
+	far := strings.Repeat("pass\n", 400) + "math.pi\n"
 	newWorld(t).start().editsGive(obj{"fix": true}, map[string]answerCase{
 		"imports.go":      {goFile, inFence("import (\n\t\"fmt\"\n\t\"os\"\n)"), strings.Replace(plain(goFile), "\n)", "\n\t\"os\"\n)", 1)},
 		"imports.py":      {py, inFence("import os\nimport sys"), "import os\n" + plain(py)},
@@ -112,6 +113,8 @@ func TestFixMayGiveOnlyTheLinesThatChange(t *testing.T) {
 		"respelt.py":      {"totl = 0\n«use(total)»\n", inFence("total = 0\nuse(total)"), "total = 0\nuse(total)\n"},
 		"only respelt.py": {"totl = 0\nn = 1\n«show(n, total)»\n", inFence("total = 0"), "total = 0\nn = 1\nshow(n, total)\n"},
 		"two above.py":    {"ttoal = 0\nn = 1\n«show(n, total)»\n", inFence("total = 0\nn = 1"), "total = 0\nn = 1\nshow(n, total)\n"},
+		"used far off.py": {"import math\n«cmath.exp(1)»\n" + far, inFence("import cmath\ncmath.exp(1)"), "import math\nimport cmath\ncmath.exp(1)\n" + far},
+		"like a name.py":  {"def user():\n    return 1\n«users()»\n", inFence("def users():\n    return []\nusers()"), "def user():\n    return 1\ndef users():\n    return []\nusers()\n"},
 		"both used.py":    {"row = []\n«use(row, rows)»\n", inFence("rows = []\nuse(row, rows)"), "row = []\nrows = []\nuse(row, rows)\n"},
 		"docstring.py":    {"\"\"\"\n«Teh end.»\n\"\"\"\n", inFence("The end.\n\"\"\""), "\"\"\"\nThe end.\n\"\"\"\n"},
 		"rewritten.py":    {py, inFence("    a = 1\n    pass"), strings.Replace(plain(py), "os.getcwd()", "pass", 1)},

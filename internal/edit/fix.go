@@ -6,9 +6,10 @@ import (
 )
 
 // fixed is [widen] for the answer to a fix, which may change only lines above the selection.
-func fixed(lines []string, selected stretch, answer string) (stretch, string) {
+// file is the whole text, of which lines may be only a part.
+func fixed(file string, lines []string, selected stretch, answer string) (stretch, string) {
 	written, respelt := nonBlank(strings.Split(answer, "\n")), slices.Clone(lines)
-	if at := misspeltAbove(lines, selected, written[0]); at >= 0 {
+	if at := misspeltAbove(file, lines, selected, written[0]); at >= 0 && goesOnFrom(at, lines, selected, written) {
 		if len(written) == 1 && !resembles(lines[selected.first:selected.end], answer) {
 			return stretch{at, at + 1}, answer
 		}
@@ -19,8 +20,8 @@ func fixed(lines []string, selected stretch, answer string) (stretch, string) {
 }
 
 // misspeltAbove returns the line above the selection that corrected respells, or -1.
-// The new word is one that the selection uses, and no other line has the old one.
-func misspeltAbove(lines []string, selected stretch, corrected string) int {
+// The new word is one that the selection uses, and the file has the old one only there.
+func misspeltAbove(file string, lines []string, selected stretch, corrected string) int {
 	used := wordsIn(strings.Join(lines[selected.first:selected.end], " "))
 	right := wordsIn(corrected)
 	for at, line := range slices.Backward(lines[:selected.first]) {
@@ -30,12 +31,24 @@ func misspeltAbove(lines []string, selected stretch, corrected string) int {
 		}
 		for i, word := range wrong {
 			if isTypo(word, right[i]) && slices.Contains(used, right[i]) && slices.Equal(wrong[:i], right[:i]) && slices.Equal(wrong[i+1:], right[i+1:]) &&
-				!slices.Contains(wordsIn(strings.Join(slices.Concat(lines[:at], lines[at+1:]), " ")), word) {
+				occursOnce(word, wordsIn(file)) {
 				return at
 			}
 		}
 	}
 	return -1
+}
+
+func occursOnce(word string, words []string) bool {
+	at := slices.Index(words, word)
+	return at >= 0 && !slices.Contains(words[at+1:], word)
+}
+
+// goesOnFrom reports whether an answer's second line, if it has one, is what follows the
+// line at. Otherwise the answer declares something new that has a similar name.
+func goesOnFrom(at int, lines []string, selected stretch, written []string) bool {
+	between := nonBlank(lines[at+1 : selected.first])
+	return len(written) == 1 || len(between) == 0 || strings.TrimSpace(between[0]) == strings.TrimSpace(written[1])
 }
 
 // isTypo reports whether two words differ by one letter more, or by two that changed

@@ -151,7 +151,7 @@ func (sel *selection) coveredBy(answer string, fix bool) (*selection, string) {
 	var wide stretch
 	var text string
 	if fix {
-		wide, text = fixed(lines, selected, answer)
+		wide, text = fixed(sel.String(), lines, selected, answer)
 	} else {
 		wide, text = widen(lines, selected, answer)
 	}
