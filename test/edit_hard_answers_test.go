@@ -116,7 +116,7 @@ func TestFixMayGiveOnlyTheLinesThatChange(t *testing.T) {
 		"used far off.py": {"import math\n«cmath.exp(1)»\n" + far, inFence("import cmath\ncmath.exp(1)"), "import math\nimport cmath\ncmath.exp(1)\n" + far},
 		"like a name.py":  {"def user():\n    return 1\n«users()»\n", inFence("def users():\n    return []\nusers()"), "def user():\n    return 1\ndef users():\n    return []\nusers()\n"},
 		"both used.py":    {"row = []\n«use(row, rows)»\n", inFence("rows = []\nuse(row, rows)"), "row = []\nrows = []\nuse(row, rows)\n"},
-		"docstring.py":    {"\"\"\"\n«Teh end.»\n\"\"\"\n", inFence("The end.\n\"\"\""), "\"\"\"\nThe end.\n\"\"\"\n"},
+		"docstring.py":    {"\"\"\"\n«Tne end.»\n\"\"\"\n", inFence("The end.\n\"\"\""), "\"\"\"\nThe end.\n\"\"\"\n"},
 		"rewritten.py":    {py, inFence("    a = 1\n    pass"), strings.Replace(plain(py), "os.getcwd()", "pass", 1)},
 		"deleted.py":      {py, inFence("    a = 1\n    b = 2"), strings.Replace(plain(py), "    os.getcwd()\n", "", 1)},
 	})
