@@ -118,10 +118,10 @@ func TestPromptsSentBackToBackStayInOrder(t *testing.T) {
 			want = append(want, fmt.Sprintf("prompt %02d", i))
 			w.Begin("ask", obj{"prompt": want[i], "conversationId": first.ConversationID})
 		}
-		w.ask("the last", following(first))
+		w.ask("prompt 30", following(first))
 		shown := fmt.Sprint(w.Received("reasonix/turn", `"start"`))
 		if profile == editor.Plain {
-			shown = w.WaitShown("the last").Text()
+			shown = w.WaitShown("prompt 30").Text()
 		}
 		for i, stored := range w.recorded(first.ConversationID)[:len(want)] {
 			equal(t, stored.Prompt, want[i])
