@@ -172,3 +172,24 @@ func TestSteeringThatBecameATurnCanBeSteered(t *testing.T) {
 	last.Wait().OK()
 	equal(t, w.promptsStored(first), []string{"alpha", "gamma"})
 }
+
+// Another window has only the stored prompt, which a guard has rewritten.
+func TestARetryFromTheHistoryAsksWhatWasTyped(t *testing.T) {
+	type prompt struct{ typed, stored, sent string }
+	each(t, map[string]prompt{
+		"a command":  {"/check hunter2 twice", "/check [HIDDEN] twice", "and @diary.txt"},
+		"an agent":   {"/agent:critic look at hunter2", "/agent:critic look at [HIDDEN]", "CRITIC"},
+		"paragraphs": {"hunter2 is wrong.\n\nFile uploads fail. @a.txt", "MASK is wrong.\n\nFile uploads fail. @a.txt", "uploads"},
+	}, func(t *testing.T, w *world, c prompt) {
+		w.plugin("guard").On("input.receive", puppet.Rewrite("hunter2", "MASK"))
+		w.write("a.txt", "text\n")
+		w.write("diary.txt", "PRIVATE\n")
+		w.write(".claude/commands/check.md", "Check $ARGUMENTS and @diary.txt\n")
+		w.write(".claude/agents/critic.md", "---\ndescription: Finds faults\n---\nYou are the CRITIC.")
+		first := w.start().ask(c.typed)
+		equal(t, w.promptsStored(first), []string{c.stored})
+		w.start().retry(following(first))
+		has(t, w.sent(), c.sent)
+		lacks(t, w.sent(), "PRIVATE", "hunter2")
+	})
+}

@@ -123,10 +123,12 @@ func (t *turn) attach(ctx context.Context, at Attachment, origin workspace.Origi
 // quote takes out of a prompt what the guards hide in its files: it may hold a pasted error.
 func (t *turn) quote(prompt string) string { return redact.Known(t.quoters.Quote(prompt)) }
 
-// withoutAttachments is the part of a user's message that stands for the prompt in a history.
-func withoutAttachments(text string) string {
-	prompt, _, _ := strings.Cut(text, attachmentLead)
-	return prompt
+// withoutFiles returns the prompt's part of the message that guards made of a prompt and
+// its files. The prompt may hold the words that begin a file too. In doubt, less is kept.
+func withoutFiles(message, prompt, files string) string {
+	parts := strings.Split(message, attachmentLead)
+	own := min(strings.Count(prompt, attachmentLead)+1, len(parts)-strings.Count(files, attachmentLead))
+	return strings.Join(parts[:max(own, 1)], attachmentLead)
 }
 
 // userChanges shows the model how the user has changed the files that it wrote.

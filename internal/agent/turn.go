@@ -191,17 +191,24 @@ func (t *turn) receive(ctx context.Context, p Prompt, text, notes string) (messa
 	if err != nil {
 		return "", "", err
 	}
-	input := extension.InputPayload{Text: t.quote(text) + attached + notes + t.userChanges(sources.Via(ctx, extension.ViaAttachment))}
+	prompt, files := t.quote(text), attached+notes+t.userChanges(sources.Via(ctx, extension.ViaAttachment))
+	input := extension.InputPayload{Text: prompt + files}
 	original := input.Text
 	received, err := host.InputReceive.Fire(ctx, t.gen, &input)
 	if err != nil {
 		return "", "", err
 	}
-	if received.Replaced { // What a guard took out is not stored either.
-		t.masks.LearnMarked(original, input.Text)
-		return input.Text, withoutAttachments(input.Text), nil
+	if !received.Replaced {
+		return input.Text, t.quote(p.Text), nil
 	}
-	return input.Text, t.quote(p.Text), nil
+	// What a guard took out is not stored either.
+	t.masks.LearnMarked(original, input.Text)
+	if text == p.Text {
+		return input.Text, withoutFiles(input.Text, prompt, files), nil
+	}
+	// A retry takes the stored prompt as typed, so a command must not become its text.
+	name, args := splitCommand(t.quote(p.Text))
+	return input.Text, display.Join(" ", name, workspace.NewQuoter(original, input.Text).Quote(args)), nil
 }
 
 func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) error {
