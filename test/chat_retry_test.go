@@ -193,3 +193,11 @@ func TestARetryFromTheHistoryAsksWhatWasTyped(t *testing.T) {
 		lacks(t, w.sent(), "PRIVATE", "hunter2")
 	})
 }
+
+func TestARetryKeepsWhatASessionsHookSaidInTheDroppedTurn(t *testing.T) {
+	w := newWorld(t)
+	first := w.start().ask("alpha")
+	w.hooked(nil, obj{"SessionStart": claudeHook("", "echo CONTEXT")}).start().ask("beta", following(first))
+	w.retry(following(first))
+	has(t, w.lastPrompt(), "beta", "CONTEXT")
+}

@@ -33,6 +33,7 @@ func (t *turn) rewind() error {
 	t.keeps = &keeps
 	t.conv.replay(turns[:keeps])
 	t.conv.rewound = true
+	t.conv.hooks.told = false // It may have been one of the dropped turns that told it.
 	return nil
 }
 
