@@ -201,3 +201,15 @@ func TestARetryKeepsWhatASessionsHookSaidInTheDroppedTurn(t *testing.T) {
 	w.retry(following(first))
 	has(t, w.lastPrompt(), "beta", "CONTEXT")
 }
+
+func TestARetryIsTheLastTurnThoughItStoppedSteering(t *testing.T) {
+	w := newWorld(t)
+	defer w.stalls("never", " ends")()
+	running := turnOf(t, w.start().Run("ask", obj{"prompt": "alpha"}))
+	w.model.Wait(t, 1)
+	steering := w.begin("beta", following(running), obj{"steer": true})
+	w.retry(obj{"prompt": "gamma"})
+	steering.Wait().Fails(editor.Cancelled)
+	w.retry(obj{})
+	equal(t, w.promptsStored(running), []string{"gamma"})
+}

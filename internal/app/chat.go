@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/url"
 	"slices"
+	"time"
 
 	"go.lsp.dev/uri"
 
@@ -85,10 +86,11 @@ func (ch *Chat) snapshot(at Attachment) agent.Attachment {
 // turnOf makes op the turn for a prompt. It reads only View, Steer and AppendOnly of how.
 func (ch *Chat) turnOf(op *operation, prompt agent.Prompt, how Prompt) *Operation[Answer] {
 	prompt.TurnID, prompt.Attached, prompt.AwaitEarlier, prompt.Inbox = op.ID, ch.describe(prompt.Attachments), op.awaitEarlier, &op.chat.inbox
+	sent := time.Now() // A prompt that fails to steer becomes a turn only later.
 	turn := &Operation[Answer]{op, func(ctx context.Context) (_ Answer, err error) {
 		defer op.showProgress("reasonix-ls", "Answering")()
 		op.awaitEarlierShown()
-		ch.recent.add(prompt)
+		ch.recent.add(prompt, sent)
 		view := how.View
 		if view == nil {
 			shown := ui.Turn{ID: op.ID, ConversationID: prompt.ConversationID, Prompt: prompt.Text, Attached: prompt.Attached, Awaited: op.awaited}

@@ -32,7 +32,7 @@ type recentPrompt struct {
 }
 
 // add keeps the text of a selection or of pasted text. A whole file is read anew.
-func (all *recentPrompts) add(p agent.Prompt) {
+func (all *recentPrompts) add(p agent.Prompt, sent time.Time) {
 	p.AwaitEarlier, p.Inbox, p.Attachments = nil, nil, slices.Clone(p.Attachments)
 	for i, at := range p.Attachments {
 		p.Attachments[i].Snapshot = nil
@@ -42,7 +42,7 @@ func (all *recentPrompts) add(p agent.Prompt) {
 	}
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	all.list = append(slices.Delete(all.list, 0, max(0, len(all.list)-maxRecent+1)), recentPrompt{p, time.Now()})
+	all.list = append(slices.Delete(all.list, 0, max(0, len(all.list)-maxRecent+1)), recentPrompt{p, sent})
 }
 
 // conversationOf returns the conversation of a recent turn, or "".
