@@ -213,3 +213,19 @@ func TestARetryIsTheLastTurnThoughItStoppedSteering(t *testing.T) {
 	w.retry(obj{})
 	equal(t, w.promptsStored(running), []string{"gamma"})
 }
+
+func TestASummaryKeepsSteeringWordForWord(t *testing.T) {
+	w := newWorld(t)
+	w.smallWindow()
+	hold := make(chan struct{})
+	w.model.Script(mockmodel.Reply{ToolCalls: []mockmodel.ToolCall{chatCall("ls", obj{})}, Hold: hold},
+		mockmodel.Reply{ToolCalls: []mockmodel.ToolCall{chatCall("ls", obj{})}, Usage: mockmodel.Usage{PromptTokens: 7500}})
+	w.says("SUMMARY")
+	running := turnOf(t, w.start().Run("ask", obj{"prompt": "alpha"}))
+	w.model.Wait(t, 1)
+	steering := w.begin("leave the tests alone", following(running), obj{"steer": true})
+	w.Status()
+	close(hold)
+	steering.Wait().OK()
+	has(t, w.sent(), "SUMMARY", "alpha", "leave the tests alone")
+}

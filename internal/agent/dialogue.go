@@ -27,6 +27,7 @@ type dialogue struct {
 	messages []extension.Message // all that the model is shown, but for the system prompt
 	added    []extension.Message
 	start    int              // the index of the prompt in messages
+	steering []string         // the prompts that have joined it
 	view     *seen.View       // what the model had seen at its latest answer
 	tokens   int              // of that answer and its request
 	unsent   int              // bytes added since

@@ -17,9 +17,22 @@ func (d *dialogue) latestStep() int {
 	return len(d.messages)
 }
 
-// earlier returns all messages but the rules, the prompt and the latest step.
+// earlier returns all messages but the rules, this turn's prompts and the latest step.
 func (d *dialogue) earlier() []extension.Message {
-	return slices.DeleteFunc(slices.Concat(d.messages[:d.start], d.messages[d.start+1:d.latestStep()]), d.isRules)
+	_, steps := d.promptsAndSteps()
+	return slices.DeleteFunc(slices.Concat(d.messages[:d.start], steps), d.isRules)
+}
+
+// promptsAndSteps parts this turn's messages before its latest step into the user's prompts and the others.
+func (d *dialogue) promptsAndSteps() (prompts, steps []extension.Message) {
+	for i, m := range d.messages[d.start:d.latestStep()] {
+		if i == 0 || m.Role == extension.RoleUser && slices.Contains(d.steering, m.Content) {
+			prompts = append(prompts, m)
+		} else {
+			steps = append(steps, m)
+		}
+	}
+	return prompts, steps
 }
 
 func (d *dialogue) isRules(m extension.Message) bool {
@@ -34,9 +47,10 @@ func (d *dialogue) rulesHead() []extension.Message {
 	return []extension.Message{rulesMessage(d.rules)}
 }
 
-// restartFrom keeps the prompt and the latest step word for word, and puts head in place of the rest.
+// restartFrom keeps this turn's prompts and the latest step word for word, and puts head in place of the rest.
 func (d *dialogue) restartFrom(head []extension.Message) {
-	d.replaceHistory(slices.Concat(head, d.messages[d.start:d.start+1], d.messages[d.latestStep():]), len(head))
+	prompts, _ := d.promptsAndSteps()
+	d.replaceHistory(slices.Concat(head, prompts, d.messages[d.latestStep():]), len(head))
 }
 
 // replaceHistory changes what the model is shown from now on. start is the prompt's index.

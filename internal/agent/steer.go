@@ -65,7 +65,7 @@ func (d *dialogue) steer(ctx context.Context, last bool) (added bool) {
 		d.user.Show(ui.Event{Kind: ui.EventSteer, Text: typed, Attached: s.Attached})
 		d.emit(ctx, "user_message", text)
 		d.add(userMessage(text))
-		added = true
+		d.steering, added = append(d.steering, text), true
 	}
 	return added
 }
