@@ -225,3 +225,11 @@ func TestAcceptTakesTheUsersCorrection(t *testing.T) {
 	has(t, w.toldOf(edit), "corrected", "4→MASK")
 	has(t, w.toldOf(create), "1→final")
 }
+
+func TestSetEditsAFileThatItHasWrittenAndMoved(t *testing.T) {
+	w := newWorld(t)
+	w.config(writesAllowed)
+	w.inOneMessage(chatWrite("a", "one\ntwo\n"), chatMove("a", "b"), chatEdit("b", "two", "three"))
+	w.startWithFiles().ask("go on")
+	equal(t, w.read("b"), "one\nthree\n")
+}

@@ -121,6 +121,12 @@ func (v *View) Plan(file *workspace.File, changes []workspace.Change) {
 	v.add(versionOf(file, text), ranges...)
 }
 
+// PlanMove records that the lines which the model wrote in a file stay its own under a new name.
+func (v *View) PlanMove(from, to *workspace.File) {
+	v.add(versionOf(to, to.Text), slices.DeleteFunc(v.rangesOf(from), func(r Range) bool { return !r.Own })...)
+	v.Gone(from)
+}
+
 // dependOnAnswer makes the lines beside a hunk count only together with this answer.
 func (v *View) dependOnAnswer(ranges []Range, h workspace.Hunk) []Range {
 	for _, line := range []int{h.Start - 1, h.End} {

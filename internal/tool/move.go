@@ -60,7 +60,7 @@ func (e Env) planMoveFile(ctx context.Context, arguments []byte) (Plan, error) {
 	if err := e.checkGuardsFollow(ctx, p); err != nil {
 		return Plan{}, err
 	}
-	e.Seen.Gone(p.From)
+	e.Seen.PlanMove(p.From, p.File)
 	return Plan{Paths: []string{workspace.PathOf(from), workspace.PathOf(to)}, Change: p,
 		Run: func(ctx context.Context, applied review.Applied) (string, error) {
 			return "Moved " + p.From.Name + " to " + p.File.Name + "." + e.outcome(ctx, applied, applied.Result != nil), nil
