@@ -233,3 +233,15 @@ func TestSetEditsAFileThatItHasWrittenAndMoved(t *testing.T) {
 	w.startWithFiles().ask("go on")
 	equal(t, w.read("b"), "one\nthree\n")
 }
+
+// The change is worked out from the disk, and this editor's buffer keeps the mark.
+func TestSetEditsTheFirstLineOfAMovedFileWithAByteOrderMark(t *testing.T) {
+	w := newWorld(t)
+	w.config(writesAllowed)
+	w.writesFiles("a", "\ufeffone\r\ntwo")
+	w.inOneMessage(chatMove("a", "b"), chatEdit("b", "one", "zero\nuno"))
+	w.startWithFiles().ask("go on")
+	equal(t, w.read("b"), "\ufeffzero\r\nuno\r\ntwo")
+	w.undoes(nil)
+	equal(t, w.read("a"), "\ufeffone\r\ntwo")
+}

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/bom"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
@@ -38,8 +40,15 @@ func (s *Service) fitToEditor(ctx context.Context, p *Proposal, changes []worksp
 	return doc, changes, nil
 }
 
-// carry is [follow] for a document that may have got other line endings.
+// carry is [follow] for a document that may have got other line endings, or
+// the byte order mark that a text from the disk is read without.
 func carry(changes []workspace.Change, base, now *workspace.Document) ([]workspace.Change, int) {
+	if !now.Continues(base) && now.HasBOM() && !base.HasBOM() {
+		base, changes = &workspace.Document{Text: base.Replace(0, 0, bom.Mark)}, slices.Clone(changes)
+		for i := range changes {
+			changes[i].Start += len(bom.Mark)
+		}
+	}
 	if (!now.Continues(base) || now.LineEnding() != base.LineEnding()) && now.SameLines(base.Text) {
 		base, changes = now, withEndingsOf(now.Text, base.Text, changes)
 	}
