@@ -36,3 +36,34 @@ func TestABufferThatIsBehindIsNotMoved(t *testing.T) {
 	has(t, w.carriesOut(chatBash("echo new > a"), chatMove("a", "z")), "reload")
 	equal(t, w.read("a"), "new\n")
 }
+
+func TestACommandThatChangesOnlyLineEndingsIsNotReverted(t *testing.T) {
+	type texts struct{ before, after, want string }
+	cases := map[string]texts{
+		"to LF":           {"old\r\nrest\r\n", `old\nrest\n`, "new\nrest\n"},
+		"to CRLF":         {"old\nrest\n", `old\r\nrest\r\n`, "new\r\nrest\r\n"},
+		"a final newline": {"old\nrest", `old\nrest\n`, "new\nrest\n"},
+	}
+	for editor, work := range map[string]func(*world){
+		"files": func(w *world) {
+			w.startWithFiles().OpenFile(w.path("a.txt"))
+			w.ask("go")
+		},
+		"Neovim": func(w *world) {
+			u := w.inNvim("", "a.txt").connected().inChat()
+			u.press("go", "C-s")
+			u.sees("All done.")
+		},
+	} {
+		t.Run(editor, func(t *testing.T) {
+			each(t, cases, func(t *testing.T, w *world, c texts) {
+				w.config(writesAllowed)
+				w.writesFiles("a.txt", c.before)
+				w.plans(chatBash("printf '"+c.after+"' > a.txt"), chatEdit("a.txt", "old", "new"))
+				w.says("All done.")
+				work(w)
+				equal(t, w.read("a.txt"), c.want)
+			})
+		})
+	}
+}

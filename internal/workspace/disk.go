@@ -66,6 +66,8 @@ func (w *Workspace) Compare(u uri.URI) DiskState {
 	disk, same := b.matchesDisk(stamp)
 	state := Unsaved
 	switch {
+	case same && w.Features.Files != nil && b.lacksNewEndings(disk, stamp):
+		return Behind // It is not recorded, so that nothing comes of it once the user types.
 	case same:
 		state = Saved
 	case b.disk.behind || b.disk.matchedAt == b.touched:
@@ -98,6 +100,13 @@ func (b *buffer) matchesDisk(stamp filestamp.Stamp) (text Text, same bool) {
 	}
 	// Only the editor can decode this file.
 	return Text{}, b.disk.savedAt == b.touched && (!b.disk.stamp.Taken() || b.disk.stamp.Same(stamp))
+}
+
+// lacksNewEndings reports, of a buffer with the lines of its file, whether the file was
+// written under it with other line endings or another final one. A save would undo that.
+func (b *buffer) lacksNewEndings(disk Text, stamp filestamp.Stamp) bool {
+	written := b.disk.matchedAt == b.touched && b.disk.stamp.Taken() && !b.disk.stamp.Same(stamp)
+	return written && disk.Len() > 0 && bom.Trim(b.doc.String()) != disk.String()
 }
 
 // SameAsFile is [Text.SameLines] for a buffer and its file. A buffer may keep the

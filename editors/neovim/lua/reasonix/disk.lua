@@ -76,6 +76,13 @@ local function reread(buf)
   return failure
 end
 
+---@param buf integer
+---@return boolean
+local function has_other_endings(buf)
+  local ok, lines = pcall(vim.fn.readfile, api.nvim_buf_get_name(buf), "b", 2)
+  return ok and #lines == 2 and vim.endswith(lines[1], "\r") ~= (vim.bo[buf].fileformat == "dos")
+end
+
 --- Rereads a buffer whose file has changed, unless it has unsaved text.
 ---@param buf integer
 ---@return string? failure
@@ -89,8 +96,8 @@ function M.reload(buf)
       return quietly("bwipeout " .. buf)
     end
     return "the file no longer exists" -- The buffer may be the last copy of it.
-  elseif vim.b[buf].reasonix_stamp == "" then
-    return reread(buf) -- :checktime would ask about a file that has appeared.
+  elseif vim.b[buf].reasonix_stamp == "" or has_other_endings(buf) then
+    return reread(buf) -- :checktime would ask about a file that has appeared, and keeps 'fileformat'.
   end
   local autoread = api.nvim_get_option_value("autoread", { buf = buf })
   vim.bo[buf].autoread = true
