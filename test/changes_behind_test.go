@@ -67,3 +67,15 @@ func TestACommandThatChangesOnlyLineEndingsIsNotReverted(t *testing.T) {
 		})
 	}
 }
+
+func TestTheTerminalUndoesTheLineEndingsThatAHookChanged(t *testing.T) {
+	w := newWorld(t)
+	w.config(writesAllowed)
+	w.writesFiles("a.txt", "old\r\nrest\r\n")
+	w.hooked(nil, obj{"PostToolUse": claudeHook("Edit", `printf 'new\nrest\n' > a.txt`)})
+	w.plans(chatEdit("a.txt", "old", "new"))
+	w.cli("ask", "--write", "go on").ok(t)
+	equal(t, w.read("a.txt"), "new\nrest\n")
+	w.cli("undo").ok(t)
+	equal(t, w.read("a.txt"), "old\r\nrest\r\n")
+}

@@ -1,6 +1,8 @@
 package review
 
 import (
+	"cmp"
+
 	"go.lsp.dev/uri"
 
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
@@ -13,21 +15,18 @@ import (
 // differs from the disk now or changes meanwhile, since the text may be the user's.
 func (s *Service) ExpectRewrite(turn *journal.Turn, u uri.URI) (done func()) {
 	buffer := s.workspace.Document(u)
-	before, err := workspace.ReadDisk(u)
-	if err != nil || buffer != nil && !buffer.SameLines(before.Text) {
+	disk, err := workspace.ReadDisk(u)
+	if err != nil || buffer != nil && !buffer.SameLines(disk.Text) {
 		return func() {}
-	}
-	if buffer != nil {
-		before = buffer
 	}
 	return func() {
 		after, err := workspace.ReadDisk(u)
-		if err != nil || s.workspace.Document(u) != buffer {
+		if err != nil || s.workspace.Document(u) != buffer || after.String() == disk.String() {
 			return
 		}
 		for _, f := range filesOf(turn) {
 			if f.last().URI == u {
-				f.addRewrite(turn, before, after.Text)
+				f.addRewrite(turn, cmp.Or(buffer, disk), after.Text)
 			}
 		}
 	}
@@ -36,7 +35,7 @@ func (s *Service) ExpectRewrite(turn *journal.Turn, u uri.URI) (done func()) {
 // addRewrite notes that a program, such as a formatter, turned the file's text into another.
 func (f *fileSteps) addRewrite(turn *journal.Turn, before *workspace.Document, after workspace.Text) {
 	last := f.last()
-	if last.Change == ui.Deleted || before.SameLines(after) {
+	if last.Change == ui.Deleted {
 		return
 	}
 	step := &journal.Step{Change: ui.Changed, URI: last.URI, Name: last.Name}

@@ -60,7 +60,7 @@ func (s *Service) Save(ctx context.Context, turn *journal.Turn, files []uri.URI)
 	}
 	for _, f := range filesOf(turn) {
 		u := f.last().URI
-		if text, ok := saved[u]; ok && before[u] != nil {
+		if text, ok := saved[u]; ok && before[u] != nil && !before[u].SameLines(text) {
 			f.addRewrite(turn, before[u], text)
 		}
 	}

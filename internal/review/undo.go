@@ -201,7 +201,11 @@ func (s *Service) undoText(ctx context.Context, f *fileSteps) (*Proposal, error)
 	if err != nil {
 		return nil, err
 	}
-	p := Change(undoTitle, &workspace.File{Document: doc, Name: name}, workspace.LineChanges(0, doc.String(), text))
+	changes := workspace.LineChanges(0, doc.String(), text)
+	if s.editor == nil && doc.With(changes).String() != text { // Line endings differ too, which no edit in an editor changes.
+		changes = []workspace.Change{{Old: doc.String(), New: text}}
+	}
+	p := Change(undoTitle, &workspace.File{Document: doc, Name: name}, changes)
 	p.set.fromChat = true
 	_, err = s.Apply(ctx, p)
 	return p, err
