@@ -229,3 +229,10 @@ func TestASummaryKeepsSteeringWordForWord(t *testing.T) {
 	steering.Wait().OK()
 	has(t, w.sent(), "SUMMARY", "alpha", "leave the tests alone")
 }
+
+func TestARetryFromTheHistoryAsksTheModelThatWasChosen(t *testing.T) {
+	w := newWorld(t)
+	first := w.start().ask("alpha", obj{"model": "mock/small"})
+	w.start().retry(following(first))
+	equal(t, w.lastRequest().Model, "small")
+}

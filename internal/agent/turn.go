@@ -143,7 +143,7 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	if err != nil {
 		return "", err
 	}
-	record := history.Turn{ID: t.prompt.TurnID, Time: time.Now(), Prompt: typed, Root: t.root, Subject: string(t.subject())}
+	record := history.Turn{ID: t.prompt.TurnID, Time: time.Now(), Prompt: typed, Chosen: t.prompt.Model, Root: t.root, Subject: string(t.subject())}
 	environment := t.conv.environment
 	if environment == "" || t.root != t.conv.root {
 		environment = t.describeEnvironment()

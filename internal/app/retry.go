@@ -108,7 +108,7 @@ func (ch *Chat) findPrompt(conversationID, turnID string) (prompt agent.Prompt, 
 	all := ch.recent.in(conversationID)
 	for _, t := range stored {
 		if !slices.ContainsFunc(all, func(p recentPrompt) bool { return p.TurnID == t.ID }) {
-			all = append(all, recentPrompt{agent.Prompt{Text: t.Prompt, ConversationID: conversationID, TurnID: t.ID}, t.Time})
+			all = append(all, recentPrompt{agent.Prompt{Text: t.Prompt, Model: t.Chosen, ConversationID: conversationID, TurnID: t.ID}, t.Time})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b recentPrompt) int { return a.at.Compare(b.at) })

@@ -29,6 +29,8 @@ type Turn struct {
 	Prompt string    `json:"prompt,omitzero"`
 	Model  string    `json:"model,omitzero"`
 	Root   string    `json:"root,omitzero"`
+	// Chosen is the model that the prompt named, if it named one. Model is the one that answered.
+	Chosen string `json:"chosen,omitzero"`
 	// Subject is the URI of the document that was last attached.
 	Subject string `json:"subject,omitzero"`
 	// Environment is set when the text that ends the system prompt was made in this turn.
