@@ -2,6 +2,7 @@ package test
 
 import (
 	"encoding/json"
+	"path"
 	"testing"
 
 	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
@@ -235,4 +236,25 @@ func TestARetryFromTheHistoryAsksTheModelThatWasChosen(t *testing.T) {
 	first := w.start().ask("alpha", obj{"model": "mock/small"})
 	w.start().retry(following(first))
 	equal(t, w.lastRequest().Model, "small")
+}
+
+// steersWith sends a steering prompt while the first turn waits for the model, and returns its answer.
+func (w *world) steersWith(more obj) turn {
+	w.t.Helper()
+	release := w.stalls("one", " moment")
+	running := turnOf(w.t, w.Run("ask", obj{"prompt": "alpha"}))
+	w.model.Wait(w.t, 1)
+	steering := w.begin("beta", following(running), obj{"steer": true}, more)
+	w.Status()
+	release()
+	return turnOf(w.t, steering.Wait())
+}
+
+func TestSteeringGoesOnlyToTheModelThatItNames(t *testing.T) {
+	each(t, map[string][]string{"big": {"alpha"}, "small": {"alpha", "beta"}}, func(t *testing.T, w *world, prompts []string) {
+		model := path.Base(t.Name())
+		equal(t, w.promptsStored(w.start().steersWith(obj{"model": "mock/" + model})), prompts)
+		w.modelCalls(2)
+		equal(t, w.lastRequest().Model, model)
+	})
 }

@@ -50,6 +50,9 @@ func (d *dialogue) steer(ctx context.Context, last bool) (added bool) {
 		return false
 	}
 	for _, s := range d.prompt.Inbox.take(last) {
+		if !d.asks(s.Model) { // It becomes a turn of its own.
+			continue
+		}
 		text, typed, err := d.receive(ctx, s.Prompt, s.Text, "")
 		if err == nil {
 			text, err = d.hookPrompt(ctx, text, typed)
@@ -68,4 +71,14 @@ func (d *dialogue) steer(ctx context.Context, last bool) (added bool) {
 		d.steering, added = append(d.steering, text), true
 	}
 	return added
+}
+
+// asks reports whether a prompt that names the model ref, or none, may go to this dialogue's.
+func (d *dialogue) asks(ref string) bool {
+	if ref == "" || ref == d.model {
+		return true
+	}
+	named, err := d.Models.Model(d.gen, ref)
+	own, ownErr := d.Models.Model(d.gen, d.model)
+	return err == nil && ownErr == nil && named.Ref == own.Ref
 }
