@@ -5,6 +5,7 @@ import (
 	"path"
 	"testing"
 
+	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/test/kit/editor"
 	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
@@ -257,4 +258,14 @@ func TestSteeringGoesOnlyToTheModelThatItNames(t *testing.T) {
 		w.modelCalls(2)
 		equal(t, w.lastRequest().Model, model)
 	})
+}
+
+// A router that knows no sources goes by the subject.
+func TestAFileThatSteeringAttachesBecomesTheSubject(t *testing.T) {
+	w := newWorld(t)
+	router := w.plugin("router").Watch(extension.PointInferenceRequest)
+	b := w.start().open("a.txt", "text\n")
+	w.ask("gamma", following(w.steersWith(about(b))))
+	calls := router.Calls(extension.PointInferenceRequest)
+	equal(t, []string{calls[1].Get("uri"), calls[2].Get("uri")}, []string{b.URI, b.URI})
 }

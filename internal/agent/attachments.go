@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -28,12 +29,16 @@ var errNoRoom = fmt.Errorf("a prompt's files may have %d MiB in all", maxAttache
 // subject is the document that the turn is about, if any. It holds for later
 // turns too, so that a router keeps the history with the model that it chose.
 func (t *turn) subject() uri.URI {
-	for _, at := range t.prompt.Attachments {
+	return cmp.Or(t.steeredTo, subjectOf(t.prompt), t.conv.subject)
+}
+
+func subjectOf(p Prompt) uri.URI {
+	for _, at := range p.Attachments {
 		if !at.Pasted {
 			return at.URI
 		}
 	}
-	return t.conv.subject
+	return ""
 }
 
 // chooseRoot picks the folder of what is attached, else the conversation's own,

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -68,6 +69,7 @@ func (d *dialogue) steer(ctx context.Context, last bool) (added bool) {
 		d.user.Show(ui.Event{Kind: ui.EventSteer, Text: typed, Attached: s.Attached})
 		d.emit(ctx, "user_message", text)
 		d.add(userMessage(text))
+		d.steeredTo = cmp.Or(subjectOf(s.Prompt), d.steeredTo)
 		d.steering, added = append(d.steering, text), true
 	}
 	return added

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"go.lsp.dev/uri"
+
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
@@ -34,6 +36,8 @@ type turn struct {
 	user   User
 	events *eventLog // the same value as user
 	root   string    // the one workspace folder that it works in
+
+	steeredTo uri.URI // the subject of the latest prompt that joined it and had one
 
 	servers    *mcp.Set
 	journal    *journal.Turn
@@ -143,7 +147,7 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 	if err != nil {
 		return "", err
 	}
-	record := history.Turn{ID: t.prompt.TurnID, Time: time.Now(), Prompt: typed, Chosen: t.prompt.Model, Root: t.root, Subject: string(t.subject())}
+	record := history.Turn{ID: t.prompt.TurnID, Time: time.Now(), Prompt: typed, Chosen: t.prompt.Model, Root: t.root}
 	environment := t.conv.environment
 	if environment == "" || t.root != t.conv.root {
 		environment = t.describeEnvironment()
@@ -213,7 +217,7 @@ func (t *turn) receive(ctx context.Context, p Prompt, text, notes string) (messa
 
 func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) error {
 	record.Model, record.Usage, record.Messages, record.Tokens = t.model, t.usage, d.added, d.tokens
-	record.Sources = t.sources.Added()
+	record.Subject, record.Sources = string(t.subject()), t.sources.Added()
 	record.Masks = slices.DeleteFunc(t.masks.Known(), func(mask string) bool { return slices.Contains(t.conv.masks, mask) })
 	record.Seen, record.ToolErrors, record.Notices = t.seen.Changed(), t.events.toolErrors, t.events.notices
 	for i, at := range t.prompt.Attached {
