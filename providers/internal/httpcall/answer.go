@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 
@@ -137,9 +138,11 @@ func (a *Answer) Finish(signature string, calls []extension.ToolCall, cutOff boo
 	if cutOff {
 		a.Usage.FinishReason, calls = extension.FinishLength, nil
 	}
-	for _, call := range calls {
+	for i, call := range calls {
 		a.Usage.FinishReason = extension.FinishToolCalls
-		call.ID = cmp.Or(call.ID, "call_"+rand.Text())
+		if call.ID == "" || slices.ContainsFunc(calls[:i], func(earlier extension.ToolCall) bool { return earlier.ID == call.ID }) {
+			call.ID = "call_" + rand.Text()
+		}
 		if strings.TrimSpace(call.Arguments) == "" {
 			call.Arguments = "{}"
 		}
