@@ -24,6 +24,7 @@ type decoder struct {
 	details    []detail
 	thinkChunk *seal.Part // set if reasoning came as a part of the content
 	finish     string
+	begun      bool // a choice has come
 }
 
 func (d *decoder) Complete() bool { return d.finish != "" }
@@ -36,7 +37,7 @@ func (d *decoder) Take(_, data string) (last bool, err error) {
 	if json.Unmarshal([]byte(data), &e, httpcall.Lenient()) != nil {
 		return false, d.Misformed("a chat completion", data)
 	}
-	if e.Error != nil || e.Object == "error" {
+	if e.Error != nil || e.Object == "error" || e.Code != nil && e.Message != nil && e.Choices == nil && e.Usage == nil {
 		return false, d.Fail(data)
 	}
 	if e.Usage != nil {
@@ -47,10 +48,17 @@ func (d *decoder) Take(_, data string) (last bool, err error) {
 		if choice.Index != 0 {
 			continue
 		}
-		piece := &choice.Delta
-		if choice.Message != nil && !d.Streamed() {
-			piece, d.finish = choice.Message, extension.FinishStop
+		if choice.Error.Kind() == '{' {
+			return false, d.Fail(string(choice.Error))
 		}
+		piece := cmp.Or(choice.Delta, &delta{})
+		switch {
+		case choice.Message != nil && !d.Streamed():
+			piece, d.finish = choice.Message, extension.FinishStop
+		case choice.Message != nil && choice.Delta == nil && !d.begun: // A proxy has made one event of a whole answer.
+			piece = choice.Message
+		}
+		d.begun = true
 		if err := d.add(piece, choice.Text); err != nil {
 			return false, err
 		}
@@ -95,12 +103,17 @@ func (d *decoder) send(kind, text string) {
 }
 
 func (d *decoder) End() error {
-	switch finish, _, _ := strings.Cut(d.finish, ":"); finish { // Gemini adds its own reason after a colon.
+	cutOff := false
+	switch finish, _, _ := strings.Cut(strings.ToLower(d.finish), ":"); finish { // Gemini adds its own reason after a colon.
 	case "insufficient_system_resource":
 		return d.FailWith(providers.CauseServerFault, "the server ran out of capacity (insufficient_system_resource)")
-	case "aborted", "abort", "error", "content_filter", "function_call_filter":
+	case "aborted", "abort", "error", "network_error", "function_call_filter", "malformed_function_call":
 		return d.Fail("the server stopped the answer (" + d.finish + ")")
+	case "content_filter", "sensitive", "safety", "recitation", "prohibited_content":
+		return d.FailWith(providers.CauseFiltered, "the server stopped the answer ("+d.finish+")")
+	case "length", "model_length", "max_tokens", "model_context_window_exceeded":
+		cutOff = true
 	}
 	d.think.flush(d.send)
-	return d.Finish(d.signature(), d.calls.whole(d.signer), d.finish == "length" || d.finish == "model_length" || d.finish == "max_tokens")
+	return d.Finish(d.signature(), d.calls.whole(d.signer), cutOff)
 }

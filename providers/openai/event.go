@@ -14,13 +14,16 @@ import (
 type event struct {
 	Error   any    `json:"error"`
 	Object  string `json:"object"`
+	Code    any    `json:"code"` // with Message, an error that has no envelope
+	Message any    `json:"message"`
 	Usage   *usage `json:"usage"`
 	Choices []struct {
-		Index   int    `json:"index"`
-		Text    string `json:"text"` // from /completions
-		Delta   delta  `json:"delta"`
-		Message *delta `json:"message"`
-		Finish  string `json:"finish_reason"`
+		Index   int            `json:"index"`
+		Text    string         `json:"text"` // from /completions
+		Delta   *delta         `json:"delta"`
+		Message *delta         `json:"message"`
+		Finish  string         `json:"finish_reason"`
+		Error   jsontext.Value `json:"error"`
 	} `json:"choices"`
 }
 

@@ -42,17 +42,19 @@ type Answer struct {
 	response     *Response
 	onCacheWrite func(int)
 	emit         func(extension.Chunk)
-	size         int  // bytes that the answer holds
+	size         int // bytes that the answer holds
+	streamed     bool
 	emitted      bool // the call can no longer be repeated
 }
 
 func (a *Answer) read(ctx context.Context, format Format) error {
 	decoder := format.Decode(a)
+	a.streamed = format.Lines || a.response.isStream()
 	var err error
 	switch {
 	case format.Lines:
 		err = a.readEvents(decoder, a.response.Lines())
-	case a.Streamed():
+	case a.streamed:
 		err = a.readEvents(decoder, a.response.Events())
 	default:
 		err = a.readDocument(decoder)
@@ -65,6 +67,7 @@ func (a *Answer) read(ctx context.Context, format Format) error {
 
 func (a *Answer) readEvents(decoder Decoder, events Events) error {
 	var broken error
+	var last bool
 	for e, err := range events {
 		if err != nil {
 			broken = err
@@ -77,11 +80,17 @@ func (a *Answer) readEvents(decoder Decoder, events Events) error {
 		if data == "" || e.Type == "ping" {
 			continue
 		}
-		if last, err := decoder.Take(e.Type, data); last || err != nil {
+		if last, err = decoder.Take(e.Type, data); err != nil {
 			return err
 		}
+		if last {
+			break
+		}
 	}
-	if decoder.Complete() {
+	if stray := &a.response.stray; stray.found {
+		return a.Fail(stray.document())
+	}
+	if last || decoder.Complete() {
 		return nil
 	}
 	return a.truncated(broken)
@@ -108,7 +117,7 @@ func (a *Answer) truncated(err error) error {
 }
 
 // Streamed reports whether the response is a stream and not one document.
-func (a *Answer) Streamed() bool { return a.response.Streamed() }
+func (a *Answer) Streamed() bool { return a.streamed }
 
 // Send emits a piece of text or reasoning.
 func (a *Answer) Send(kind, text string) {

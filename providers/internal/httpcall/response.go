@@ -2,6 +2,7 @@ package httpcall
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -22,19 +23,28 @@ type Response struct {
 	call   *Call
 	header http.Header
 	body   io.Reader
+	stray  strayError
 }
 
-// Streamed reports whether the body is an event stream and not one document.
-// Small servers leave their streams unlabelled, or labelled as plain text.
-func (r *Response) Streamed() bool {
+// isStream reports whether the body is an event stream and not one document. Small
+// servers and proxies label either as the other, so how it starts counts for more.
+func (r *Response) isStream() bool {
+	start := make([]byte, len("data:"))
+	n, _ := io.ReadFull(r.body, start) // The next read fails too.
+	start = start[:n]
+	r.body = io.MultiReader(bytes.NewReader(start), r.body)
+	if bytes.HasPrefix(start, []byte("{")) {
+		return false
+	}
 	kind := strings.ToLower(r.header.Get("Content-Type"))
-	return kind == "" || strings.HasPrefix(kind, "text/event-stream") || strings.HasPrefix(kind, "text/plain")
+	return string(start) == "data:" || string(start) == "event" ||
+		kind == "" || strings.HasPrefix(kind, "text/event-stream") || strings.HasPrefix(kind, "text/plain")
 }
 
 // Events yields the stream's server-sent events.
 func (r *Response) Events() Events {
 	return func(yield func(sse.Event, error) bool) {
-		sse.Read(r.body, &sse.ReadConfig{MaxEventSize: maxEventSize})(func(e sse.Event, err error) bool {
+		sse.Read(io.TeeReader(r.body, &r.stray), &sse.ReadConfig{MaxEventSize: maxEventSize})(func(e sse.Event, err error) bool {
 			if errors.Is(err, bufio.ErrTooLong) {
 				err = errTooLarge
 			}
@@ -42,6 +52,29 @@ func (r *Response) Events() Events {
 		})
 	}
 }
+
+// strayError finds a line of a stream that holds an error but is no part of an event,
+// so that a reader of events passes over it: a bare document, or llama.cpp's "error:".
+type strayError struct {
+	line  []byte // the start of the latest
+	found bool
+}
+
+func (s *strayError) Write(data []byte) (int, error) {
+	for piece := range bytes.Lines(data) {
+		if bytes.HasSuffix(s.line, []byte("\n")) && s.found {
+			break
+		}
+		s.line = append(s.line, piece[:min(len(piece), max(0, maxErrorBody-len(s.line)))]...)
+		s.found = bytes.HasPrefix(s.line, []byte("error:")) || bytes.HasPrefix(s.line, []byte(`{"error":`))
+		if !s.found && bytes.HasSuffix(piece, []byte("\n")) {
+			s.line = s.line[:0]
+		}
+	}
+	return len(data), nil
+}
+
+func (s *strayError) document() string { return strings.TrimPrefix(string(s.line), "error:") }
 
 var errTooLarge = fmt.Errorf("a piece of the response is larger than %d MiB", maxEventSize>>20)
 
