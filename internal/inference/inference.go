@@ -148,7 +148,7 @@ func (s *Service) run(ctx context.Context, g *host.Generation, call Call, record
 		s.ledger.add(time.Now(), result.Used)
 	}
 	if err == nil && call.TextCalls {
-		result.takeTextCall(request.Tools, !model.learned.memory.Changes().Has(adapt.NoTools))
+		result.takeTextCall(request.Tools, !model.learned.memory.For(request.Tools).Has(adapt.NoTools|adapt.NoSchemas))
 	}
 	if !result.CallFromText {
 		answer.release()

@@ -19,6 +19,7 @@ const (
 	LowerLimit     // ask for no more than LowLimit tokens
 
 	NoTools               // offer none, and write earlier calls and results as text
+	NoSchemas             // NoTools, but only while the same tools would be offered
 	ToolsWithoutReasoning // effort "none" whenever tools are offered
 
 	// How to ask for no reasoning, when the usual way is refused.
@@ -44,6 +45,8 @@ const (
 	AlternatingRoles
 	NoSystemRole
 	NoNames
+	NoBlankText // null for the text of a message that has only calls
+	OneCallEach // a message for each call
 )
 
 // LowLimit is an output limit, in tokens, for [LowerLimit].

@@ -2,6 +2,7 @@ package adapt
 
 import (
 	"crypto/sha256"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -9,40 +10,57 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension"
 )
 
-const maxRefusedSignatures = 4096
+const (
+	maxRefusedSignatures = 4096
+	maxRefusedToolSets   = 8
+)
 
 // Memory is what has been learned of one model. It is safe for concurrent use,
 // and the zero value knows nothing.
 type Memory struct {
 	tookOff atomic.Bool // a request that asked for no reasoning was answered
 
-	mu      sync.Mutex
-	changes Changes
-	refused map[[sha256.Size]byte]bool // hashes of signatures
+	mu       sync.Mutex
+	changes  Changes
+	refused  map[[sha256.Size]byte]bool // hashes of signatures
+	toolSets [][]extension.ToolSchema   // that were refused for how they are defined
 }
 
-// Changes returns those that the model's requests need.
-func (m *Memory) Changes() Changes {
+// Changes returns those that all the model's requests need.
+func (m *Memory) Changes() Changes { return m.For(nil) }
+
+// For returns the changes that a request with these tools needs.
+func (m *Memory) For(tools []extension.ToolSchema) Changes {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	return m.changesFor(tools)
+}
+
+func (m *Memory) changesFor(tools []extension.ToolSchema) Changes {
+	if slices.ContainsFunc(m.toolSets, func(set []extension.ToolSchema) bool { return reflect.DeepEqual(set, tools) }) {
+		return m.changes | NoSchemas
+	}
 	return m.changes
 }
 
-// learn keeps the changes with which history was accepted, and returns those that are new.
-func (m *Memory) learn(changes Changes, history []extension.Message) Changes {
+// learn keeps the changes with which a request was accepted, and returns those that are new.
+func (m *Memory) learn(changes Changes, request *extension.Request) Changes {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if changes.Has(NoSignatures) {
 		if m.refused == nil || len(m.refused) > maxRefusedSignatures {
 			m.refused = map[[sha256.Size]byte]bool{}
 		}
-		Unsigned(history, func(signature string) bool {
+		Unsigned(request.Messages, func(signature string) bool {
 			m.refused[sha256.Sum256([]byte(signature))] = true
 			return false
 		})
 	}
-	fresh := changes &^ m.changes &^ NoSignatures
-	m.changes |= fresh
+	fresh := changes &^ m.changesFor(request.Tools) &^ NoSignatures
+	if fresh.Has(NoSchemas) {
+		m.toolSets = append(m.toolSets[max(0, len(m.toolSets)+1-maxRefusedToolSets):], request.Tools)
+	}
+	m.changes |= fresh &^ NoSchemas
 	return fresh
 }
 

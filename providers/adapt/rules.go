@@ -27,6 +27,7 @@ const (
 	refused = `((not|n['’]t) (be |currently )?(support|enabled|allowed|permitted|available|accept|implemented|have|use)|is disabled|` +
 		`unsupported|unrecogni[sz]ed|(unknown|invalid|unexpected) (field|name|param|keyword|role)|extra_forbidden)`
 	tools       = `(\btools?\b|tool.choice|tool.(use|call)|function.call|\bfunctions\b)`
+	badCall     = `tool_use_failed|call validation|pars(e|ing) (the )?tool` // The model wrote one.
 	reasoning   = `reasoning|think|effort|output_config`
 	roleOrder   = `alternat|unexpected role|message_order|consecutive|successive|system message must be|first message must|(not|n't) follow`
 	useResponse = `set kind = "responses" for this provider`
@@ -57,6 +58,8 @@ var rules = sync.OnceValue(func() []rule {
 		{words: words(`(\bsystem\b|developer instruction).*` + refused + `|` + refused + `.*\bsystem\b|only user and assistant`), change: NoSystemRole, template: true},
 		{words: words(roleOrder), change: AlternatingRoles, template: true},
 		{words: words(`messages\S*\.name\b|property .name.`), change: NoNames},
+		{words: words(`(text|content).*(empty|blank)|(empty|blank).*(text|content)`), change: NoBlankText},
+		{words: words(`(single|one|parallel|multiple) (tool|function).call`), change: OneCallEach, template: true},
 
 		{words: words(`tool.*reasoning_effort`), change: ToolsWithoutReasoning,
 			loss: "can't reason while it has tools on chat completions; to have both, " + useResponse},
@@ -72,9 +75,11 @@ var rules = sync.OnceValue(func() []rule {
 		{words: words(reasoning), change: NoEffort, loss: "does not take the effort that is set for it, and answers in its own way"},
 		{words: words(reasoning), change: NoSummary},
 
+		{words: words(`invalid schema|json schema|input_schema|function_declarations|\btools(\[|\.)\d|tools\W+array too long|maximum (number )?of (\d+ )?tools`),
+			unless: words(badCall), change: NoSchemas, template: true,
+			loss: "does not take the tools as they are defined, so it runs none until you mend or remove the plugin or MCP server at fault"},
 		{words: words(tools + `.*` + refused + `|` + refused + `.*` + tools + `|support tool use|no tool support|tool.(choice|calling) requires|--jinja`),
-			unless: words(`tool_use_failed|call validation|pars(e|ing) (the )?tool`), // The model wrote one bad call.
-			change: NoTools, template: true, loss: noTools},
+			unless: words(badCall), change: NoTools, template: true, loss: noTools},
 		{words: words(roleOrder), change: AlternatingRoles | NoTools, template: true, loss: noTools},
 
 		{words: words(``), change: OffUnsaid, guess: true},

@@ -35,8 +35,8 @@ type step struct {
 }
 
 // Begin starts from what has been learned. reasons says whether the call may use reasoning.
-func (m *Memory) Begin(reasons bool) *Search {
-	return &Search{Changes: m.Changes(), memory: m, reasons: reasons}
+func (m *Memory) Begin(tools []extension.ToolSchema, reasons bool) *Search {
+	return &Search{Changes: m.For(tools), memory: m, reasons: reasons}
 }
 
 // requestID matches what makes two copies of one refusal differ.
@@ -67,17 +67,17 @@ func (s *Search) Next(refusal Refusal, isNew func(Changes) bool) bool {
 	return false
 }
 
-// Accepted remembers the changes, now that the server has begun to answer history.
+// Accepted remembers the changes, now that the server has begun to answer request.
 // It returns what the model has lost by those that are new, each as the rest of a
 // sentence that starts with its name.
-func (s *Search) Accepted(history []extension.Message) (losses []string) {
+func (s *Search) Accepted(request *extension.Request) (losses []string) {
 	if !s.reasons {
 		s.memory.tookOff.Store(true)
 	}
 	if len(s.steps) == 0 {
 		return nil
 	}
-	fresh := s.memory.learn(s.Changes, history)
+	fresh := s.memory.learn(s.Changes, request)
 	for _, taken := range slices.Backward(s.steps) {
 		if r := rules()[taken.rule]; fresh.Has(r.change) && r.loss != "" {
 			losses, fresh = append(losses, r.loss+". "+taken.refusal.Quote), fresh&^r.change

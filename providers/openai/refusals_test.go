@@ -127,3 +127,42 @@ func TestUnsealedDetailsHoldNoTextThatAGuardTookOut(t *testing.T) {
 		}
 	}
 }
+
+func TestARefusedFormOfAToolStepCostsNoTools(t *testing.T) {
+	for _, c := range [][2]string{
+		{`"content":""`, "ValidationException: messages: text content blocks must be non-empty"},
+		{`"content":""`, "The text field in the ContentBlock object at messages.1.content.0 is blank."},
+		{`}},{"id":`, "This model only supports single tool-calls at once!"},
+	} {
+		m := refusing(t, c[0], 400, c[1])
+		call, losses := fullChat()
+		call.Request.Messages[2].ToolCalls = calls{{ID: "a", Name: "f"}, {ID: "b", Name: "f"}}
+		got := run(open(t, spec{BaseURL: m.URL}), call)
+		last := m.Requests()[len(m.Requests())-1]
+		if got.err != nil || len(*losses) > 0 || strings.Count(string(last.Body), `"tool_call_id"`) != 2 {
+			t.Errorf("%s: got %v, told %q, sent %s", c[1], got.err, *losses, last.Body)
+		}
+	}
+}
+
+func TestARefusedDefinitionCostsTheToolsOnlyWhileItIsAmongThem(t *testing.T) {
+	for words, status := range map[string]int{
+		"Invalid schema for function 'odd': In context=('properties', 'x'), array schema missing items.":                400,
+		"* GenerateContentRequest.tools[0].function_declarations[1].parameters.properties[x].items: missing field.":     400,
+		`Invalid JSON payload received. Unknown name "const" at 'tools[0].function_declarations[1].parameters'`:         400,
+		"Invalid 'tools': array too long. Expected an array with maximum length 128, but got an array with length 130.": 400,
+		"JSON schema conversion failed: Unrecognized schema":                                                            500,
+	} {
+		m := refusing(t, `"odd"`, status, words)
+		p := open(t, spec{BaseURL: m.URL})
+		call, losses := fullChat()
+		call.Request.Tools = append(call.Request.Tools, extension.ToolSchema{Name: "odd"})
+		first, second := run(p, call), run(p, call)
+		call.Request.Tools = call.Request.Tools[:1]
+		run(p, call)
+		sent := m.Requests()
+		if first.err != nil || second.err != nil || len(sent) != 4 || len(sent[3].Tools) != 1 || len(*losses) != 1 || !strings.Contains((*losses)[0], words) {
+			t.Errorf("%s: got %v after %d requests, told %q", words, first.err, len(sent), *losses)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package openai
 
 import (
 	"maps"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,7 +21,7 @@ type typed struct {
 
 type message struct {
 	Role             string         `json:"role"`
-	Content          string         `json:"content"` // never left out
+	Content          *string        `json:"content"` // never left out
 	Name             string         `json:"name,omitzero"`
 	ReasoningContent *string        `json:"reasoning_content,omitzero"`
 	Reasoning        string         `json:"reasoning,omitzero"`
@@ -105,7 +106,10 @@ func (m messages) MarshalJSONTo(out *jsontext.Encoder) error {
 }
 
 func (m messages) convert(to *message, from *extension.Message) {
-	*to = message{Role: from.Role, Content: from.Content, ToolCallID: from.ToolCallID}
+	*to = message{Role: from.Role, Content: &from.Content, ToolCallID: from.ToolCallID}
+	if m.changes.Has(adapt.NoBlankText) && len(from.ToolCalls) > 0 && strings.TrimSpace(from.Content) == "" {
+		to.Content = nil
+	}
 	if from.Role != extension.RoleTool {
 		to.Name = from.Name
 	}

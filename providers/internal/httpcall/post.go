@@ -45,7 +45,7 @@ func (e *Endpoint) Post(ctx context.Context, format Format, call providers.Call,
 		call.Request = shape.AsChat(call)
 		call.Request.Messages = memory.WithoutRefused(shape.WellFormed(call.Request.Messages))
 	}
-	x := &exchange{post: post, format: format, call: call, search: memory.Begin(format.Fills || shape.Reasons(e.Spec, call))}
+	x := &exchange{post: post, format: format, call: call, search: memory.Begin(call.Request.Tools, format.Fills || shape.Reasons(e.Spec, call))}
 	if post.Body, err = x.encode(x.search.Changes); err != nil {
 		return fmt.Errorf("cannot encode the request for %s: %w", e.Spec.Name, err)
 	}
@@ -107,7 +107,7 @@ func (x *exchange) accepted() {
 		return
 	}
 	x.answered = true
-	for _, loss := range x.search.Accepted(x.call.Request.Messages) {
+	for _, loss := range x.search.Accepted(&x.call.Request) {
 		if x.call.OnLoss != nil {
 			x.call.OnLoss(loss)
 		}

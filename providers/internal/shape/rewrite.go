@@ -34,6 +34,23 @@ func toolsAsText(history []extension.Message) []extension.Message {
 	return out
 }
 
+// oneCallEach makes a step of each call and its result.
+func oneCallEach(history []extension.Message) []extension.Message {
+	out := make([]extension.Message, 0, len(history))
+	for i := 0; i < len(history); i++ {
+		m, calls := history[i], history[i].ToolCalls
+		if len(calls) == 0 {
+			out = append(out, m)
+		}
+		for j := range calls {
+			i++
+			m.ToolCalls = calls[j : j+1]
+			out, m = append(out, m, history[i]), extension.Message{Role: m.Role}
+		}
+	}
+	return out
+}
+
 // withShortIDs gives every call an id of its own, of nine letters or digits.
 func withShortIDs(history []extension.Message) []extension.Message {
 	history = slices.Clone(history)

@@ -73,8 +73,11 @@ func Adapted(request extension.Request, changes adapt.Changes) extension.Request
 	if changes.Has(adapt.NoSignatures) {
 		history = adapt.Unsigned(history, func(string) bool { return true })
 	}
-	if changes.Has(adapt.NoTools) {
+	if changes.Has(adapt.NoTools | adapt.NoSchemas) {
 		request.Tools, history = nil, toolsAsText(history)
+	}
+	if changes.Has(adapt.OneCallEach) {
+		history = oneCallEach(history)
 	}
 	if changes.Has(adapt.ShortIDs) {
 		history = withShortIDs(history)
