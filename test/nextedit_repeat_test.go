@@ -167,3 +167,29 @@ func TestHelixFinishesARenameByCodeAction(t *testing.T) {
 	h.saves("a.go", totalled)
 	h.modelCalls(0)
 }
+
+func TestARepeatedChangeKeepsTheSyntaxOfItsLine(t *testing.T) {
+	type keys [3]string // what comes before, the old text and the new
+	type row struct {
+		text          string
+		first, second keys
+		rest, want    string
+	}
+	each(t, map[string]row{
+		"brackets": {"x = d[a]\ny = d[b]\n", keys{"x = d", "[a]", ".get(a)"}, keys{"y = d", "[b]", ".get(b)"},
+			"w = d[c] + e[k]\nz = d[c[0]]\n", "w = d[c] + e[k]\nz = d.get(c[0])\n"},
+		"quotes": {"a = 'x'\nb = 'y'\n", keys{"a = ", "'x'", `"x"`}, keys{"b = ", "'y'", `"y"`},
+			"c = 'z'\n# it's\n", "c = \"z\"\n# it's\n"},
+		"a list": {"a = f(x)\nb = f(y)\n", keys{"f(x", "", ", true"}, keys{"f(y", "", ", true"},
+			"c = f(z)\nd = f()\n", "c = f(z, true)\nd = f()\n"},
+		"an escape": {"a = n\nb = n\n", keys{"a = ", "n", "size"}, keys{"b = ", "n", "size"},
+			"c = n\nf(\"a\\n\")\n", "c = size\nf(\"a\\n\")\n"},
+		"as the examples did": {"a = load x\nb = load y\n", keys{"a = ", "load ", "read("}, keys{"b = ", "load ", "read("},
+			"c = load z\n", "c = read(z\n"},
+	}, func(t *testing.T, w *world, c row) {
+		u := w.start().typeIn("a.py", c.text+c.rest)
+		u.retypes(c.first[0], c.first[1], c.first[2])
+		u.retypes(c.second[0], c.second[1], c.second[2])
+		equal(t, strings.SplitAfterN(u.finishes(), "\n", 3)[2], c.want)
+	})
+}

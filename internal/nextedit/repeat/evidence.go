@@ -49,7 +49,8 @@ func (s *search) firstLikely(r *rule) (offer, bool) {
 		}
 		o := s.offerAt(r, at)
 		far := max(s.linesTo(at), -s.linesTo(at)) > farLines
-		if v.plain(o, far) || at.start >= s.cursor && v.points(o, far) >= enoughPoints {
+		likely := v.plain(o, far) || at.start >= s.cursor && v.points(o, far) >= enoughPoints
+		if likely && !r.breaks(o) {
 			return o, true
 		}
 	}

@@ -30,8 +30,9 @@ type change struct {
 type example struct {
 	change
 	context
-	at   int      // where its line starts in the edit's new text
-	with []change // all that were made in that line
+	at       int      // where its line starts in the edit's new text
+	with     []change // all that were made in that line
+	reshapes bool     // together they changed its [syntaxOf]
 }
 
 // context is the text on each side of a change: the rest of its line, without
@@ -94,8 +95,9 @@ func examplesInLine(old, next string, at int) (examples []example) {
 	for _, x := range examples {
 		all = append(all, x.change)
 	}
+	reshapes := syntaxOf(old) != syntaxOf(next)
 	for i := range examples {
-		examples[i].with = all
+		examples[i].with, examples[i].reshapes = all, reshapes
 	}
 	return examples
 }
