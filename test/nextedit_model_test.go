@@ -217,3 +217,50 @@ func TestAutomaticPredictionsAreSparing(t *testing.T) {
 	w.WaitPopup("Completion is paused")
 	w.modelCalls(3)
 }
+
+func TestOnlyTheRegionsOwnChangeIsOffered(t *testing.T) {
+	const text = "import os\n\nclass A:\n    def f(self):\n        a = one()\n        b = two()\n        c = three()\n        d = g(x, y‸)\n        e = h(0, 0)\n" +
+		"        if e:\n            four()\n        five()\n        six()\n        seven()\n        eight()\n        nine()\n        o = k(0, 0)\n        return o\n"
+	fenced := func(text string) string { return "```python\n" + text + "```" }
+	changed := strings.NewReplacer("h(0, 0)", "h(0, 0, 0)").Replace
+	w := newWorld(t).start()
+	for name, c := range map[string]struct {
+		answer func(region, file string) string
+		pairs  []string // of old and new text, that the offer makes
+	}{
+		"bare":              {func(r, _ string) string { return changed(r) }, []string{"h(0, 0)", "h(0, 0, 0)"}},
+		"talk before":       {func(r, _ string) string { return "Here is the region:\n\n" + changed(r) }, nil},
+		"talk after":        {func(r, _ string) string { return changed(r) + "\nI added a zero." }, nil},
+		"the whole file":    {func(_, f string) string { return fenced(strings.ReplaceAll(f, "0, 0", "0, 0, 0")) }, []string{"h(0, 0)", "h(0, 0, 0)"}},
+		"a change below":    {func(_, f string) string { return fenced(strings.Replace(f, "k(0, 0)", "k(0, 0, 0)", 1)) }, nil},
+		"a change above":    {func(_, f string) string { return fenced(strings.Replace(f, "import os", "import os, z", 1)) }, nil},
+		"a line at the end": {func(r, _ string) string { return fenced(r + "        ten(z)\n") }, []string{"nine()\n", "nine()\n        ten(z)\n"}},
+		"moved to the left": {func(r, _ string) string { return fenced(changed(strings.ReplaceAll("\n"+r, "\n        ", "\n")[1:])) }, nil},
+		"with tabs":         {func(r, _ string) string { return fenced(changed(strings.ReplaceAll(r, "    ", "\t"))) }, nil},
+		"a block is opened": {func(r, _ string) string { return fenced(strings.Replace(r, "a = ", "if z:\n            a = ", 1)) }, []string{"a = ", "if z:\n            a = "}},
+		"a block is undone": {func(r, _ string) string { return fenced(strings.Replace(r, "if e:\n            ", "", 1)) }, []string{"if e:\n            ", ""}},
+		"elided": {func(r, _ string) string {
+			return fenced(strings.Replace(changed(r), "six()\n        seven()", "# ... as before ...", 1))
+		}, nil},
+		"a diff": {func(r, _ string) string {
+			return "```diff\n" + strings.Replace(r, "        six()\n", "-        six()\n+        six(z)\n", 1) + "```"
+		}, nil},
+	} {
+		u := w.typeIn(name+".py", text)
+		u.types(", z")
+		before := u.Text()
+		w.model.Handle(func(r mockmodel.Request) mockmodel.Reply {
+			return mockmodel.Reply{Text: []string{c.answer(regionIn(r), before)}}
+		})
+		u.takesNext(u.asksNext())
+		if want := strings.NewReplacer(c.pairs...).Replace(before); u.Text() != want {
+			t.Errorf("%s: got\n%s", name, u.Text())
+		}
+		u.Close()
+	}
+
+	u := w.typeIn("short.py", "g(x, y‸)\n")
+	u.types(", z")
+	w.says("No changes are needed.")
+	equal(t, u.offered(u.asksNext()), nil)
+}

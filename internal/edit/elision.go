@@ -136,3 +136,12 @@ func (d *draft) askedFor(n note) bool {
 	}
 	return words != "" && strings.Contains(instruction, words)
 }
+
+// Elides reports whether next has an ellipsis, bare or in a comment, where code of old has gone.
+func Elides(old, next string) bool {
+	e := exchangeOf([]workspace.Change{{Old: old, New: next}}, false)
+	return e.netLoss > 0 && slices.ContainsFunc(trimmedLines(next), func(line string) bool {
+		n, _ := noteIn(line, false)
+		return n.dots && !e.removed[line]
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/edit"
 	"github.com/reasonix-ls/reasonix-ls/internal/nextedit/recent"
 	"github.com/reasonix-ls/reasonix-ls/internal/nextedit/repeat"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -13,6 +14,8 @@ const (
 	errNoChange nothing = "the model expects no change here"
 	errCutOff   nothing = "the model's answer was cut off"
 	errNoRegion nothing = "the model did not answer with the lines at the cursor"
+	errElided   nothing = "the model left lines out of its answer"
+	errIndented nothing = "the model did not keep the indentation"
 	errMasked   nothing = "the model's edit touches text that a guard hides"
 	errUndoes   nothing = "the model only takes back your last edit"
 )
@@ -21,7 +24,7 @@ const (
 // unless it is of a kind that nobody wants. edits are the file's recent ones.
 func (s *scene) changeTo(rewritten string, edits []recent.Edit) (*workspace.Change, error) {
 	shown := workspace.SplitLines(endLine(s.region.Shown))
-	answer := workspace.SplitLines(endLine(rewritten))
+	answer := s.withoutOverrun(shown, workspace.SplitLines(endLine(rewritten)))
 	hunks := s.withoutNoise(shown, answer, workspace.DiffLines(shown, answer))
 	if len(hunks) == 0 {
 		return nil, errNoChange
@@ -34,6 +37,12 @@ func (s *scene) changeTo(rewritten string, edits []recent.Edit) (*workspace.Chan
 		return nil, errCutOff
 	}
 	old, next := strings.Join(shown[first.Start:last.End], ""), strings.Join(answer[first.ReplStart:last.ReplEnd], "")
+	if edit.Elides(old, next) {
+		return nil, errElided
+	}
+	if reindents(shown, answer, first) {
+		return nil, errIndented
+	}
 	c, clear := s.inFile(first.Start, old, next)
 	if !clear || len(s.masks.Added(old, next))+len(s.region.Masks.Added(old, next)) > 0 {
 		return nil, errMasked
@@ -42,6 +51,65 @@ func (s *scene) changeTo(rewritten string, edits []recent.Edit) (*workspace.Chan
 		return nil, errUndoes
 	}
 	return new(repeat.Narrow(c)), nil
+}
+
+// withoutOverrun cuts off the lines at each end of an answer that are the file's own
+// from beyond the region, changed or not. Taken as new, they would be there twice.
+func (s *scene) withoutOverrun(shown, answer []string) []string {
+	hunks, span := workspace.DiffLines(shown, answer), s.region.Span
+	if len(hunks) == 0 {
+		return answer
+	}
+	growth := func(h workspace.Hunk) int { return h.ReplEnd - h.ReplStart - (h.End - h.Start) }
+	first, last, from, to := hunks[0], hunks[len(hunks)-1], 0, len(answer)
+	if n := growth(last); last.End == len(shown) && n > 0 && mostlyFrom(answer[to-n:], s.region.Lines(span.End, span.End+n)) {
+		to -= n
+	}
+	if n := growth(first); first.Start == 0 && n > 0 && n <= to && mostlyFrom(answer[:n], s.region.Lines(span.First-n, span.First)) {
+		from = n
+	}
+	return answer[from:to]
+}
+
+// mostlyFrom reports whether more than half of the lines that are not blank resemble one in text.
+func mostlyFrom(lines []string, text string) bool {
+	others, count := workspace.SplitLines(text), 0
+	for _, line := range lines {
+		if slices.ContainsFunc(others, func(other string) bool { return resembles(line, other) }) {
+			count++
+		}
+	}
+	return 2*count > written(lines)
+}
+
+// resembles reports whether one line may be the other after an edit: over half of the shorter is at both their ends.
+func resembles(a, b string) bool {
+	a, b = strings.TrimSpace(a), strings.TrimSpace(b)
+	kept := len(a) - len(repeat.Narrow(workspace.Change{Old: a, New: b}).Old)
+	return 2*kept > min(len(a), len(b))
+}
+
+// firstWritten returns the first line that is not blank, or "".
+func firstWritten(lines []string) string {
+	if i := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" }); i >= 0 {
+		return lines[i]
+	}
+	return ""
+}
+
+// reindents reports whether the first hunk's indentation is not the file's: tabs
+// and spaces are exchanged, or the whole region has moved, from its first line on.
+func reindents(shown, answer []string, h workspace.Hunk) bool {
+	indents := func(old, next []string) (a, b string) {
+		a, b = firstWritten(old), firstWritten(next)
+		if a == "" || b == "" {
+			return "", ""
+		}
+		return a[:len(a)-len(strings.TrimLeft(a, " \t"))], b[:len(b)-len(strings.TrimLeft(b, " \t"))]
+	}
+	old, next := indents(shown[h.Start:h.End], answer[h.ReplStart:h.ReplEnd])
+	top, nextTop := indents(shown, answer)
+	return !strings.HasPrefix(old, next) && !strings.HasPrefix(next, old) || len(next) < len(old) && len(nextTop) < len(top)
 }
 
 // withoutNoise drops, from each end of hunks, those that change only white space

@@ -92,14 +92,29 @@ func readChat(answer string, s *scene) (string, error) {
 		return at
 	}
 	switch at, own := fences(lines), len(fences(workspace.SplitLines(s.region.Shown))); len(at) - own {
-	case 0: // The lines that it keeps must show that it is the region.
+	case 0: // Only its ends can show that it is the region, with no talk around it.
+		if region := workspace.SplitLines(s.region.Shown); written(region) > 0 && !sameEnds(region, lines) {
+			return "", errNoRegion
+		}
 		return answer, nil
 	case 1:
 		return "", errCutOff
 	case 2:
-		return strings.Join(lines[at[0]+1:at[len(at)-1]], ""), nil
+		if language := strings.Trim(lines[at[0]], "` \n"); language != "diff" || strings.HasSuffix(s.region.Name, ".diff") || strings.HasSuffix(s.region.Name, ".patch") {
+			return strings.Join(lines[at[0]+1:at[len(at)-1]], ""), nil
+		}
 	}
 	return "", errNoRegion
+}
+
+// sameEnds reports whether two texts begin with lines that resemble each other, and end so.
+func sameEnds(a, b []string) bool {
+	backward := func(lines []string) []string {
+		lines = slices.Clone(lines)
+		slices.Reverse(lines)
+		return lines
+	}
+	return resembles(firstWritten(a), firstWritten(b)) && resembles(firstWritten(backward(a)), firstWritten(backward(b)))
 }
 
 const fileMark = "<|file_sep|>"
