@@ -218,6 +218,18 @@ func TestAutomaticPredictionsAreSparing(t *testing.T) {
 	w.modelCalls(3)
 }
 
+func TestADeletedSecretNeedsNoQuotesToBeMasked(t *testing.T) {
+	w := newWorld(t).start()
+	w.rewrites()
+	for i, line := range []string{"export DB_PASS=hunter2", "STRIPE_KEY=hunter2 ./run", "mysql --password hunter2 db", "  db_pass: hunter2"} {
+		u := w.typeIn(fmt.Sprint(i, ".sh"), line+"\n")
+		u.retypes("", "hunter2", "$1")
+		u.offered(u.asksNext())
+		w.modelCalls(i + 1)
+		lacks(t, w.sent(), "hunter")
+	}
+}
+
 func TestOnlyTheRegionsOwnChangeIsOffered(t *testing.T) {
 	const text = "import os\n\nclass A:\n    def f(self):\n        a = one()\n        b = two()\n        c = three()\n        d = g(x, y‸)\n        e = h(0, 0)\n" +
 		"        if e:\n            four()\n        five()\n        six()\n        seven()\n        eight()\n        nine()\n        o = k(0, 0)\n        return o\n"

@@ -1,6 +1,7 @@
 package nextedit
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -9,10 +10,14 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 )
 
+const secretWord = `(?i:key|secret|token|pass(?:w|ph|\b|_)|pwd|auth|credential|login)`
+
 var (
-	secretName = lazy.Regexp(`(?i)key|secret|token|pass(?:w|ph|\b|_)|pwd|auth|credential|login`)
-	quoted     = lazy.Regexp("\"(?:[^\"\\\\]|\\\\.)+\"|'[^']+'|`[^`]+`")
-	longRun    = lazy.Regexp(`[\w+/-]{16,}`)
+	secretName = lazy.Regexp(secretWord)
+	// setting matches a value with no quotes, as a shell or YAML has it: NAME=value, --name value or name: value.
+	setting = lazy.Regexp(`(` + secretWord + `\w*=|--[\w-]*` + secretWord + `[\w-]* +|^[\s-]*[\w.-]*` + secretWord + `\w*: +)([^\s"'(){}\[\],;=$]+)(?:\s|$)`)
+	quoted  = lazy.Regexp("\"(?:[^\"\\\\]|\\\\.)+\"|'[^']+'|`[^`]+`")
+	longRun = lazy.Regexp(`[\w+/-]{16,}`)
 )
 
 // withoutSecrets masks what may be a credential in a line that the present text no
@@ -22,6 +27,11 @@ func withoutSecrets(line string, present workspace.Text) string {
 		return line
 	}
 	if secretName().MatchString(line) {
+		for _, at := range slices.Backward(setting().FindAllStringSubmatchIndex(line, -1)) {
+			if start, end := at[4], at[5]; !present.Contains(line[start:end]) {
+				line = line[:start] + redact.Hidden + line[end:]
+			}
+		}
 		line = quoted().ReplaceAllStringFunc(line, func(literal string) string {
 			if present.Contains(literal) {
 				return literal
