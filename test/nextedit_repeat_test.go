@@ -193,3 +193,12 @@ func TestARepeatedChangeKeepsTheSyntaxOfItsLine(t *testing.T) {
 		equal(t, strings.SplitAfterN(u.finishes(), "\n", 3)[2], c.want)
 	})
 }
+
+func TestARenameCountsWhereOnlyPunctuationPartsItsUses(t *testing.T) {
+	const text = "count = count + 1\nlog(count)\nreturn count\n"
+	u := newWorld(t).start().typeIn("a.py", text)
+	u.retypes("", "count", "total")
+	u.retypes("= ", "count", "total")
+	u.retypes("log(", "count", "total")
+	equal(t, u.finishes(), strings.ReplaceAll(text, "count", "total"))
+}

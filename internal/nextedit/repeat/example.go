@@ -77,16 +77,20 @@ func examplesInLine(old, next string, at int) (examples []example) {
 		return nil
 	}
 	a, b := tokens(old), tokens(next)
+	changeIn := func(h workspace.Hunk) change {
+		return change{inLine, strings.Join(a[h.Start:h.End], ""), strings.Join(b[h.ReplStart:h.ReplEnd], "")}
+	}
+	oneRename := func(h, other workspace.Hunk) bool { return changeIn(h).isRename() && changeIn(h) == changeIn(other) }
 	var hunks []workspace.Hunk
 	for _, h := range workspace.DiffLines(a, b) {
-		if last := len(hunks) - 1; last >= 0 && !hasWord(strings.Join(a[hunks[last].End:h.Start], "")) {
+		if last := len(hunks) - 1; last >= 0 && !hasWord(strings.Join(a[hunks[last].End:h.Start], "")) && !oneRename(h, hunks[last]) {
 			hunks[last].End, hunks[last].ReplEnd = h.End, h.ReplEnd // Only punctuation parts them.
 		} else {
 			hunks = append(hunks, h)
 		}
 	}
 	for _, h := range hunks {
-		c := change{inLine, strings.Join(a[h.Start:h.End], ""), strings.Join(b[h.ReplStart:h.ReplEnd], "")}
+		c := changeIn(h)
 		if start := len(strings.Join(a[:h.Start], "")); strings.TrimSpace(c.old+c.new) != "" {
 			examples = append(examples, example{change: c, context: contextIn(old, start, start+len(c.old)), at: at})
 		}
