@@ -82,6 +82,7 @@ func TestBadCallsAboutDocumentsChangeNothing(t *testing.T) {
 	b := w.startRich().open("a.txt", "a😀b\nsecond\n")
 	version, word := p.read(b.URI).Version, editor.Span(1, 0, 1, 6)
 
+	failsAs(t, p.propose(b.URI, version, textEdit(word, "second")), extension.ReasonRefused, "change nothing")
 	for message, r := range map[string]any{
 		"line 3 is outside":  editor.At(3, 0),
 		"line -1 is outside": editor.At(-1, 0),
@@ -105,6 +106,7 @@ func TestBadCallsAboutDocumentsChangeNothing(t *testing.T) {
 	failsAs(t, p.publish("a.txt", version), extension.ReasonInvalidParams, "not a URI")
 	w.WaitPopup("clumsy made a faulty call of host/diagnostics/publish: items[0]")
 	equal(t, len(w.Popups("faulty call of host/diagnostics/publish")), 1)
+	equal(t, len(w.Popups("change nothing")), 0)
 
 	for message, file := range map[string]*editor.Buffer{
 		"excluded":              w.open(".env", "KEY=1\n"),

@@ -38,8 +38,8 @@ func (p *process) Propose(ctx context.Context, params extension.EditProposeParam
 	if err != nil {
 		return result, invalid("%v", err)
 	}
-	if len(changes) == 0 {
-		return result, invalid("the edits change nothing")
+	if len(changes) == 0 { // A formatter on a clean file has made no mistake.
+		return result, errors.New("the edits change nothing")
 	}
 	changes, intact := typingBetween(read, file.Document).carry(changes)
 	if !intact {
