@@ -113,3 +113,15 @@ func TestAnUntrustedWorkspaceSuppliesNoSkillCommandOrRule(t *testing.T) {
 	has(t, w.sent(), "MY-RULES", "MY-COMMAND")
 	lacks(t, string(w.lastRequest().Body), "THEIRS")
 }
+
+func TestAReadRuleCoversASubfoldersRules(t *testing.T) {
+	w := newWorld(t)
+	w.config("[permissions]\ndeny = ['Read(hr/*.md)']")
+	for name, text := range map[string]string{"hr/AGENTS.md": "DENIED", "hr/a.txt": "a", "src/AGENTS.md": "ALLOWED", "src/a.txt": "a"} {
+		w.write(name, text)
+	}
+	w.plans(chatRead("hr/a.txt"), chatRead("src/a.txt"))
+	has(t, w.cli("ask", "go").stderr, "your permissions keep hr/AGENTS.md")
+	has(t, w.sent(), "ALLOWED")
+	lacks(t, w.sent(), "DENIED")
+}

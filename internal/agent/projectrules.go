@@ -42,6 +42,7 @@ func (d *dialogue) addFolderRules(ctx context.Context) {
 			if name[end] == '/' && !slices.Contains(d.checkedRules, name[:end]) {
 				d.checkedRules = append(d.checkedRules, name[:end])
 				r := d.newRulesReader()
+				r.below = true
 				r.addFolder(ctx, filepath.Join(d.root, name[:end]))
 				d.addRules("under "+display.Unambiguous(name[:end])+"/", r.text())
 			}

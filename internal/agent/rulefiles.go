@@ -51,6 +51,7 @@ type rulesReader struct {
 	parts  []rulesPart
 	size   int
 	scoped []scopedRule
+	below  bool // it reads a subfolder's, which the model's own work can bring in
 }
 
 type rulesPart struct {
@@ -165,6 +166,9 @@ func (r *rulesReader) addAt(ctx context.Context, path string, ofProject bool, de
 		return fmt.Errorf("%s is past the limit of %d files", name, maxRuleFiles)
 	}
 	r.tried = append(r.tried, target)
+	if r.below && r.deniesReading(path) {
+		return fmt.Errorf("your permissions keep %s from the model", name)
+	}
 	text, err := r.loadInstructions(ctx, path, ofProject, min(maxRulesBytes, maxAllRulesBytes-r.size))
 	if err != nil {
 		return err
