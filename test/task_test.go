@@ -124,3 +124,33 @@ func TestTaskSpendsTheSameBudget(t *testing.T) {
 	w.start().try("go").Refused("budget")
 	w.modelCalls(1)
 }
+
+func TestAnAgentThatGivesNoAnswerLeavesTheNamesOfItsChanges(t *testing.T) {
+	type ending struct{ typed, fails bool }
+	each(t, map[string]ending{"stopped": {}, "typed and stopped": {typed: true}, "failed": {fails: true}}, func(t *testing.T, w *world, c ending) {
+		w.contributor(taskFiles)
+		w.start().open("a.txt", "old\n")
+		w.open("b.txt", "other\n")
+		prompt := "/kit:fixer go"
+		if !c.typed {
+			prompt = "go"
+			w.plans(chatTask("kit:fixer", "mend"))
+		}
+		w.plans(chatRead("a.txt"), chatRead("b.txt"), chatEdit("a.txt", "old", "new"))
+		if c.fails {
+			w.model.Script(mockmodel.Reply{Status: 400})
+		} else {
+			w.plans(chatEdit("b.txt", "other", "second"))
+		}
+		pending := w.begin(prompt)
+		w.reviews("Accept", "new")
+		if !c.fails {
+			w.WaitShown("second")
+			w.Run("stop", obj{}).OK()
+		}
+		pending.Wait()
+		w.cli("ask", "--continue", "next").ok(t)
+		has(t, w.sent(), "it had changed: a.txt.")
+		lacks(t, w.sent(), "b.txt")
+	})
+}

@@ -86,6 +86,10 @@ func (b *batch) carryOut(ctx context.Context) {
 		ctx := ctx
 		if w.file != nil && w.file.Applied().Made { // A stop must not hide a change that was made.
 			ctx = context.WithoutCancel(ctx)
+			b.changed = append(b.changed, w.file.File.Name)
+			if from := w.file.From; from != nil {
+				b.changed = append(b.changed, from.Name)
+			}
 		}
 		output, err := w.result(ctx)
 		w.finish(ctx, output, err)

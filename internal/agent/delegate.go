@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/agent/history"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
@@ -40,7 +43,26 @@ func (d *dialogue) delegate(ctx context.Context, agent plugin.Template, task str
 	}
 	sub.addSkills(ctx, agent)
 	defer func() { d.asked, d.worked = d.asked || sub.asked, d.worked || sub.worked }()
-	return sub.answer(ctx, task)
+	report, err := sub.answer(ctx, task)
+	if err != nil {
+		d.unreported = append(d.unreported, sub.changed...)
+	}
+	return report, err
+}
+
+// addUnreported tells the model of the changes that no agent's answer names. A stop must not hide them.
+func (d *dialogue) addUnreported(ctx context.Context) {
+	if len(d.unreported) == 0 {
+		return
+	}
+	names := display.Line(strings.Join(slices.Compact(slices.Sorted(slices.Values(d.unreported))), ", "), 8<<10)
+	d.unreported = nil
+	note := extension.InputPayload{Text: "An agent ended without an answer after it had changed: " + names + ". Read those files before you rely on them."}
+	if _, err := host.InputReceive.Fire(context.WithoutCancel(ctx), d.gen, &note); err != nil {
+		d.user.Warn("The model is not told which files an agent changed: " + err.Error())
+		return
+	}
+	d.add(userMessage(note.Text))
 }
 
 // runnerOf returns the agent that a skill names, within the skill's own limits, or else the skill.

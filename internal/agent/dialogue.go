@@ -36,6 +36,9 @@ type dialogue struct {
 	agentName     string // of a sub-agent
 	continuations int    // how often hooks have kept it from ending
 
+	changed    []string // the files that its own calls have changed
+	unreported []string // those of its sub-agents that gave no answer, until the model is told
+
 	checkedRules []string // the folders whose rules were looked for, and the scoped rules that were read
 
 	interrupted   bool // the latest request failed after some of its text was shown
@@ -94,6 +97,7 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 			content := cmp.Or(call.result, "(no output)") // A model could take an empty result for a lost one.
 			d.add(extension.Message{Role: extension.RoleTool, ToolCallID: call.ID, Name: stored[i].Name, Content: content})
 		}
+		d.addUnreported(ctx)
 		if ctx.Err() != nil {
 			return "", ctx.Err()
 		}

@@ -168,6 +168,7 @@ func (t *turn) run(ctx context.Context, system string, command command) (string,
 			d.add(extension.Message{Role: extension.RoleAssistant, Content: text})
 			t.startHooks(hook.Event{Name: plugin.EventStop, Answer: text})
 		}
+		d.addUnreported(ctx)
 	} else {
 		text, err = d.answer(ctx, input)
 	}
