@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -174,4 +176,21 @@ func TestMCPAProjectsMistakesAreToldOnce(t *testing.T) {
 	}
 	w.write(".mcp.json", `{"a": {"command": "a", "arg": ["."]}}`)
 	equal(t, w.mcpServer("a").Warnings, []string{"arg: unknown key, ignored"})
+}
+
+func TestMCPAServerStartsOnceTheOneThatItReplacesHasGone(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("it needs flock")
+	}
+	w := newWorld(t)
+	entry := func(word string) string { // It holds a lock, and lingers after its input has ended.
+		args := []string{"-n", filepath.Join(w.dir, "lock"), "sh", "-c", `"$@"; sleep 120`, "sh", program("faulty"), w.mcpJournal("s"), word}
+		return fmt.Sprintf("%s[mcp.s]\ncommand = %q\nargs = %s\n", mcpAllowed, tool(t, "flock"), mcpJSON(args))
+	}
+	w.config(entry("first"))
+	has(t, w.start().mcpCall("s__echo", nil), "echo got")
+	w.config(entry("changed"))
+	has(t, w.mcpCall("s__echo", nil), "echo got")
+	w.Run("reload", obj{"wait": true}).OK()
+	has(t, w.mcpCall("s__echo", nil), "echo got")
 }

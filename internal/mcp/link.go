@@ -72,7 +72,9 @@ func (s *server) connect(ctx context.Context, how launch, log *serverLog, revisi
 		return nil, fmt.Errorf("can't start: %w", err)
 	}
 	connected := make(chan struct{})
+	s.service.open.Store(l, s.Name)
 	s.service.links.Go(func() {
+		defer s.service.open.Delete(l)
 		<-l.ctx.Done()
 		log.log.Info("ended", zap.String("cause", log.masked(context.Cause(l.ctx).Error(), maxLogLine)))
 		s.service.Changed()

@@ -45,6 +45,7 @@ type Service struct {
 	told    map[string]string // by folder, the latest message about its faulty entries
 	closed  bool
 	links   sync.WaitGroup
+	open    sync.Map // each link that is not yet gone, to its server's name
 }
 
 // Begin returns the servers of a chat turn in root. It asks for the consents that

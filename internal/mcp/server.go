@@ -144,9 +144,7 @@ func (s *server) start(ctx context.Context) {
 	earlier := s.link
 	s.log, s.notes = log, how.warnings
 	s.mu.Unlock()
-	if earlier != nil {
-		await(ctx, earlier.gone) // Its process may hold a port or a lock.
-	}
+	s.awaitEnding(ctx)
 	var l *link
 	var listed *catalog
 	if err != nil {
@@ -167,6 +165,16 @@ func (s *server) start(ctx context.Context) {
 	}
 	if err != nil && earlier == nil { // Otherwise a call is waiting, and its result says so.
 		s.report(err, slices.Concat(s.Ignored, how.warnings))
+	}
+}
+
+// awaitEnding waits for the ended links of this name, even those of an earlier
+// entry, since their processes may hold a port or a lock.
+func (s *server) awaitEnding(ctx context.Context) {
+	for key, name := range s.service.open.Range {
+		if l, _ := key.(*link); name == s.Name && !l.alive() {
+			await(ctx, l.gone)
+		}
 	}
 }
 
