@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/test/kit/mockmodel"
 	"github.com/reasonix-ls/reasonix-ls/test/kit/puppet"
 )
 
@@ -152,4 +153,24 @@ func TestSessionStartFiresAtTheFirstTurn(t *testing.T) {
 	w.ask("two", obj{"conversationId": id})
 	start := puppet.Event(extension.PointSessionStart)
 	equal(t, p.Sequence(start, extension.PointInputReceive), []string{start, extension.PointInputReceive, extension.PointInputReceive})
+}
+
+func TestARunningTurnKeepsItsPluginsFiles(t *testing.T) {
+	each(t, map[string][]string{"update": {"update", "--yes", "hooked"}, "remove": {"remove", "hooked"}}, func(t *testing.T, w *world, change []string) {
+		w.writeHooks(nil, obj{"PreToolUse": claudeHook("Bash", ". ${CLAUDE_PLUGIN_ROOT}/guard.sh")})
+		w.write(filepath.Join(w.hookRoot(), "guard.sh"), "echo not here >&2; exit 2\n")
+		w.config("[permissions]\nbash = 'allow'")
+		w.pluginCLI("install", "--yes", w.hookRoot()).ok(t)
+		gate, call := make(chan struct{}), chatBash("touch ran")
+		w.model.Script(mockmodel.Reply{Hold: gate, ToolCalls: []mockmodel.ToolCall{call}})
+		pending := w.start().begin("go")
+		w.model.Wait(t, 1)
+		w.pluginCLI(change...).ok(t)
+		w.Run("reload", obj{"wait": true}).OK()
+		copies := w.pluginCopies()
+		close(gate)
+		pending.Wait().OK()
+		equal(t, w.toldOf(call), "blocked: not here")
+		w.Until("the old copy to go", func() bool { return w.pluginCopies() == copies-1 })
+	})
 }

@@ -24,6 +24,7 @@ type Generation struct {
 	shown    atomic.Bool // its surfaces are the ones on screen
 	routes   atomic.Pointer[routes]
 	stopped  sync.Once
+	letGo    func() // of its plugins' files
 
 	mu     sync.Mutex          // serialises changes to any sidecar's state
 	owners map[string]*sidecar // by slot
@@ -46,7 +47,10 @@ type routes struct {
 
 // newGeneration returns a generation that has one user, the host.
 func (h *Host) newGeneration(plugins []*plugin.Plugin) *Generation {
-	g := &Generation{host: h, owners: map[string]*sidecar{}}
+	g := &Generation{host: h, owners: map[string]*sidecar{}, letGo: func() {}}
+	if h.opts.Hold != nil {
+		g.letGo = h.opts.Hold(plugins)
+	}
 	g.prompt.lock = make(chan struct{}, 1)
 	for _, p := range plugins {
 		g.sidecars = append(g.sidecars, newSidecar(g, p))
@@ -80,6 +84,7 @@ func (g *Generation) stop(reason string) {
 			all.Go(func() { s.stop(reason) })
 		}
 		all.Wait()
+		g.letGo()
 	})
 }
 

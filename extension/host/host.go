@@ -35,6 +35,8 @@ type Options struct {
 	Hooks *hook.Machine
 	// Agreed reports whether the user has agreed, since its install, to a plugin's hooks and MCP servers.
 	Agreed func(*plugin.Plugin) bool
+	// Hold, if set, keeps the files of a generation's plugins in place until it has stopped.
+	Hold func([]*plugin.Plugin) (release func())
 }
 
 // Host owns every sidecar of one server.

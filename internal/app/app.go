@@ -122,7 +122,7 @@ func Start(setup Setup, session Session) *App {
 	hooks := &hook.Machine{DataDir: setup.Paths.DataDir, ReasonixHome: setup.Paths.ReasonixHome, SystemShell: tool.SystemShell().Program,
 		Untrusted: session.Untrusted, KeyVariables: a.keyVariables}
 	a.Host = host.Start(host.Options{Log: setup.Log, Frontend: frontend{a.presenter, &a.Surfaces}, WorkspaceRoot: root, SystemPrompt: agent.SystemPrompt,
-		Required: a.Plugins.required, Services: servicesAfter(a, started), Hooks: hooks, Agreed: a.Plugins.agreed}, plugins)
+		Required: a.Plugins.required, Services: servicesAfter(a, started), Hooks: hooks, Agreed: a.Plugins.agreed, Hold: setup.installed().Hold}, plugins)
 	a.Plugins.warn(warnings)
 	a.Workspace = workspace.New(workspace.Options{Encoding: session.Encoding, Features: session.Features, Host: a.Host, Config: a.Config,
 		Private: []string{setup.ViewsDir(), setup.historyDir(), setup.journalDir()}})

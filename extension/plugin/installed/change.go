@@ -3,8 +3,6 @@ package installed
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 )
 
@@ -27,7 +25,7 @@ func (s Store) SetEnabled(ctx context.Context, name string, enabled bool) error 
 	})
 }
 
-// Remove takes a plugin off the list and deletes its copy. A linked folder stays.
+// Remove takes a plugin off the list and deletes its copy, unless that is held. A linked folder stays.
 func (s Store) Remove(ctx context.Context, name string) error {
 	var old record
 	err := s.update(ctx, func(l *list) error {
@@ -59,13 +57,4 @@ func (s Store) findInReasonix(name string) error {
 		return fmt.Errorf("no plugin %q is installed; see: reasonix-ls plugin list", name)
 	}
 	return nil
-}
-
-// discard deletes only a folder that an install could have made, whatever the list says.
-func (s Store) discard(r record) error {
-	root := filepath.Clean(r.Root)
-	if filepath.Dir(root) != copiesDir {
-		return nil
-	}
-	return os.RemoveAll(filepath.Join(s.DataDir, root))
 }

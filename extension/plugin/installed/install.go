@@ -207,9 +207,7 @@ func (s Store) add(ctx context.Context, e Entry, r record, o Options) error {
 		return nil
 	})
 	if err == nil {
-		// The new copy is installed whether or not the old one can go: Windows
-		// keeps the files of a running sidecar.
-		_ = s.discard(old)
+		_ = s.discard(old) // The new copy is installed whether or not the old one can go.
 	}
 	return err
 }
