@@ -113,3 +113,20 @@ func TestAProjectFileCanOnlyMakeTheServerDoLess(t *testing.T) {
 	w.ask("hi")
 	w.modelCalls(2)
 }
+
+func TestARequiredPluginWhoseHookIsIgnoredRefusesModelRequests(t *testing.T) {
+	w := newWorld(t).hooked(nil, nil)
+	w.write(projectFile, "[plugins]\nrequire = ['hooked']\n")
+	for _, mistake := range []string{
+		`{"PreToolUse": [],}`,
+		`{"preToolUse": [{"hooks": [{"command": "exit 2"}]}]}`,
+		`{"PreToolUse": [{"matcher": "(", "hooks": [{"command": "exit 2"}]}]}`,
+		`{"PreToolUse": [{"hooks": [{"comand": "exit 2"}]}]}`,
+	} {
+		w.write(filepath.Join(w.hookRoot(), "hooks", "hooks.json"), mistake)
+		w.cli("ask", "hi").fails(t, "required plugin hooked", "ignored")
+	}
+	w.writeHooks(obj{"beforeAction": nativeHook("true")}, obj{"Stop": []obj{{"hooks": []obj{{"type": "prompt", "prompt": "Done?"}}}}})
+	w.cli("ask", "hi").ok(t)
+	w.modelCalls(1)
+}

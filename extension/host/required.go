@@ -79,6 +79,8 @@ func CheckRequired(name string, p *plugin.Plugin) error {
 		state = "is disabled"
 	case p.RuntimeIgnored:
 		state = "has a runtime that is ignored (reasonix-ls plugin show says why)"
+	case p.Contributes.HooksIgnored:
+		state = "has a hook that is ignored (reasonix-ls plugin show says why)"
 	default:
 		return nil
 	}

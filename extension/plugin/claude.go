@@ -58,7 +58,7 @@ func (p *Plugin) readClaude(manifest, entry object) {
 	if c.Skills == nil {
 		c.Skills = p.existing(skillFile)
 	}
-	c.Hooks = readClaudeHooks(joined("hooks", manifest, entry), p.Root)
+	c.addHooks(manifest.report, func() []Hook { return readClaudeHooks(joined("hooks", manifest, entry), p.Root) })
 	c.MCPServers = readClaudeServers(joined("mcpServers", manifest, entry), p.Root)
 
 	p.warnUnused(manifest, entry)

@@ -13,14 +13,14 @@ import (
 func readContributions(top object, root string) Contributions {
 	o := top.get("contributes").object()
 	c := Contributions{
-		Skills:     readPaths(root, checkPath, top.get("skills"), o.get("skills")),
-		Commands:   readPaths(root, checkPath, top.get("commands"), o.get("commands")),
-		Agents:     readPaths(root, checkPath, o.get("agents")),
-		Prompts:    readPaths(root, checkPath, o.get("prompts")),
-		Themes:     readPaths(root, checkPattern, o.get("themes")),
-		Hooks:      readHooks(top.get("hooks"), o.get("hooks")),
-		MCPServers: readServers(top.get("mcpServers"), o.get("mcpServers")),
+		Skills:   readPaths(root, checkPath, top.get("skills"), o.get("skills")),
+		Commands: readPaths(root, checkPath, top.get("commands"), o.get("commands")),
+		Agents:   readPaths(root, checkPath, o.get("agents")),
+		Prompts:  readPaths(root, checkPath, o.get("prompts")),
+		Themes:   readPaths(root, checkPattern, o.get("themes")),
 	}
+	c.addHooks(top.report, func() []Hook { return readHooks(top.get("hooks"), o.get("hooks")) })
+	c.MCPServers = readServers(top.get("mcpServers"), o.get("mcpServers"))
 	if len(c.Themes) > 0 {
 		o.get("themes").warn("reasonix-ls does not apply these")
 	}

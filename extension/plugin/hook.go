@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"bytes"
+	"errors"
 	"maps"
 	"regexp"
 	"slices"
@@ -118,13 +119,23 @@ func (l *hookList) add(item node, read func(object) Hook) {
 	})
 }
 
+// addHooks takes the hooks that read finds, and notes whether it reported a mistake to r.
+func (c *Contributions) addHooks(r *report, read func() []Hook) {
+	before := r.mistakes
+	c.Hooks = append(c.Hooks, read()...)
+	c.HooksIgnored = c.HooksIgnored || r.mistakes > before
+}
+
 // leniently calls read, and makes a warning of the error that it finds.
 func leniently(n node, read func(node)) {
 	own := n
 	own.report = &report{warnings: n.warnings}
 	read(own)
-	n.warnings = own.warnings
+	n.warnings, n.mistakes = own.warnings, n.mistakes+own.mistakes
 	if own.err != nil {
+		if _, wellFormed := errors.AsType[unsupported](own.err); !wellFormed {
+			n.mistakes++
+		}
 		n.warn("not run: %s", strings.TrimLeft(strings.TrimPrefix(own.err.Error(), n.key), ".: "))
 	}
 }
@@ -136,6 +147,7 @@ func knownEvent(n node, event string) bool {
 	case i < 0:
 		n.warn("not run: reasonix-ls has no such event")
 	case hookEvents[i] != event:
+		n.mistakes++
 		n.warn("not run: the event is written %q", hookEvents[i])
 	default:
 		return true

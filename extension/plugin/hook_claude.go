@@ -59,12 +59,16 @@ func readHooksFile(n node, root, rel string, mustExist bool, read func(node)) {
 	n.warnings = files.warnings
 	top := node{n.report, filepath.ToSlash(rel), bytes.TrimSpace([]byte(text))}
 	if !found {
+		if mustExist || explained {
+			n.mistakes++
+		}
 		if mustExist && !explained {
 			top.warn("not run: there is no such file")
 		}
 		return
 	}
 	if err := json.Unmarshal([]byte(text), new(jsontext.Value)); err != nil {
+		n.mistakes++
 		top.warn("not run: %v", syntaxError([]byte(text), err))
 		return
 	}
@@ -117,10 +121,10 @@ func (l *hookList) addClaudeGroup(event string, group object) {
 
 func claudeHook(h Hook, o object) Hook {
 	if kind := strings.ToLower(strings.TrimSpace(o.get("type").text())); kind != "command" && kind != "" {
-		o.fail(`its type is %q, and only "command" is supported`, kind)
+		o.failUnsupported(`its type is %q, and only "command" is supported`, kind)
 	}
 	if o.get("asyncRewake").boolean() {
-		o.fail(`"asyncRewake" is not supported`)
+		o.failUnsupported(`"asyncRewake" is not supported`)
 	}
 	h.If = readCondition(o.get("if"), h.Event)
 	h.Command = o.get("command").requiredText()

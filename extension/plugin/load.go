@@ -214,7 +214,7 @@ func (p *Plugin) read(top object) {
 	}
 	p.Contributes = readContributions(top, p.Root)
 	if apiProtocol(top.get("apiVersion")) != 2 { // Reasonix imports hooks/hooks.json into these
-		p.Contributes.Hooks = append(p.Contributes.Hooks, readClaudeHooks(node{report: top.report}, p.Root)...)
+		p.Contributes.addHooks(top.report, func() []Hook { return readClaudeHooks(node{report: top.report}, p.Root) })
 		if len(p.Contributes.MCPServers) == 0 && p.existing(serversFile) != nil {
 			node{report: top.report, key: serversFile}.warn("not started, as in Reasonix; declare these servers under mcpServers")
 		}

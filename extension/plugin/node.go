@@ -19,7 +19,11 @@ const maxWarnings = 50
 type report struct {
 	err      error
 	warnings []string
+	mistakes int // how many parts were left out for a mistake in them
 }
+
+// unsupported is the error of a part that is well formed, and of a kind that does not run here.
+type unsupported struct{ error }
 
 // node is a value in a manifest, with the key that messages call it by.
 // A missing value and null both read as the zero value.
@@ -40,6 +44,13 @@ func (n node) fail(format string, args ...any) {
 		key = "the manifest"
 	}
 	n.err = fmt.Errorf("%s: %s", key, fmt.Sprintf(format, args...))
+}
+
+func (n node) failUnsupported(format string, args ...any) {
+	if n.err == nil {
+		n.fail(format, args...)
+		n.err = unsupported{n.err}
+	}
 }
 
 func (n node) warn(format string, args ...any) {

@@ -94,6 +94,8 @@ type Contributions struct {
 	// These run only with the user's agreement; see [Plugin.Programs].
 	Hooks      []Hook
 	MCPServers []MCPServer
+	// HooksIgnored says that a hook, or a file of them, was left out for a mistake in it.
+	HooksIgnored bool
 }
 
 // DataFolder is where the plugin of that name keeps what outlasts its updates, under the server's data folder.
