@@ -36,3 +36,17 @@ func TestAProgramIsChosenByItsSystem(t *testing.T) {
 	checked.fails(t, "foreign")
 	has(t, checked.stdout, "can't be run: it was built for linux/arm,", "${os}")
 }
+
+func TestAPackageReloadsWhenAnyOfItsPartsChanges(t *testing.T) {
+	each(t, map[string]string{
+		"a server's source": "server.py", "a named file of hooks": "config/hooks.json", "a named file of servers": "config/servers.json",
+		"its first skill": "skills/new/SKILL.md",
+	}, func(t *testing.T, w *world, changed string) {
+		dir := w.folder("package")
+		w.write(filepath.Join(dir, ".claude-plugin/plugin.json"), `{"name": "kit", "hooks": "./config/hooks.json", "mcpServers": "./config/servers.json"}`)
+		w.write(filepath.Join(dir, "config/servers.json"), `{"own": {"command": "python3", "args": ["server.py"]}}`)
+		w.use(dir)
+		w.start().write(filepath.Join(dir, changed), "{}")
+		w.WaitLog("reloading")
+	})
+}

@@ -49,6 +49,7 @@ func readHooksFile(n node, root, rel string, mustExist bool, read func(node)) {
 	if err != nil {
 		return
 	}
+	n.files = append(n.files, filepath.Join(root, rel))
 	files := tree{report: report{warnings: n.warnings}, root: root, realRoot: realRoot}
 	file, found := files.find(filepath.Join(root, rel))
 	var text string

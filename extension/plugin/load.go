@@ -91,7 +91,7 @@ func (p *Plugin) load(entry jsontext.Value) error {
 	}
 	r := &report{}
 	p.read(node{report: r, raw: bytes.TrimSpace(data)}.object())
-	p.Warnings = r.warnings
+	p.Warnings, p.Files = r.warnings, r.files
 	return r.err
 }
 
@@ -112,7 +112,7 @@ func (p *Plugin) loadClaude(hasManifest bool, rawEntry jsontext.Value) error {
 		manifest.raw = bytes.TrimSpace(data)
 	}
 	p.readClaude(manifest.object(), entry)
-	p.Warnings = r.warnings
+	p.Warnings, p.Files = r.warnings, r.files
 	return r.err
 }
 

@@ -19,7 +19,8 @@ const maxWarnings = 50
 type report struct {
 	err      error
 	warnings []string
-	mistakes int // how many parts were left out for a mistake in them
+	files    []string // of hooks and servers, that were looked for
+	mistakes int      // how many parts were left out for a mistake in them
 }
 
 // unsupported is the error of a part that is well formed, and of a kind that does not run here.

@@ -38,6 +38,8 @@ type Plugin struct {
 	Required bool
 	// RuntimeIgnored says that the manifest describes a sidecar in a way that was not understood.
 	RuntimeIgnored bool
+	// Files are those beside the manifest that declare its hooks and MCP servers. They need not exist.
+	Files []string
 }
 
 // Format is the program that a package was made for.

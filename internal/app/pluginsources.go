@@ -35,10 +35,14 @@ func treesOf(p *plugin.Plugin) (trees []sourceTree) {
 	if !p.InPlace || p.Disabled {
 		return nil
 	}
-	if p.Runtime != nil && p.Runtime.Address == "" {
+	if p.Runtime != nil && p.Runtime.Address == "" || slices.ContainsFunc(p.Contributes.MCPServers, func(s plugin.MCPServer) bool { return s.Command != "" }) {
 		trees = append(trees, sourceTree{p.Root, sourceEndings})
 	}
-	for _, path := range slices.Concat(p.Contributes.Skills, p.Contributes.Agents, p.Contributes.Commands, p.Contributes.Prompts) {
+	paths := slices.Concat(p.Contributes.Skills, p.Contributes.Agents, p.Contributes.Commands, p.Contributes.Prompts)
+	if p.Format != plugin.Native { // Its usual folders count once they are there.
+		paths = append(paths, filepath.Join(p.Root, "skills"), filepath.Join(p.Root, "agents"), filepath.Join(p.Root, "commands"))
+	}
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		trees = append(trees, sourceTree{path, []string{".md"}})
 	}
 	return trees

@@ -68,10 +68,7 @@ func filesOf(p *plugin.Plugin) []string {
 	if p.Disabled {
 		return nil
 	}
-	files := []string{p.Manifest(), filepath.Join(p.Root, "hooks", "hooks.json")}
-	if p.Format != plugin.Native {
-		files = append(files, filepath.Join(p.Root, ".mcp.json"))
-	}
+	files := append([]string{p.Manifest()}, p.Files...)
 	rt := p.Runtime
 	switch {
 	case rt == nil || rt.Address != "":
