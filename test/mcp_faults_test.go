@@ -194,3 +194,9 @@ func TestMCPAServerStartsOnceTheOneThatItReplacesHasGone(t *testing.T) {
 	w.Run("reload", obj{"wait": true}).OK()
 	has(t, w.mcpCall("s__echo", nil), "echo got")
 }
+
+func TestMCPALinkedPluginsFaultyEntryIsTold(t *testing.T) {
+	w := newWorld(t)
+	w.use(filepath.Dir(w.write(filepath.Join(w.dir, "kit", "reasonix-plugin.json"), `{"name": "kit", "mcpServers": {"docs": {"comand": "docs"}}}`)))
+	has(t, w.cli("ask", "hi").stderr, "the MCP server docs from the plugin kit is not started")
+}

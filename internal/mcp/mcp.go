@@ -61,10 +61,12 @@ func (s *Service) Begin(ctx context.Context, root string, plugins Plugins) *Set 
 }
 
 // reportFaulty shows, in one message and not again, the entries that can't be used.
-// Those of config.toml and of plugins are reported when their file is read.
+// Those of config.toml are reported when it is read, and those of a copied plugin at its install.
 func (s *Service) reportFaulty(root string, entries []entry) {
 	var text string
-	faulty := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.held != StateFailed || !e.asks() })
+	faulty := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool {
+		return e.held != StateFailed || !e.asks() && (e.plugin == nil || !e.plugin.InPlace)
+	})
 	if len(faulty) > 0 {
 		e := faulty[0]
 		text = fmt.Sprintf("the MCP server %s from %s is not started: %s", display.Line(e.Name, display.MaxTitle), e.place(), e.why)
