@@ -130,3 +130,13 @@ func TestARequiredPluginWhoseHookIsIgnoredRefusesModelRequests(t *testing.T) {
 	w.cli("ask", "hi").ok(t)
 	w.modelCalls(1)
 }
+
+func TestARequiredHookForPromptsIsNotPassedByInAnUntrustedWorkspace(t *testing.T) {
+	w := newWorld(t).hooked(nil, obj{"UserPromptSubmit": claudeHook("", "exit 2")})
+	w.config("[plugins]\nrequire = ['hooked']")
+	w.opts.InitOptions = obj{"untrusted": true}
+	w.start().try("hi").Refused("required plugin hooked", "untrusted")
+	w.modelCalls(0)
+	w.writeHooks(nil, obj{"PreToolUse": claudeHook("", "exit 2")})
+	w.start().ask("hi")
+}

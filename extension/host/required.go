@@ -6,6 +6,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/hook"
 )
 
 // requiredNames lists the plugins that the settings require now.
@@ -59,10 +60,15 @@ func (g *Generation) Missing() error {
 }
 
 // RequiredHooksRun fails if the settings require a plugin whose hooks the user has yet to
-// agree to. It is no part of [Generation.Ready], since a turn must get as far as asking.
+// agree to, or whose hook for prompts is off; where that is, no tool runs either.
+// It is no part of [Generation.Ready], since a turn must get as far as asking.
 func (g *Generation) RequiredHooksRun() error {
 	for _, name := range g.host.requiredNames() {
-		if s := g.find(name); s != nil && s.hooks != nil && !g.Agreed(name) {
+		switch s := g.find(name); {
+		case s == nil || s.hooks == nil:
+		case slices.ContainsFunc(s.hooks.set.Statuses(), func(h hook.Status) bool { return h.Off && h.Event == plugin.EventUserPromptSubmit && !h.Async }):
+			return fmt.Errorf("required plugin %s can't check prompts in an untrusted workspace, so no model is called; trust the workspace first", name)
+		case !g.Agreed(name):
 			return fmt.Errorf("the hooks of required plugin %s don't run, so no model is called; agree to them with: reasonix-ls plugin allow %[1]s", name)
 		}
 	}
