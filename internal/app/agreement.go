@@ -11,7 +11,7 @@ import (
 
 // PluginConsent is the question for a plugin whose hooks and MCP servers were not agreed to at its install.
 func PluginConsent(p *plugin.Plugin) consent.Request {
-	return consent.Request{Subject: "plugin:" + p.Name, Terms: p.Terms(), Title: "Let the plugin " + p.Name + " run its " + p.ProgramKinds(),
+	return consent.Request{Subject: "plugin:" + p.Name, Terms: p.Terms(), Title: "Let the plugin " + p.Name + " run its " + p.ProgramKinds() + "?",
 		Message: installed.ProgramFields(p.Programs()) + "\n" + installed.ProgramsTrust(p)}
 }
 
