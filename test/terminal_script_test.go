@@ -3,6 +3,7 @@ package test
 import (
 	"encoding/json"
 	"os"
+	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
@@ -49,6 +50,24 @@ func TestTerminalSaysWhichCallsFailed(t *testing.T) {
 	run.ok(t)
 	has(t, run.stderr, "edit_file failed: a.py", "not UTF-8", "bash failed: ", "status 3")
 	equal(t, []int{strings.Count(run.stderr, "bash failed"), strings.Count(run.stderr, "out2")}, []int{1, 1})
+}
+
+func TestTerminalSaysThatCtrlCStoppedIt(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows can't send a process an interrupt")
+	}
+	w := newWorld(t)
+	defer w.stalls("Once upon", " a time")()
+	w.install()
+	var stderr strings.Builder
+	cmd := exec.CommandContext(t.Context(), server, append([]string{"ask", "tell a story"}, w.args...)...)
+	cmd.Dir, cmd.Env, cmd.Stderr = w.opts.Dir, w.opts.Env, &stderr
+	must(t, cmd.Start())
+	w.lastRequest()
+	must(t, cmd.Process.Signal(os.Interrupt))
+	_ = cmd.Wait()
+	equal(t, cmd.ProcessState.ExitCode(), 1)
+	has(t, stderr.String(), "reasonix-ls: stopped\n")
 }
 
 func TestTerminalPrintsJSON(t *testing.T) {
