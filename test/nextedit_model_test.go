@@ -276,3 +276,21 @@ func TestOnlyTheRegionsOwnChangeIsOffered(t *testing.T) {
 	w.says("No changes are needed.")
 	equal(t, u.offered(u.asksNext()), nil)
 }
+
+func TestAChangeAtAnEndOfTheRegionIsOfferedWhole(t *testing.T) {
+	const alike = "add(price(0))\nadd(price(1))\nb\nc\ng(x, y‸)\ne\nf\nh\ni\nj\nk\nl\nout.write(d)\nout.write(e)\n"
+	type row struct{ text, old, next, fence string }
+	each(t, map[string]row{
+		"its first line is like the one above": {alike, "add(price(1))\n", "add(price(1, z))\nlog(z)\n", "```\n"},
+		"its last line is like the one below":  {alike, "out.write(d)\n", "if z:\n    out.write(d, z)\n", "```\n"},
+	}, func(t *testing.T, w *world, c row) {
+		w.model.Handle(func(r mockmodel.Request) mockmodel.Reply {
+			return mockmodel.Reply{Text: []string{c.fence + strings.Replace(regionIn(r), c.old, c.next, 1) + c.fence}}
+		})
+		u := w.start().typeIn("a.py", c.text)
+		u.types(", z")
+		want := strings.Replace(u.Text(), c.old, c.next, 1)
+		u.takesNext(u.asksNext())
+		equal(t, u.Text(), want)
+	})
+}

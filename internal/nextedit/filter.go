@@ -62,31 +62,38 @@ func (s *scene) withoutOverrun(shown, answer []string) []string {
 	}
 	growth := func(h workspace.Hunk) int { return h.ReplEnd - h.ReplStart - (h.End - h.Start) }
 	first, last, from, to := hunks[0], hunks[len(hunks)-1], 0, len(answer)
-	if n := growth(last); last.End == len(shown) && n > 0 && mostlyFrom(answer[to-n:], s.region.Lines(span.End, span.End+n)) {
+	if n := growth(last); last.End == len(shown) && n > 0 && mostlyFrom(answer[to-n:], s.region.Lines(span.End, span.End+n), shown[last.Start:]) {
 		to -= n
 	}
-	if n := growth(first); first.Start == 0 && n > 0 && n <= to && mostlyFrom(answer[:n], s.region.Lines(span.First-n, span.First)) {
+	if n := growth(first); first.Start == 0 && n > 0 && n <= to && mostlyFrom(answer[:n], s.region.Lines(span.First-n, span.First), shown[:first.End]) {
 		from = n
 	}
 	return answer[from:to]
 }
 
-// mostlyFrom reports whether more than half of the lines that are not blank resemble one in text.
-func mostlyFrom(lines []string, text string) bool {
+// mostlyFrom reports whether more than half of the lines that are not blank
+// resemble one in text, and no less than they do any of own, which they replace.
+func mostlyFrom(lines []string, text string, own []string) bool {
 	others, count := workspace.SplitLines(text), 0
 	for _, line := range lines {
-		if slices.ContainsFunc(others, func(other string) bool { return resembles(line, other) }) {
+		if likeness(line, others...) >= max(1, likeness(line, own...)) {
 			count++
 		}
 	}
 	return 2*count > written(lines)
 }
 
-// resembles reports whether one line may be the other after an edit: over half of the shorter is at both their ends.
-func resembles(a, b string) bool {
-	a, b = strings.TrimSpace(a), strings.TrimSpace(b)
-	kept := len(a) - len(repeat.Narrow(workspace.Change{Old: a, New: b}).Old)
-	return 2*kept > min(len(a), len(b))
+// likeness returns the most bytes that line shares, at its two ends, with one of others.
+// It is 0 unless that is over half of the shorter, so that one may be the other after an edit.
+func likeness(line string, others ...string) (most int) {
+	line = strings.TrimSpace(line)
+	for _, other := range others {
+		other = strings.TrimSpace(other)
+		if kept := len(line) - len(repeat.Narrow(workspace.Change{Old: line, New: other}).Old); 2*kept > min(len(line), len(other)) {
+			most = max(most, kept)
+		}
+	}
+	return most
 }
 
 // firstWritten returns the first line that is not blank, or "".

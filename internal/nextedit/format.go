@@ -114,7 +114,7 @@ func sameEnds(a, b []string) bool {
 		slices.Reverse(lines)
 		return lines
 	}
-	return resembles(firstWritten(a), firstWritten(b)) && resembles(firstWritten(backward(a)), firstWritten(backward(b)))
+	return likeness(firstWritten(a), firstWritten(b)) > 0 && likeness(firstWritten(backward(a)), firstWritten(backward(b))) > 0
 }
 
 const fileMark = "<|file_sep|>"
