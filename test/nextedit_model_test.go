@@ -283,6 +283,8 @@ func TestAChangeAtAnEndOfTheRegionIsOfferedWhole(t *testing.T) {
 	each(t, map[string]row{
 		"its first line is like the one above": {alike, "add(price(1))\n", "add(price(1, z))\nlog(z)\n", "```\n"},
 		"its last line is like the one below":  {alike, "out.write(d)\n", "if z:\n    out.write(d, z)\n", "```\n"},
+		"a new first line, with no fence":      {"a = g(x, y‸)\nb = 2\n", "a = ", "import z\na = ", ""},
+		"a new last line, with no fence":       {"def f(x, y‸):\n    pass\n", "pass", "return z", ""},
 	}, func(t *testing.T, w *world, c row) {
 		w.model.Handle(func(r mockmodel.Request) mockmodel.Reply {
 			return mockmodel.Reply{Text: []string{c.fence + strings.Replace(regionIn(r), c.old, c.next, 1) + c.fence}}

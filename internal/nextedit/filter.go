@@ -104,6 +104,15 @@ func firstWritten(lines []string) string {
 	return ""
 }
 
+func lastWritten(lines []string) string {
+	for _, line := range slices.Backward(lines) {
+		if strings.TrimSpace(line) != "" {
+			return line
+		}
+	}
+	return ""
+}
+
 // reindents reports whether the first hunk's indentation is not the file's: tabs
 // and spaces are exchanged, or the whole region has moved, from its first line on.
 func reindents(shown, answer []string, h workspace.Hunk) bool {

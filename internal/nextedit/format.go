@@ -7,6 +7,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
+	"github.com/reasonix-ls/reasonix-ls/internal/lazy"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
@@ -92,8 +93,8 @@ func readChat(answer string, s *scene) (string, error) {
 		return at
 	}
 	switch at, own := fences(lines), len(fences(workspace.SplitLines(s.region.Shown))); len(at) - own {
-	case 0: // Only its ends can show that it is the region, with no talk around it.
-		if region := workspace.SplitLines(s.region.Shown); written(region) > 0 && !sameEnds(region, lines) {
+	case 0:
+		if region := workspace.SplitLines(s.region.Shown); written(region) > 0 && !isBareRegion(region, lines) {
 			return "", errNoRegion
 		}
 		return answer, nil
@@ -107,14 +108,15 @@ func readChat(answer string, s *scene) (string, error) {
 	return "", errNoRegion
 }
 
-// sameEnds reports whether two texts begin with lines that resemble each other, and end so.
-func sameEnds(a, b []string) bool {
-	backward := func(lines []string) []string {
-		lines = slices.Clone(lines)
-		slices.Reverse(lines)
-		return lines
-	}
-	return likeness(firstWritten(a), firstWritten(b)) > 0 && likeness(firstWritten(backward(a)), firstWritten(backward(b))) > 0
+// startsLikeCode matches a line that does not start as a sentence or a list's item does.
+var startsLikeCode = lazy.Regexp(`^\s*[a-z_})\]]`)
+
+// isBareRegion reports whether an answer with no fence is the region, with no talk
+// around it: one end resembles the region's, and the other does too or is new code.
+func isBareRegion(region, answer []string) bool {
+	first, last := firstWritten(answer), lastWritten(answer)
+	sameFirst, sameLast := likeness(first, firstWritten(region)) > 0, likeness(last, lastWritten(region)) > 0
+	return sameFirst && (sameLast || startsLikeCode().MatchString(last)) || sameLast && startsLikeCode().MatchString(first)
 }
 
 const fileMark = "<|file_sep|>"
