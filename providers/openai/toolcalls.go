@@ -33,7 +33,7 @@ func (t *toolCalls) add(d toolDelta) {
 	if call == nil && d == (toolDelta{Index: d.Index}) {
 		return
 	}
-	if object := unquoted(more); call != nil && strings.HasPrefix(object, "{") && call.isWhole() {
+	if object := strings.TrimSpace(unquoted(more)); call != nil && strings.HasPrefix(object, "{") && call.isWhole() {
 		switch same := d.ID != "" || d.Function.Name == ""; {
 		case same && (object == "{}" || sameJSON(call.arguments, object)):
 			more = ""

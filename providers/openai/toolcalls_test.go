@@ -21,6 +21,7 @@ func TestCallsAreAssembledWhateverTheirIndexesAndIDs(t *testing.T) {
 		"one id for two":       {[]string{piece(0, "a", "f", x), piece(1, "a", "f", y)}, "f" + x + "f" + y},
 		"one id and index":     {[]string{piece(0, "a", "f", x), piece(0, "a", "f", y)}, "f" + x + "f" + y},
 		"no id and one index":  {[]string{piece(0, "", "f", ""), piece(0, "", "", x), piece(0, "", "g", ""), piece(0, "", "", y)}, "f" + x + "g" + y},
+		"a space before each":  {[]string{piece(0, "", "f", " "+x), piece(0, "", "f", " "+y)}, "f " + x + "f " + y},
 		"repeated at the end":  {[]string{piece(0, "a", "f", ""), piece(0, "a", "", x), piece(0, "a", "f", quotedX)}, "f" + x},
 		"opened with {}":       {[]string{piece(0, "a", "f", "{}"), piece(0, "", "", `{"x"`), piece(0, "", "", ":1}")}, "f" + x},
 		"closed with {}":       {[]string{piece(0, "a", "f", x), piece(0, "a", "", "{}")}, "f" + x},
