@@ -126,7 +126,10 @@ func TestARequiredPluginWhoseHookIsIgnoredRefusesModelRequests(t *testing.T) {
 		w.write(filepath.Join(w.hookRoot(), "hooks", "hooks.json"), mistake)
 		w.cli("ask", "hi").fails(t, "required plugin hooked", "ignored")
 	}
-	w.writeHooks(obj{"beforeAction": nativeHook("true")}, obj{"Stop": []obj{{"hooks": []obj{{"type": "prompt", "prompt": "Done?"}}}}})
+	w.writeHooks(obj{"beforeAction": nativeHook("true")}, obj{
+		"Stop":       []obj{{"hooks": []obj{{"type": "prompt", "prompt": "Done?"}}}},
+		"PreToolUse": []obj{{"hooks": []obj{{"command": "exit 2", "if": "WebFetch(domain:a.example)"}}}},
+	})
 	w.cli("ask", "hi").ok(t)
 	w.modelCalls(1)
 }

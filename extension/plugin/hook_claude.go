@@ -155,7 +155,7 @@ func readCondition(n node, event string) string {
 	case err != nil:
 		n.fail("%v", err)
 	case hasPattern && !slices.Contains([]string{"Bash", "Read", "Write", "Edit"}, tool):
-		n.fail("only Bash, Read, Write and Edit take a pattern")
+		n.failUnsupported("only Bash, Read, Write and Edit take a pattern")
 	}
 	return rule
 }
