@@ -174,3 +174,14 @@ func TestARunningTurnKeepsItsPluginsFiles(t *testing.T) {
 		w.Until("the old copy to go", func() bool { return w.pluginCopies() == copies-1 })
 	})
 }
+
+func TestAListThatIsMovedAsideCostsNoCopy(t *testing.T) {
+	w := newWorld(t)
+	w.writeHooks(nil, obj{"PreToolUse": claudeHook("Bash", "true")})
+	w.pluginCLI("install", "--yes", w.hookRoot()).ok(t)
+	w.start().ask("hi")
+	list := filepath.Join(w.home, "plugins.json")
+	must(t, os.Rename(list, list+".off"))
+	w.Quit()
+	equal(t, w.pluginCopies(), 1)
+}

@@ -29,12 +29,21 @@ func (s Store) Hold(plugins []*plugin.Plugin) (release func()) {
 	return func() {
 		for root, lock := range held {
 			_ = lock.Close()
-			l, err := readList(s.listFile())
-			if err == nil && !slices.ContainsFunc(l.Plugins, func(r record) bool { return filepath.Clean(r.Root) == root }) {
+			if s.dropped(root) {
 				_ = s.discard(record{Root: root})
 			}
 		}
 	}
+}
+
+// dropped reports whether the list no longer has a copy. A list that is missing
+// may only have been moved aside, so it drops nothing.
+func (s Store) dropped(root string) bool {
+	if _, err := os.Stat(s.listFile()); err != nil {
+		return false
+	}
+	l, err := readList(s.listFile())
+	return err == nil && !slices.ContainsFunc(l.Plugins, func(r record) bool { return filepath.Clean(r.Root) == root })
 }
 
 // discard deletes only a folder that an install could have made, whatever the list
