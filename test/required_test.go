@@ -143,3 +143,12 @@ func TestARequiredHookForPromptsIsNotPassedByInAnUntrustedWorkspace(t *testing.T
 	w.writeHooks(nil, obj{"PreToolUse": claudeHook("", "exit 2")})
 	w.start().ask("hi")
 }
+
+func TestARequiredHookForPromptsLeavesCompletionOnInAnUntrustedWorkspace(t *testing.T) {
+	w := newWorld(t).hooked(nil, obj{"UserPromptSubmit": claudeHook("", "exit 2")})
+	w.write(projectFile, "[plugins]\nrequire = ['hooked']\n")
+	w.opts.InitOptions = obj{"untrusted": true}
+	u := w.fimConfig().start().typeIn("a.go", "x := ‸")
+	w.says("value")
+	equal(t, u.accepts(u.invoked()), "x := value")
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/display"
 	"github.com/reasonix-ls/reasonix-ls/internal/hook"
@@ -60,14 +61,16 @@ func (g *Generation) Missing() error {
 }
 
 // RequiredHooksRun fails if the settings require a plugin whose hooks the user has yet to
-// agree to, or whose hook for prompts is off; where that is, no tool runs either.
+// agree to. A chat also fails if such a plugin's hook for prompts is off. Its other
+// hooks don't count, since an untrusted workspace has no tools.
 // It is no part of [Generation.Ready], since a turn must get as far as asking.
-func (g *Generation) RequiredHooksRun() error {
+func (g *Generation) RequiredHooksRun(purpose string) error {
+	leavesPromptsUnchecked := func(h hook.Status) bool { return h.Off && h.Event == plugin.EventUserPromptSubmit && !h.Async }
 	for _, name := range g.host.requiredNames() {
 		switch s := g.find(name); {
 		case s == nil || s.hooks == nil:
-		case slices.ContainsFunc(s.hooks.set.Statuses(), func(h hook.Status) bool { return h.Off && h.Event == plugin.EventUserPromptSubmit && !h.Async }):
-			return fmt.Errorf("required plugin %s can't check prompts in an untrusted workspace, so no model is called; trust the workspace first", name)
+		case purpose == extension.PurposeChat && slices.ContainsFunc(s.hooks.set.Statuses(), leavesPromptsUnchecked):
+			return fmt.Errorf("required plugin %s can't check prompts in an untrusted workspace, so the chat is off; trust the workspace first", name)
 		case !g.Agreed(name):
 			return fmt.Errorf("the hooks of required plugin %s don't run, so no model is called; agree to them with: reasonix-ls plugin allow %[1]s", name)
 		}

@@ -181,7 +181,7 @@ func (s *Service) prepare(ctx context.Context, g *host.Generation, call Call, re
 	if err := g.Ready(ctx); err != nil {
 		return fail(err)
 	}
-	if err := g.RequiredHooksRun(); err != nil {
+	if err := g.RequiredHooksRun(call.Purpose); err != nil {
 		return fail(err)
 	}
 	cfg, err := s.config.Usable()
