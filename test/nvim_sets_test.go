@@ -153,3 +153,28 @@ func TestNvimShowsAProposalsWarnings(t *testing.T) {
 	u.sees("Change a.json?")
 	u.until("a warning in the chat and in the diff", func() bool { return strings.Count(u.screen(), "Warning: ") == 2 })
 }
+
+// The next server gives its first proposal the same id.
+func TestNvimKeepsACorrectionApartFromTheNextServersChange(t *testing.T) {
+	w := newWorld(t)
+	w.plans(chatWrite("a.txt", "first\n"), chatWrite("b.txt", "second\n"))
+	w.says("All done.")
+	u := w.inNvim("", "front.txt").connected()
+	u.command("Reasonix! ask go")
+	u.sees("Create a.txt?")
+	u.command("Reasonix correct")
+	u.sees("Correct a.txt")
+	u.press("Amine", `C-\`, "C-n")
+	u.sees("firstmine")
+	u.lua("vim.uv.kill(vim.api.nvim_get_proc_children(vim.fn.getpid())[1], 'sigkill')")
+	u.sees("Failed: the server stopped")
+	u.is("require('reasonix').statusline() ~= ''", "true")
+	u.command("Reasonix! ask again")
+	u.sees("Create b.txt?")
+	u.command("write")
+	u.until("the refusal", func() bool { return u.told("that change no longer waits") == 1 })
+	u.command("Reasonix accept")
+	u.sees("All done.")
+	equal(t, w.read("b.txt"), "second\n")
+	u.holds("%", "firstmine")
+}

@@ -3,12 +3,11 @@ local api = vim.api
 local client = require("reasonix.client")
 local focus = require("reasonix.focus")
 local hunks = require("reasonix.hunks")
-local pending = require("reasonix.pending")
 local ui = require("reasonix.ui")
 local M = {}
 
 local namespace = api.nvim_create_namespace("reasonix.correction")
-local buffers = {} ---@type table<string, integer> by proposal
+local buffers = {} ---@type table<string, integer> by waiting proposal
 local sending = {} ---@type table<integer, true> by buffer
 
 ---@param proposal reasonix.wire.Proposal
@@ -55,7 +54,7 @@ end
 ---@param buf integer
 ---@param proposal reasonix.wire.Proposal
 local function accept(buf, proposal)
-  if not pending.with("proposalId", proposal.proposalId)[1] then
+  if buffer_of(proposal) ~= buf then
     return ui.warn("that change no longer waits; copy what you need, and then :bdelete! this buffer")
   end
   local proposed, lines = proposal.proposed or "", api.nvim_buf_get_lines(buf, 0, -1, false)
@@ -126,6 +125,9 @@ end
 ---@param proposal reasonix.wire.Proposal
 function M.on_proposal(proposal)
   local buf = buffer_of(proposal)
+  if proposal.state ~= "pending" then
+    buffers[proposal.proposalId] = nil -- The next server may give that id to another.
+  end
   if not buf or sending[buf] and proposal.state ~= "withdrawn" then
     return
   elseif not vim.bo[buf].modified and not sending[buf] then
