@@ -37,8 +37,8 @@ func (s *Service) writeDisk(ctx context.Context, p *Proposal, text workspace.Tex
 
 // catchUp reloads any buffer of a file that the server has written.
 func (s *Service) catchUp(ctx context.Context, u uri.URI) {
-	if s.workspace.Compare(u) == workspace.Behind {
-		s.workspace.CatchUp(ctx, u)
+	if buffer := s.bufferURI(u); s.workspace.Compare(buffer) == workspace.Behind {
+		s.workspace.CatchUp(ctx, buffer)
 	}
 }
 

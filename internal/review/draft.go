@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -112,11 +113,8 @@ func (d *Draft) whole(ctx context.Context, title string, u uri.URI) (*Proposal, 
 	default:
 		file, _ = d.workspace.Admit(ctx, u, workspace.ByServer)
 	}
-	if file != nil {
-		return Change(title, file, nil), nil
-	}
-	p := Change(title, empty, nil)
-	p.opaque = true
+	p := Change(title, cmp.Or(file, empty), nil)
+	p.entry, p.opaque = u, file == nil
 	return p, ctx.Err()
 }
 
@@ -160,7 +158,7 @@ func (p *Proposal) merge(later *Proposal) {
 	if !slices.Contains(strings.Split(p.Title, ", "), later.Title) {
 		p.Title += ", " + later.Title
 	}
-	p.Warnings = slices.Concat(p.Warnings, later.Warnings)
+	p.Warnings, p.entry = slices.Concat(p.Warnings, later.Warnings), cmp.Or(p.entry, later.entry)
 	switch {
 	case later.Delete:
 		if p.From != nil {

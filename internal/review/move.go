@@ -9,6 +9,7 @@ import (
 
 	"go.lsp.dev/uri"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/realpath"
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -24,7 +25,7 @@ func unsavedText(name string) error {
 
 // move makes the move of a proposal, but not its hunks.
 func (s *Service) move(ctx context.Context, p *Proposal) error {
-	from := s.load(ctx, p.From.URI)
+	from := s.load(ctx, p.entry)
 	if len(p.hunks) > 0 { // The file stays where it is, if its hunks no longer fit.
 		if _, _, err := s.fitToEditor(ctx, Change(p.Title, p.From, nil), changesOf(p.hunks)); err != nil {
 			return err
@@ -57,10 +58,23 @@ func stateAfter(err error) journal.State {
 	return journal.Void
 }
 
-// load brings any unsaved text of a file to light, and returns the URI of its
-// buffer. A file that the editor can't load may still be moved or deleted.
+// load brings any unsaved text of a file to light, and returns [Service.entryOf] it.
+// A file that the editor can't load may still be moved or deleted.
 func (s *Service) load(ctx context.Context, u uri.URI) uri.URI {
 	_, _ = s.workspace.LoadBuffer(ctx, u)
+	return s.entryOf(u)
+}
+
+// entryOf returns the URI by which to move or delete a file: its buffer's, unless that is a link's.
+func (s *Service) entryOf(u uri.URI) uri.URI {
+	if buffer := s.bufferURI(u); !realpath.IsLink(workspace.PathOf(buffer)) {
+		return buffer
+	}
+	return u
+}
+
+// bufferURI returns the name under which a file is open, or else u.
+func (s *Service) bufferURI(u uri.URI) uri.URI {
 	if doc := s.workspace.BufferOf(u); doc != nil {
 		return doc.URI
 	}
@@ -68,14 +82,16 @@ func (s *Service) load(ctx context.Context, u uri.URI) uri.URI {
 }
 
 func (s *Service) checkMove(from, to uri.URI, fromName, toName string) error {
-	switch {
+	switch buffer := s.bufferURI(from); {
 	case !isPlainFile(from):
 		return &Refusal{fromName + " is no longer there"}
 	case occupied(s.workspace, to):
 		return &Refusal{toName + " already exists"}
-	case s.workspace.HoldsUserText(from): // Neovim's own move would save it unasked.
+	case s.workspace.HoldsUserText(buffer): // Neovim's own move would save it unasked.
 		return unsavedText(fromName)
-	case s.workspace.IsBehind(from): // The editor would carry its old text to the new name.
+	case buffer != from && s.workspace.HoldsUnsaved(buffer): // A link's buffer may not follow the file.
+		return unsavedText(fromName)
+	case s.workspace.IsBehind(buffer): // The editor would carry its old text to the new name.
 		return &Refusal{fmt.Sprintf("%s: %v", fromName, workspace.ErrBehind)}
 	}
 	return nil
@@ -101,6 +117,7 @@ func (s *Service) byEditor(u uri.URI) bool {
 func (s *Service) rename(ctx context.Context, label string, from, to uri.URI) (err error) {
 	ctx = context.WithoutCancel(ctx)
 	doc, unsaved := s.workspace.Document(from), s.workspace.Compare(from) == workspace.Unsaved
+	buffer := s.bufferURI(from)
 	err = ErrNoOperation
 	if s.byEditor(from) {
 		err = s.editor.Move(ctx, label, from, to)
@@ -111,7 +128,7 @@ func (s *Service) rename(ctx context.Context, label string, from, to uri.URI) (e
 	if exists(from) || !exists(to) {
 		return cmp.Or(err, fmt.Errorf("the editor did not move %s", workspace.PathOf(from)))
 	}
-	s.workspace.MarkGone(from)
+	s.workspace.MarkGone(buffer)
 	if unsaved && s.workspace.AwaitBuffer(ctx, to) != nil {
 		s.workspace.MarkEdited(to)
 		s.workspace.MarkOurs(to, doc.Text)
@@ -121,8 +138,9 @@ func (s *Service) rename(ctx context.Context, label string, from, to uri.URI) (e
 }
 
 func (s *Service) delete(ctx context.Context, p *Proposal) error {
-	u, name := s.load(ctx, p.File.URI), p.File.Name
-	if s.workspace.HoldsUnsaved(u) {
+	u, name := s.load(ctx, p.entry), p.File.Name
+	buffer := s.bufferURI(u)
+	if s.workspace.HoldsUnsaved(buffer) {
 		return unsavedText(name)
 	}
 	info, err := os.Lstat(workspace.PathOf(u))
@@ -144,7 +162,7 @@ func (s *Service) delete(ctx context.Context, p *Proposal) error {
 	if err := p.set.journal.Add(step); err != nil {
 		return err
 	}
-	if s.workspace.HoldsUnsaved(u) { // Storing the file takes long enough for a keystroke.
+	if s.workspace.HoldsUnsaved(buffer) { // Storing the file takes long enough for a keystroke.
 		err = unsavedText(name)
 	} else {
 		err = s.remove(ctx, p.Title, u)
@@ -154,6 +172,7 @@ func (s *Service) delete(ctx context.Context, p *Proposal) error {
 }
 
 func (s *Service) remove(ctx context.Context, label string, u uri.URI) (err error) {
+	buffer := s.bufferURI(u)
 	err = ErrNoOperation
 	if s.byEditor(u) {
 		err = s.editor.Delete(context.WithoutCancel(ctx), label, u)
@@ -164,6 +183,6 @@ func (s *Service) remove(ctx context.Context, label string, u uri.URI) (err erro
 	if exists(u) {
 		return cmp.Or(err, fmt.Errorf("the editor did not delete %s", workspace.PathOf(u)))
 	}
-	s.workspace.MarkGone(u)
+	s.workspace.MarkGone(buffer)
 	return nil
 }

@@ -1,6 +1,8 @@
 package review
 
 import (
+	"go.lsp.dev/uri"
+
 	"github.com/reasonix-ls/reasonix-ls/internal/review/journal"
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 	"github.com/reasonix-ls/reasonix-ls/internal/workspace"
@@ -19,6 +21,7 @@ type Proposal struct {
 	Warnings []string
 
 	hunks    []reviewHunk
+	entry    uri.URI   // what is moved or deleted; the buffer's URI may be that of a link to it
 	opaque   bool      // the file is no text, so File is empty
 	after    *Proposal // takes away the file that is in this one's way
 	tooLarge bool      // to keep for undo

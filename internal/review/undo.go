@@ -183,7 +183,7 @@ func (s *Service) uncreate(ctx context.Context, f *fileSteps, u uri.URI) error {
 			s.Save(ctx, nil, []uri.URI{doc.URI})
 		}
 	}
-	return s.remove(ctx, undoTitle, doc.URI)
+	return s.remove(ctx, undoTitle, s.entryOf(u))
 }
 
 // wrote reports whether text is one that the turn gave the file.
