@@ -167,3 +167,13 @@ func TestAPlainClientUndoesFromAChangedFile(t *testing.T) {
 	a.Pick("Undo the latest changes")
 	a.WaitText("old")
 }
+
+func TestUndoSaysThatTheFileStillHasWhatTheEditorUndid(t *testing.T) {
+	w := newWorld(t)
+	w.config(writesAllowed)
+	w.writesFiles("a", "old\n\nrest\n")
+	w.startWithFiles().carriesOut(chatEdit("a", "old", "new"))
+	w.Buffer(w.uri("a")).SetText("old\n\nrest\nmine\n")
+	has(t, w.undoes(nil).Message, "Not saved: a")
+	equal(t, w.read("a"), "new\n\nrest\n")
+}

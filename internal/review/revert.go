@@ -16,12 +16,23 @@ import (
 
 // revert returns text without the edits of one file, and with all else that was done to it.
 func revert(edits []*journal.Step, text string) (_ string, err error) {
-	for _, step := range slices.Backward(edits) {
+	for _, step := range slices.Backward(standing(edits, text)) {
 		if text, err = revertStep(step, text); err != nil {
 			return "", err
 		}
 	}
 	return text, nil
+}
+
+// standing leaves out the last edits if text is the file as it was before them, as after the editor's own undo.
+func standing(edits []*journal.Step, text string) []*journal.Step {
+	now := workspace.NewText(text)
+	for i, step := range slices.Backward(edits) {
+		if before, after := step.Texts(); now.SameAsFile(workspace.NewText(after)) || now.SameAsFile(workspace.NewText(before)) {
+			return edits[:i+1]
+		}
+	}
+	return edits
 }
 
 func revertStep(step *journal.Step, text string) (string, error) {

@@ -207,6 +207,22 @@ func (s *Service) undoText(ctx context.Context, f *fileSteps) (*Proposal, error)
 	}
 	p := Change(undoTitle, &workspace.File{Document: doc, Name: name}, changes)
 	p.set.fromChat = true
-	_, err = s.Apply(ctx, p)
+	unsaved := s.workspace.Compare(doc.URI) == workspace.Unsaved
+	if unsaved && f.undoesOnDiskTo(u, text) { // All that is unsaved is a part of this undo, made in the editor.
+		s.workspace.MarkOurs(doc.URI, doc.Text)
+	}
+	if _, err = s.Apply(ctx, p); unsaved && p.applied.Result == nil {
+		p.applied.Result = doc // It needed no edit, but has yet to be saved.
+	}
 	return p, err
+}
+
+// undoesOnDiskTo reports whether the file on disk, without the turn's edits, would be text.
+func (f *fileSteps) undoesOnDiskTo(u uri.URI, text string) bool {
+	disk, err := workspace.ReadDisk(u)
+	if err != nil {
+		return false
+	}
+	undone, err := revert(f.edits(), disk.String())
+	return err == nil && workspace.NewText(text).SameAsFile(workspace.NewText(undone))
 }
