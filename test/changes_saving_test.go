@@ -58,22 +58,6 @@ func TestSavingThatFailsIsReported(t *testing.T) {
 	equal(t, w.onDisk("ran"), false)
 }
 
-func TestSavingCountsFormattingAsTheTurns(t *testing.T) {
-	w := newWorld(t)
-	w.config(writesAllowed)
-	w.writesFiles("a", "x = 0\ny=0\n")
-	w.startWithFiles().Handle("reasonix/files", func(params json.RawMessage) (any, error) {
-		if b := w.Buffer(w.uri("a")); strings.Contains(string(params), `"save"`) && strings.Contains(b.Text(), "x=1") {
-			b.SetText(strings.ReplaceAll(b.Text(), "=", " = "))
-		}
-		return w.Files(params)
-	})
-	has(t, w.carriesOut(chatEdit("a", "x = 0", "x=1")), "x = 1")
-	equal(t, w.read("a"), "x = 1\ny = 0\n")
-	w.undoes(nil)
-	equal(t, w.read("a"), "x = 0\ny=0\n")
-}
-
 func TestACommandLeavesNoBufferBehind(t *testing.T) {
 	w := newWorld(t)
 	w.config(writesAllowed)

@@ -43,18 +43,22 @@ func (s *Service) Undo(ctx context.Context, turn *journal.Turn, save bool) ui.Un
 		}
 	}
 	var edited []*Proposal
+	editsOf := map[*Proposal][]*journal.Step{}
 	for _, f := range files {
 		if f.kept == nil && !f.created() && len(f.edits()) > 0 {
 			var p *Proposal
 			p, f.kept = s.undoText(ctx, f)
 			if f.kept == nil {
-				edited = append(edited, p)
+				edited, editsOf[p] = append(edited, p), f.edits()
 				turn.Mark(journal.Void, f.edits()...)
 			}
 		}
 	}
 	if save {
 		s.SaveApplied(ctx, edited)
+		for _, p := range edited {
+			s.unformat(ctx, editsOf[p], p)
+		}
 	}
 	for _, step := range slices.Backward(steps) {
 		if fileOf[step].kept == nil {
