@@ -245,3 +245,17 @@ func TestSetEditsTheFirstLineOfAMovedFileWithAByteOrderMark(t *testing.T) {
 	w.undoes(nil)
 	equal(t, w.read("a"), "\ufeffone\r\ntwo")
 }
+
+func TestAcceptingTheRestTakesOnlyAChatsSet(t *testing.T) {
+	w := newWorld(t)
+	w.plans(chatWrite("a", "A\n"))
+	other := w.startWithFiles().open("other", "old\n")
+	pending := w.begin("go on")
+	w.waitProposals(1)
+	w.editWith(other, editor.Span(0, 0, 1, 0), "```\nnew\n```").OK()
+	w.Run("accept", obj{"rest": true}).OK()
+	equal(t, other.Text(), "old\n")
+	pending.Wait().OK()
+	w.Run("accept", obj{"rest": true}).Refused("chat")
+	equal(t, w.read("a"), "A\n")
+}

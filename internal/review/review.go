@@ -167,16 +167,16 @@ func (s *Service) Pending() []ui.Proposal {
 }
 
 // Select finds a pending proposal, or all those of a set. With neither id it
-// is the latest. With wholeSet it is also the others in that one's set.
-func (s *Service) Select(proposalID, setID string, wholeSet bool) (Selection, error) {
+// is the latest. For the rest of a turn it is a whole set, by default the latest of a chat's.
+func (s *Service) Select(proposalID, setID string, rest bool) (Selection, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, w := range slices.Backward(s.pending) {
-		if proposalID != "" && w.ID != proposalID || setID != "" && w.SetID != setID {
+		if proposalID != "" && w.ID != proposalID || setID != "" && w.SetID != setID || rest && proposalID+setID == "" && !w.set.fromChat {
 			continue
 		}
 		selection := s.selectSet(w.set)
-		if !wholeSet && (proposalID != "" || setID == "") {
+		if !rest && (proposalID != "" || setID == "") {
 			selection.ids, selection.All = []string{w.ID}, len(selection.ids) == 1
 		}
 		return selection, nil
@@ -186,6 +186,8 @@ func (s *Service) Select(proposalID, setID string, wholeSet bool) (Selection, er
 		return Selection{}, fmt.Errorf("no proposal %.80q awaits review", proposalID)
 	case setID != "":
 		return Selection{}, fmt.Errorf("no set %.80q awaits review", setID)
+	case rest:
+		return Selection{}, errors.New("no change of a chat's turn awaits review")
 	}
 	return Selection{}, errors.New("no edit awaits review")
 }
