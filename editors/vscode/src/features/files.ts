@@ -5,6 +5,7 @@ import { readFile, stat } from "node:fs/promises";
 import { setTimeout as pause } from "node:timers/promises";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
+import { sameLines } from "../review/sides";
 import { openInBackground } from "../rules/keyboard";
 import { messageOf } from "../text";
 import type { FilesParams, FilesResult } from "../wire";
@@ -76,10 +77,10 @@ async function reload(uri: vscode.Uri): Promise<void> {
   if (!document || uri.scheme !== "file") return;
   const { version } = document;
   if (!(await exists(uri))) throw new Error("it does not exist");
-  const disk = lines(new TextDecoder().decode(await readFile(uri.fsPath)));
+  const disk = new TextDecoder().decode(await readFile(uri.fsPath));
   const deadline = Date.now() + reloadLimitMs;
   for (; !document.isDirty; await pause(50)) {
-    if (document.isClosed || document.version !== version || lines(document.getText()) === disk) return;
+    if (document.isClosed || document.version !== version || shows(document, disk)) return;
     if (Date.now() > deadline) throw new Error("VS Code has not reread it; run File: Revert File there");
   }
   throw new Error("it has unsaved text");
@@ -102,7 +103,8 @@ function exists(uri: vscode.Uri): Promise<boolean> {
   return stat(uri.fsPath).then((file) => file.isFile(), () => false);
 }
 
-/** VS Code gives a document one kind of line end. */
-function lines(text: string): string {
-  return text.replace(/\r\n?/g, "\n");
+/** Whether a document is as VS Code would read a file, which it gives one of the file's kinds of line end. */
+function shows(document: vscode.TextDocument, file: string): boolean {
+  const kind = document.eol === vscode.EndOfLine.CRLF ? /\r/ : /(?<!\r)\n/;
+  return sameLines(document.getText(), file) && (document.lineCount === 1 || kind.test(file));
 }

@@ -31,6 +31,18 @@ test("a file is loaded, changed, saved and reloaded while the user types in anot
   await until("all that was typed", () => world.read("typed.txt") === "123456");
 });
 
+test("a reload waits for new line endings, and takes mixed ones as VS Code reads them", async () => {
+  const uri = await edit("endings.txt", "a\r\nb\r\nc\r\n");
+  await until("didOpen", () => tap.about(uri, "didOpen").length === 1);
+  const changes = () => tap.about(uri, "didChange").length;
+  world.put("endings.txt", "a\nb\nc\n");
+  // On a busy machine VS Code may take longer than a reload waits, which the answer then says.
+  assert.ok((await files("reload", uri)).failed || changes() === 1);
+  await until("didChange", changes);
+  world.put("endings.txt", "a\nb\r\nc\n");
+  assert.deepEqual(await files("reload", uri), {});
+});
+
 test("a Latin-1 file is refused, and one with a real U+FFFD is not", async () => {
   const latin = world.put("latin.txt", Buffer.from("caf\xe9\n", "latin1"));
   const { failed } = await files("load", latin, world.put("marked.txt", "caf\ufffd\n"));
