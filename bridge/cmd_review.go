@@ -11,10 +11,11 @@ import (
 )
 
 func (c *commands) accept(args wire.AcceptArgs) (job[wire.Null], error) {
-	if err := checkPart(args.HunkIDs, args.Text != nil, args.Rest || args.SetID != "" && args.ProposalID == ""); err != nil {
+	restOfSet := args.Rest && (args.Text == nil || args.ProposalID == "")
+	if err := checkPart(args.HunkIDs, args.Text != nil, restOfSet || args.SetID != "" && args.ProposalID == ""); err != nil {
 		return nil, err
 	}
-	selection, err := c.app.Reviews.Select(args.ProposalID, args.SetID, args.Rest)
+	selection, err := c.app.Reviews.Select(args.ProposalID, args.SetID, restOfSet)
 	if err != nil {
 		return nil, err
 	}

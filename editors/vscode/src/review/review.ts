@@ -43,7 +43,7 @@ export class Review {
   }
 
   /** Decides a file, with the user's correction of it, or one of its hunks. */
-  async decide(verb: Verb, proposalId: string, hunkId?: string): Promise<void> {
+  async decide(verb: Verb, proposalId: string, hunkId?: string, rest?: boolean): Promise<void> {
     const proposal = this.get(proposalId);
     if (!proposal) return;
     await this.once(proposalId, async () => {
@@ -51,7 +51,7 @@ export class Review {
       const text = this.sides.correction(proposal);
       if (hunkId && text !== undefined) throw new Error(`You have corrected ${proposal.name}, so accept or reject it as a whole.`);
       if (hunkId) await this.server.run(verb, { proposalId, hunkIds: [hunkId] });
-      else await this.server.run(verb, verb === "accept" ? { proposalId, text } : { proposalId });
+      else await this.server.run(verb, verb === "accept" ? { proposalId, text, rest } : { proposalId });
     });
   }
 
@@ -60,7 +60,7 @@ export class Review {
     return this.once(setId, async () => {
       const corrected = this.list(setId).filter((proposal) => this.sides.correction(proposal) !== undefined);
       const others = this.list(setId).length - corrected.length;
-      for (const { proposalId } of corrected) await this.decide("accept", proposalId);
+      for (const { proposalId } of corrected) await this.decide("accept", proposalId, undefined, rest);
       if (others > 0) await this.server.run("accept", { setId, rest });
     });
   }

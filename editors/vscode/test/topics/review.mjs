@@ -115,6 +115,17 @@ test("a correction goes with Accept all, and outlives a stop", async () => {
   await code.run("workbench.action.revertAndCloseActiveEditor");
 });
 
+test("a correction of the only file goes with Accept the rest of this turn", async () => {
+  (await ask("Add one")).tool("write_file", { path: "only.txt", content: "only text\n" });
+  await code.diff("only text").click();
+  await code.keys("Control+End");
+  await page.keyboard.insertText("mine");
+  await page.locator(".tab.dirty").waitFor();
+  const next = await causing(() => twice("Accept the rest of this turn"));
+  await finish(await causing(() => next.tool("write_file", { path: "later.txt", content: "later\n" })), "Done.");
+  assert.deepEqual([world.read("only.txt"), world.read("later.txt")], ["only text\nmine", "later\n"]);
+});
+
 test("a large file's diff has only the part that changes, which can be corrected", async () => {
   const filler = `${"x".repeat(999)}\n`.repeat(9000);
   await edit("large.txt", `${filler}old end\n`);
