@@ -11,8 +11,10 @@ const presses = new Presses<Control>((_, held) => held || queueMicrotask(check))
 let places = new Map<Control, string>();
 
 export function guardPresses(): void {
-  new MutationObserver(check).observe(document.body, { childList: true, subtree: true });
-  new ResizeObserver(check).observe(document.body);
+  // A move must be seen as it happens. One that is first found by a click would swallow it, however late that came.
+  new MutationObserver(check).observe(document.body, { childList: true, subtree: true, attributeFilter: ["hidden", "open"] });
+  const resizes = new ResizeObserver(check);
+  for (const part of [document.body, ...document.body.children]) resizes.observe(part);
   document.addEventListener("click", (event) => {
     const button = event.target instanceof Element ? event.target.closest("button") : null;
     if (!button) return;

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import {
   ask, askEdit, button, causing, chat, code, edit, finish, lastTurn, model, page, panel, press, prompt, savedAs, topic, world,
 } from "../kit/session.mjs";
+import { until } from "../kit/world.mjs";
 
 const test = topic("presses");
 const touch = (name) => ["bash", { command: `touch ${name}` }];
@@ -27,6 +28,23 @@ test("a second click on Allow does not approve the next command", async () => {
   await chat.getByRole("alertdialog").locator("pre", { hasText: "touch three" }).waitFor();
   await finish(await causing(() => press(chat, "Deny")), "Done.");
   assert.deepEqual(["one", "two", "three"].map(made), [true, false, false]);
+});
+
+test("a button that the user has moved takes their next click", async () => {
+  world.put("moved.txt", "one\n2\n3\n4\nfive\n");
+  (await ask("Change @moved.txt")).tools(...["one", "five"].map((old_string) => ["edit_file", { path: "moved.txt", old_string, new_string: "new" }]));
+  await code.diff("new").waitFor();
+  // Its wait has to start with the move, and not with the click.
+  const waitsAfter = async (target, move) => {
+    await chat.getByRole("button", { name: "Reject", exact: true, disabled: false }).waitFor();
+    await target.evaluate((one) => new one.ownerDocument.defaultView.MutationObserver(() => one.ariaDisabled && (one.dataset.held = "yes"))
+      .observe(one, { attributeFilter: ["aria-disabled"] }));
+    await move();
+    await until("the button's wait", () => target.getAttribute("data-held"));
+  };
+  await waitsAfter(chat.locator('[aria-label="Accept the change at line 1"]'), () => press(chat, "2 changes in moved.txt"));
+  await waitsAfter(button(chat, "Reject"), () => prompt().evaluate((box) => (box.value = "\n\n\n")));
+  await finish(await causing(() => press(chat, "Reject")), "Done.");
 });
 
 test("a second press of Accept lands nowhere", async () => {
