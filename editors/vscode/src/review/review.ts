@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Verb } from "../messages";
-import type { Drafts } from "../rules/drafts";
+import type { Correction, Drafts } from "../rules/drafts";
 import { askText, offer } from "../rules/keyboard";
 import type { Server } from "../server";
 import type { Proposal } from "../wire";
@@ -17,7 +17,10 @@ export class Review {
   readonly onChange = this.changes.event;
 
   constructor(context: vscode.ExtensionContext, private readonly server: Server, private readonly drafts: Drafts) {
+    const keepCorrections = (): void => drafts.keepCorrections(this.list().flatMap((proposal) => this.correctionOf(proposal) ?? []));
     context.subscriptions.push(
+      this.onChange(keepCorrections),
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => uri.scheme === proposalScheme && keepCorrections()),
       vscode.workspace.registerFileSystemProvider(proposalScheme, this.sides, { isCaseSensitive: true }),
       showHunkKeys(this.sides, this.onChange),
       server.onProposal((proposal) => {
@@ -94,10 +97,15 @@ export class Review {
   }
 
   private end(proposal: Proposal): void {
-    const correction = this.sides.correction(proposal);
-    if (correction !== undefined && proposal.state === "withdrawn") void this.drafts.rescue(`your correction of ${proposal.name}`, correction);
+    const correction = this.correctionOf(proposal);
+    if (correction && proposal.state === "withdrawn") void this.drafts.rescue(correction);
     this.pending.delete(proposal.proposalId);
     this.sides.end(proposal);
+  }
+
+  private correctionOf(proposal: Proposal): Correction | undefined {
+    const text = this.sides.correction(proposal);
+    return text === undefined ? undefined : { name: proposal.name, text };
   }
 
   private async once(id: string, decide: () => Promise<void>): Promise<void> {

@@ -7,6 +7,8 @@ import type { Values } from "../wire";
 import { offer } from "./keyboard";
 
 const storageKey = "drafts";
+/** Corrections are whole files, so they are not stored again with each key of a prompt. */
+const correctionsKey = "corrections";
 const maxRecalled = 100;
 
 /** What VS Code stores for the workspace. */
@@ -27,6 +29,9 @@ interface Stored {
   fragile: Record<string, string>;
 }
 
+/** A proposed text as the user has changed it. */
+export interface Correction { name: string; text: string }
+
 export class Drafts {
   /** What is typed in each form. It stays in memory, since a form may ask for a secret. */
   readonly forms = new Map<string, Values>();
@@ -40,6 +45,8 @@ export class Drafts {
     this.stored = { draft: "", sent: [], unanswered: [], returned: [], instruction: "", reason: "", fragile: {}, ...state.get<Partial<Stored>>(storageKey) };
     this.update({ unanswered: [], returned: [...this.stored.returned, ...this.stored.unanswered] });
     this.reportLost("The window was closed or reloaded");
+    for (const correction of state.get<Correction[]>(correctionsKey, [])) void this.rescue(correction);
+    this.keepCorrections([]);
   }
 
   /** Stores nothing more, so that the next window finds things as they were before the server was stopped. */
@@ -109,10 +116,16 @@ export class Drafts {
     this.changes.fire();
   }
 
-  /** Moves text whose place has gone into a new document, which VS Code gives a tab in the background and keeps. */
-  async rescue(name: string, content: string): Promise<void> {
-    const { uri } = await vscode.workspace.openTextDocument({ content });
-    await offer("Warning", `The review has ended, so ${name} was not applied. It is kept in ${uri.path}.`);
+  /** Keeps the corrections that await review for the next window. VS Code keeps only text that is not saved. */
+  keepCorrections(corrections: Correction[]): void {
+    if (this.closed || corrections.length + this.state.get<Correction[]>(correctionsKey, []).length === 0) return;
+    void this.state.update(correctionsKey, corrections);
+  }
+
+  /** Moves a correction whose review has gone into a new document, which VS Code gives a tab in the background and keeps. */
+  async rescue({ name, text }: Correction): Promise<void> {
+    const { uri } = await vscode.workspace.openTextDocument({ content: text });
+    await offer("Warning", `The review has ended, so your correction of ${name} was not applied. It is kept in ${uri.path}.`);
   }
 
   /** Names something that would end with the server, or with no name says that it no longer would. */

@@ -100,12 +100,16 @@ test("a server that is killed gives back the prompt, and names the edit that it 
   await finish(await causing(() => prompt().press("Enter")), "Back.");
 });
 
-test("a reload of the window keeps the conversation and the prompt, and names what it dropped", async () => {
+test("a reload of the window keeps the conversation, the prompt and a saved correction, and names what it dropped", async () => {
   await finish(await ask("Before the reload"), "An answer to keep.");
   await edit("pending.txt", "old\n");
   await code.keys("Shift+End");
   (await askEdit("Renew it")).end("```\nrenewed\n```");
-  await code.diff("renewed").waitFor();
+  await code.diff("renewed").click();
+  await page.keyboard.insertText(" by hand");
+  await page.locator(".tab.dirty").waitFor();
+  await code.run("workbench.action.files.save");
+  await page.locator(".tab.dirty").waitFor({ state: "detached" });
   await press(panel("probe"), "Form");
   await panel("Release").getByLabel("Name").fill("Half");
   await prompt().fill("Not yet sent");
@@ -117,4 +121,7 @@ test("a reload of the window keeps the conversation and the prompt, and names wh
   await prompt().fill("");
   await prompt().press("ArrowUp");
   await promptHolds("Before the reload");
+  await code.tab("Untitled").click();
+  await code.line("by hand").waitFor();
+  await code.run("workbench.action.revertAndCloseActiveEditor");
 });
