@@ -68,8 +68,9 @@ func TestARefusedHandshakeIsExplainedAndNotRetried(t *testing.T) {
 		}, []string{"providers", "runtime.capabilities"}},
 		"an error, then exit": {func(p *puppet.Puppet) {
 			p.Handle(extension.MethodInitialize, func(c *puppet.Call) any {
+				c.Stderr("giving up") // before the answer, at which the host ends the process
 				c.Stdout(`{"jsonrpc":"2.0","id":1,"error":{"code":-32000,"message":"not for this host"}}` + "\n")
-				return puppet.Crash(1, "giving up")(c)
+				return puppet.Crash(1)(c)
 			})
 		}, []string{"not for this host", "giving up"}},
 	} {
