@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	"go.lsp.dev/jsonrpc2"
 
@@ -43,7 +44,8 @@ func serviceFor(method string) string {
 // serveService tells the user of a malformed call, since a sidecar that only watches
 // has no request to fail. During an action, that action's answer tells them.
 func (r *run) serveService(reading context.Context, req *jsonrpc2.Request) (any, error) {
-	method, inAction := req.Method(), r.modelCalls.inAction()
+	method := strings.Clone(req.Method()) // It lies in the reader's buffer, which the next frame overwrites.
+	inAction := r.modelCalls.inAction()
 	result, err := r.callService(reading, req)
 	if !inAction && extension.ReasonOf(err) == extension.ReasonInvalidParams {
 		r.warnOnce("params "+method, "made a faulty call of %s: %v", method, err)
