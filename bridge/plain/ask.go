@@ -86,9 +86,8 @@ func (s *Standard) showWhole(ctx context.Context, q *question, whole string) (er
 		}
 	}
 	text := display.Join("\n\n", "# "+display.Inline(strings.TrimSuffix(q.Title, "?"))+"?", note, display.Fenced("text", strings.Join(lines, "")))
-	q.whole, err = s.showPage(ctx, "approve-"+q.id, text+"\n")
-	s.trail.markTemporary(q.whole)
-	q.Message = display.Line(q.Message, maxDetailLen) + " (read it whole in approve-" + q.id + ".md)"
+	q.whole, err = s.showPage(ctx, approvalView+q.id, text+"\n")
+	q.Message = display.Line(q.Message, maxDetailLen) + " (read it whole in " + approvalView + q.id + ".md)"
 	return err
 }
 
@@ -111,11 +110,10 @@ func (s *Standard) askByMessage(ctx context.Context, q *question) {
 
 func (s *Standard) askByFile(ctx context.Context, q *question) ui.Answers {
 	var err error
-	if q.file, err = s.views.write("form-"+q.id, formFile(q.Plugin, q.Form)); err != nil {
+	if q.file, err = s.views.write(formView+q.id, formFile(q.Plugin, q.Form)); err != nil {
 		s.Client.ShowFailure(err)
 		return nil
 	}
-	s.trail.markTemporary(q.file)
 	defer s.removeUnlessOpen(q.file)
 	answers := s.questions.await(ctx, q, func() {
 		if !q.quiet {

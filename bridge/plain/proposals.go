@@ -39,7 +39,7 @@ func (p *Presenter) ShowProposal(proposal ui.Proposal) {
 	if proposal.State != ui.Pending || proposal.ID != set[len(set)-1].ID {
 		return
 	}
-	u, err := p.views.write("edit-"+proposal.ID, setPage(set))
+	u, err := p.views.write(diffView+proposal.ID, setPage(set))
 	if err != nil {
 		p.Client.ShowFailure(err)
 		return
@@ -47,7 +47,6 @@ func (p *Presenter) ShowProposal(proposal ui.Proposal) {
 	if older, ok := p.diffs.Swap(proposal.SetID, u); ok && older != u {
 		p.removeUnlessOpen(older.(uri.URI))
 	}
-	p.trail.markTemporary(u)
 	p.Client.Tasks.Go(func() { p.Client.Reveal(p.Client.Ctx, u) })
 }
 

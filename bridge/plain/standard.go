@@ -50,7 +50,7 @@ func (s *Standard) ShowProgress(title, message string, stop func()) (end func())
 
 // WaitingActions returns the code actions that answer questions and proposals.
 func (s *Standard) WaitingActions(in uri.URI) client.Menu {
-	s.trail.visit(in)
+	s.visit(in)
 	pressing, offers := s.questions.actions(in)
 	return client.Menu{First: append(pressing, s.proposalActions(in)...), Last: offers}
 }

@@ -3,6 +3,7 @@ package plain
 import (
 	"cmp"
 	"context"
+	"strings"
 	"sync"
 
 	"go.lsp.dev/uri"
@@ -15,26 +16,23 @@ import (
 // document has the focus, but a request for code actions does.
 type trail struct {
 	mu         sync.Mutex
-	temporary  map[string]bool // the paths of views that one answer ends
-	here, home uri.URI         // home is the last document that is not temporary
+	here, home uri.URI // home is the last document that is not temporary
 }
 
-// markTemporary marks a view that one answer ends.
-func (t *trail) markTemporary(view uri.URI) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.temporary == nil {
-		t.temporary = map[string]bool{}
-	}
-	t.temporary[workspace.PathOf(view)] = true
-}
+// These start the names of the temporary views, which one answer ends.
+const (
+	approvalView = "approve-"
+	formView     = "form-"
+	diffView     = "edit-"
+)
 
-func (t *trail) visit(u uri.URI) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.here = u
-	if !t.temporary[workspace.PathOf(u)] {
-		t.home = u
+func (s *Standard) visit(u uri.URI) {
+	name := s.views.nameOf(u)
+	s.trail.mu.Lock()
+	defer s.trail.mu.Unlock()
+	s.trail.here = u
+	if !strings.HasPrefix(name, approvalView) && !strings.HasPrefix(name, formView) && !strings.HasPrefix(name, diffView) {
+		s.trail.home = u
 	}
 }
 

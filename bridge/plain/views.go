@@ -46,6 +46,16 @@ func (v *views) write(name, text string) (uri.URI, error) {
 	return uri.File(path), os.Rename(path+".new", path) // An editor never reads half of it.
 }
 
+// nameOf returns the name of a view's file, or "" for any other document.
+func (v *views) nameOf(u uri.URI) string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if path := workspace.PathOf(u); v.dir != "" && filepath.Dir(path) == workspace.PathOf(uri.File(v.dir)) {
+		return filepath.Base(path)
+	}
+	return ""
+}
+
 func (v *views) create() error {
 	entries, _ := os.ReadDir(v.parent)
 	for _, entry := range entries { // left by servers that were killed
