@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -157,7 +158,12 @@ func (s *soak) deleteConversations() {
 		Conversations []struct{ ConversationID string }
 	}
 	s.Run("history", obj{"do": "list"}).Into(&list)
+	ids := s.stopped
 	for _, c := range list.Conversations {
-		s.Run("history", obj{"do": "delete", "conversationId": c.ConversationID}).OK()
+		ids = append(ids, c.ConversationID)
+	}
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		s.Run("history", obj{"do": "delete", "conversationId": id}).OK()
 	}
 }

@@ -69,6 +69,7 @@ type soak struct {
 	jobs     int
 	chats    [12]soakChat                 // more than the server keeps in memory
 	finished map[string]map[string]string // the answers, by conversation and job
+	stopped  []string                     // conversations whose only turn was stopped, perhaps before it was stored
 }
 
 func runSoak(w *world, plan soakPlan) {

@@ -209,6 +209,9 @@ func (s *soak) stopInBackground(r *rand.Rand) {
 		time.Sleep(soakUpTo(r, 60*time.Millisecond))
 		s.reply(s.Begin("stop", obj{"turnId": turnOf(s.t, reply).TurnID}))
 		s.count("stop commands")
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.stopped = append(s.stopped, turnOf(s.t, reply).ConversationID)
 	}
 }
 
