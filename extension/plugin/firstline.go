@@ -13,8 +13,10 @@ import (
 )
 
 // FirstLine returns a script's #! line as it is, with any byte order mark and carriage return, or "".
-func FirstLine(path string) string {
-	line, _, _ := strings.Cut(string(headOf(path)), "\n")
+func FirstLine(path string) string { return firstLineIn(headOf(path)) }
+
+func firstLineIn(head []byte) string {
+	line, _, _ := strings.Cut(string(head), "\n")
 	if !strings.HasPrefix(bom.Trim(line), "#!") {
 		return ""
 	}
@@ -23,8 +25,7 @@ func FirstLine(path string) string {
 
 // checkFirstLine fails for a script that the system can't start by its #! line.
 // The system's own error for one blames the script, or a program that is installed.
-func checkFirstLine(path string) error {
-	line := FirstLine(path)
+func checkFirstLine(line string) error {
 	words := strings.Fields(strings.TrimPrefix(line, "#!"))
 	if len(words) == 0 || runtime.GOOS == "windows" {
 		return nil

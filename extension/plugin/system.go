@@ -24,11 +24,16 @@ func (s system) String() string { return strings.TrimSuffix(s.os+"/"+s.arch, "/"
 func thisSystem() system { return system{runtime.GOOS, runtime.GOARCH} }
 
 // CheckProgram fails for a file that this system can't start, as a program or as a script.
-func CheckProgram(path string) error { return cmp.Or(CheckSystem(path), checkFirstLine(path)) }
+func CheckProgram(path string) error {
+	head := headOf(path)
+	return cmp.Or(checkSystem(head), checkFirstLine(firstLineIn(head)))
+}
 
 // CheckSystem fails for a program that was built for another system.
-func CheckSystem(path string) error {
-	if built := builtFor(headOf(path)); !thisSystem().runs(built) {
+func CheckSystem(path string) error { return checkSystem(headOf(path)) }
+
+func checkSystem(head []byte) error {
+	if built := builtFor(head); !thisSystem().runs(built) {
 		return fmt.Errorf("it was built for %s, and this is %s; build it again here", built, thisSystem())
 	}
 	return nil
