@@ -26,9 +26,6 @@ type Memory struct {
 	toolSets [][]extension.ToolSchema   // that were refused for how they are defined
 }
 
-// Changes returns those that all the model's requests need.
-func (m *Memory) Changes() Changes { return m.For(nil) }
-
 // For returns the changes that a request with these tools needs.
 func (m *Memory) For(tools []extension.ToolSchema) Changes {
 	m.mu.Lock()

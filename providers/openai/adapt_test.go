@@ -71,8 +71,8 @@ func TestARefusedPartIsLeftOutAndRemembered(t *testing.T) {
 func TestAWrongGuessIsTakenBack(t *testing.T) {
 	m := refusing(t, `"tools"`, 400, "tools are not supported, at any temperature")
 	call, _ := fullChat()
-	if got := run(open(t, spec{BaseURL: m.URL}), call); got.err != nil || call.Memory.Changes() != adapt.NoTools {
-		t.Errorf("got %v, and learned %b", got.err, call.Memory.Changes())
+	if got := run(open(t, spec{BaseURL: m.URL}), call); got.err != nil || call.Memory.For(nil) != adapt.NoTools {
+		t.Errorf("got %v, and learned %b", got.err, call.Memory.For(nil))
 	}
 }
 
@@ -80,8 +80,8 @@ func TestAdaptingIsBoundedAndLearnsNothingFromAFailure(t *testing.T) {
 	m := refusing(t, "", 400, "not supported: stream_options temperature response_format max_tokens reasoning_content call_id system, alternate, effort, tools")
 	call, losses := fullChat()
 	got := run(open(t, spec{BaseURL: m.URL, Effort: "max"}), call)
-	if got.err == nil || len(m.Requests()) != adapt.MaxSteps+1 || call.Memory.Changes() != 0 || len(*losses) > 0 {
-		t.Errorf("got %v after %d requests, learned %b, told %q", got.err, len(m.Requests()), call.Memory.Changes(), *losses)
+	if got.err == nil || len(m.Requests()) != adapt.MaxSteps+1 || call.Memory.For(nil) != 0 || len(*losses) > 0 {
+		t.Errorf("got %v after %d requests, learned %b, told %q", got.err, len(m.Requests()), call.Memory.For(nil), *losses)
 	}
 }
 

@@ -55,8 +55,8 @@ func TestARefusalInsideAStreamNeedsNoCode(t *testing.T) {
 		m := mockmodel.New(t)
 		m.Script(raw(event))
 		call, _ := fullChat()
-		if got := run(open(t, spec{BaseURL: m.URL}), call); got.err != nil || call.Memory.Changes() != adapt.NoTools {
-			t.Errorf("got %v, and learned %b", got.err, call.Memory.Changes())
+		if got := run(open(t, spec{BaseURL: m.URL}), call); got.err != nil || call.Memory.For(nil) != adapt.NoTools {
+			t.Errorf("got %v, and learned %b", got.err, call.Memory.For(nil))
 		}
 	}
 }
@@ -70,8 +70,8 @@ func TestARequestIDDoesNotHideAWrongGuess(t *testing.T) {
 		return reply{Text: []string{"ok"}}
 	})
 	call, _ := fullChat()
-	if got := run(open(t, spec{BaseURL: m.URL}), call); got.err != nil || call.Memory.Changes() != adapt.NoTools {
-		t.Errorf("got %v, and learned %b", got.err, call.Memory.Changes())
+	if got := run(open(t, spec{BaseURL: m.URL}), call); got.err != nil || call.Memory.For(nil) != adapt.NoTools {
+		t.Errorf("got %v, and learned %b", got.err, call.Memory.For(nil))
 	}
 }
 
@@ -93,8 +93,8 @@ func TestAWayToTurnReasoningOffThatWorkedIsNotBlamed(t *testing.T) {
 	m.Script(reply{Text: []string{"ok"}}, reply{Status: 400, Body: "No."})
 	p, call := open(t, spec{BaseURL: m.URL}), anEdit()
 	run(p, call)
-	if got := run(p, call); got.err == nil || call.Memory.Changes() != 0 {
-		t.Errorf("got %v, and learned %b", got.err, call.Memory.Changes())
+	if got := run(p, call); got.err == nil || call.Memory.For(nil) != 0 {
+		t.Errorf("got %v, and learned %b", got.err, call.Memory.For(nil))
 	}
 }
 
@@ -112,8 +112,8 @@ func TestABadCallByTheModelDoesNotCostItsTools(t *testing.T) {
 		`"message":"Tool call validation failed: parameters for tool f did not match schema: additionalProperties 'x' not allowed"}}`})
 	call, _ := fullChat()
 	run(open(t, spec{BaseURL: m.URL}), call)
-	if call.Memory.Changes() != 0 {
-		t.Errorf("learned %b", call.Memory.Changes())
+	if call.Memory.For(nil) != 0 {
+		t.Errorf("learned %b", call.Memory.For(nil))
 	}
 }
 
