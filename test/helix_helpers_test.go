@@ -130,6 +130,8 @@ func (h *helix) saves(name, want string) {
 		data, _ := os.ReadFile(h.path(name))
 		return string(data) == want
 	})
+	// Until Helix has noted the time of its own write, it takes that for another program's, and refuses the next.
+	h.until("Helix to finish the save", func(screen string) bool { return !strings.Contains(screen, "[+]") })
 }
 
 // quits expects the command to end Helix, and the server with it.

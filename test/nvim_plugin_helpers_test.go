@@ -195,6 +195,14 @@ func (u *nvimUser) connected() *nvimUser {
 	return u
 }
 
+// isAskedBy waits until a plugin's question is the first that waits. The status line
+// alone can't tell: it says the same of an offer, or of a question just answered.
+func (u *nvimUser) isAskedBy(plugin string) {
+	u.w.t.Helper()
+	u.is("(require('reasonix.questions').first() or {}).plugin", plugin)
+	u.sees("question>")
+}
+
 // told counts the messages that hold part.
 func (u *nvimUser) told(part string) int {
 	u.w.t.Helper()

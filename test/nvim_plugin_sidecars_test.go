@@ -32,7 +32,7 @@ func TestNvimPluginPanels(t *testing.T) {
 }
 
 func TestNvimPluginQuestions(t *testing.T) {
-	w := newWorld(t)
+	w := newWorld(t).fimConfig(`trigger = "off"`) // Typing brings no offer of completion.
 	p := w.plugin("asker")
 	w.write("a.txt", "\n")
 	u := w.inNvim("", "a.txt").connected()
@@ -54,7 +54,7 @@ func TestNvimPluginQuestions(t *testing.T) {
 	ask("input", extension.FormField{Key: "name", Kind: "input", Label: "Name"},
 		extension.FormField{Key: "sure", Kind: "confirm", Label: "Sure?"},
 		extension.FormField{Key: "tags", Kind: "multiselect", Options: []string{"a", "b"}})
-	u.sees("question>")
+	u.isAskedBy("asker")
 	u.press("still typing")
 	u.holds("a.txt", "still typing")
 	u.press(`C-\`, "C-n")
@@ -77,7 +77,7 @@ func TestNvimPluginQuestions(t *testing.T) {
 	equal(t, answer().Values, obj{"name": "plain", "sure": false, "tags": []any{"b"}})
 
 	ask("confirm", extension.FormField{Key: "go", Kind: "confirm", Label: "Withdraw me?"})
-	u.sees("question>")
+	u.isAskedBy("asker")
 	u.command("Reasonix answer")
 	u.sees("Withdraw me?")
 	p.Running().Exit(1)

@@ -40,7 +40,7 @@ func TestNvimNothingThatArrivesTakesTheKeyboard(t *testing.T) {
 			go func() {
 				_, _ = process.Ask("input", extension.Form{Fields: []extension.FormField{{Key: "key", Kind: "input", Label: "Your key"}}})
 			}()
-			u.sees("question>")
+			u.isAskedBy("asker")
 			must(t, process.Toast(strings.Repeat("long ", 40)+"indeed"))
 			u.sees("indeed")
 			lacks(t, u.screen(), "Press ENTER", "Your key")
@@ -58,7 +58,7 @@ func TestNvimAWithdrawnQuestionKeepsWhatIsBeingTyped(t *testing.T) {
 	w.write("a.txt", "mine\n")
 	u := w.inNvim("", "a.txt").connected()
 	must(t, p.Running().Publish("f", "form", obj{"fields": []obj{{"key": "name", "kind": "input", "label": "Name"}}}))
-	u.sees("question>")
+	u.isAskedBy("asker")
 	u.press(":Reasonix answer", "Enter", "a")
 	u.sees("Name: a")
 	p.Running().Exit(1)
@@ -246,11 +246,11 @@ func TestNvimKeepsTheAnswersToARefusedForm(t *testing.T) {
 	u := w.inNvim("", "a.txt").connected()
 	form := obj{"fields": []obj{{"key": "name", "kind": "input", "label": "Name"}}}
 	must(t, p.Running().Publish("f", "form", form))
-	u.sees("question>")
+	u.isAskedBy("asker")
 	u.press(":Reasonix answer", "Enter", "a long answer", "Enter")
 	u.sees("did not accept the form")
 	must(t, p.Running().Publish("f", "form", form))
-	u.sees("question>")
+	u.isAskedBy("asker")
 	u.command("Reasonix answer")
 	u.sees("Name: a long answer")
 	u.press("C-c")
@@ -263,7 +263,7 @@ func TestNvimKeepsAHalfFilledFormInMemoryOnly(t *testing.T) {
 	form := extension.Form{Fields: []extension.FormField{{Key: "token", Kind: "input", Label: "Token"}, {Key: "name", Kind: "input", Label: "Name"}}}
 	opens := func(prompt string) {
 		askInBackground(p, "input", form)
-		u.sees("question>")
+		u.isAskedBy("asker")
 		u.command("Reasonix answer")
 		u.is("vim.fn.getcmdprompt() .. vim.fn.getcmdline()", prompt)
 	}
