@@ -122,9 +122,20 @@ func (r *run) streamChunk(raw []byte) {
 }
 
 func (r *run) decodeChunk(raw []byte) (extension.StreamChunkParams, error) {
-	var p extension.StreamChunkParams
-	if err := r.decode(raw, &p); err != nil {
-		return p, err
+	var frame struct {
+		extension.StreamChunkParams
+		Chunk struct {
+			extension.Chunk
+			Usage *jsonx.Counts[extension.Usage] `json:"usage"`
+		} `json:"chunk"`
+	}
+	if err := r.decode(raw, &frame); err != nil {
+		return extension.StreamChunkParams{}, err
+	}
+	p := frame.StreamChunkParams
+	p.Chunk = frame.Chunk.Chunk
+	if usage := frame.Chunk.Usage; usage != nil {
+		p.Chunk.Usage = &usage.V
 	}
 	return p, checkChunk(p.Chunk)
 }
@@ -157,8 +168,7 @@ func checkChunk(c extension.Chunk) error {
 	case extension.ChunkToolCall:
 		return need(c.ToolCall != nil && c.ToolCall.ID != "" && c.ToolCall.Name != "", "a toolCall with an id and a name")
 	case extension.ChunkUsage:
-		u := c.Usage
-		return need(u != nil && min(u.PromptTokens, u.CompletionTokens, u.CacheHitTokens, u.CacheMissTokens) >= 0, "a usage of 0 or more")
+		return need(c.Usage != nil, "a usage")
 	case extension.ChunkError:
 		return need(c.Error != nil, "an error")
 	}

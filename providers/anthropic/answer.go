@@ -47,8 +47,8 @@ func (d *decoder) Take(name, data string) (last bool, err error) {
 	if err != nil {
 		return false, d.Misformed("in the Messages format", data)
 	}
-	d.counts.update(e.Message.Usage)
-	d.counts.update(e.Usage)
+	d.counts.update(e.Message.Usage.V)
+	d.counts.update(e.Usage.V)
 	d.Usage, d.CacheWrites = d.counts.usage(), d.counts.cacheWrite
 	d.stop = cmp.Or(e.Delta.StopReason, e.StopReason, d.stop)
 	size := 0

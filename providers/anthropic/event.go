@@ -1,16 +1,19 @@
 package anthropic
 
-import "github.com/reasonix-ls/reasonix-ls/extension"
+import (
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+)
 
 // event is one piece of a stream, or a whole message from a server that doesn't stream.
 type event struct {
-	Type    string `json:"type"`
-	Error   any    `json:"error"`
-	Index   int    `json:"index"`
-	Block   block  `json:"content_block"`
-	Usage   usage  `json:"usage"`
+	Type    string              `json:"type"`
+	Error   any                 `json:"error"`
+	Index   int                 `json:"index"`
+	Block   block               `json:"content_block"`
+	Usage   jsonx.Counts[usage] `json:"usage"`
 	Message struct {
-		Usage usage `json:"usage"`
+		Usage jsonx.Counts[usage] `json:"usage"`
 	} `json:"message"`
 	Delta struct {
 		Text        string `json:"text"`

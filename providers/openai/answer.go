@@ -41,7 +41,7 @@ func (d *decoder) Take(_, data string) (last bool, err error) {
 		return false, d.Fail(data)
 	}
 	if e.Usage != nil {
-		d.Usage, d.CacheWrites = e.Usage.counts(), e.Usage.PromptDetails.Written
+		d.Usage, d.CacheWrites = e.Usage.V.counts(), e.Usage.V.PromptDetails.Written
 	}
 	for i := range e.Choices {
 		choice := &e.Choices[i]

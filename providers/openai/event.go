@@ -8,15 +8,16 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 )
 
 // event is one piece of a stream, or a whole answer from a server that doesn't stream.
 type event struct {
-	Error   any    `json:"error"`
-	Object  string `json:"object"`
-	Code    any    `json:"code"` // with Message, an error that has no envelope
-	Message any    `json:"message"`
-	Usage   *usage `json:"usage"`
+	Error   any                  `json:"error"`
+	Object  string               `json:"object"`
+	Code    any                  `json:"code"` // with Message, an error that has no envelope
+	Message any                  `json:"message"`
+	Usage   *jsonx.Counts[usage] `json:"usage"`
 	Choices []struct {
 		Index   int            `json:"index"`
 		Text    string         `json:"text"` // from /completions

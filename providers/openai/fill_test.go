@@ -137,3 +137,23 @@ func TestFimLeavesChatAlone(t *testing.T) {
 		t.Errorf("sent %s %s", sent.Path, sent.Body)
 	}
 }
+
+func TestAnOddCountCostsNoCompletion(t *testing.T) {
+	for fim, event := range map[string]string{
+		"ollama":   `{"response":"x","done":true,"prompt_eval_count":9.0,"eval_count":"2"}`,
+		"llamacpp": `{"content":"x","stop":true,"timings":[],"tokens_evaluated":9.0,"tokens_predicted":2.0}`,
+	} {
+		if got, _ := filled(t, spec{FIM: fim}, completion(), raw(event)); got.err != nil || got.text != "x" || got.usage[0].TotalTokens != 11 {
+			t.Errorf("%s: got %+v", fim, got)
+		}
+	}
+}
+
+func TestAnOddWindowHidesNoModel(t *testing.T) {
+	m := mockmodel.New(t)
+	m.List(reply{Body: `{"data":[{"id":"a","context_length":8192.0},{"meta":"none","id":"b"}]}`})
+	got, err := open(t, spec{BaseURL: m.URL}).Models(t.Context())
+	if want := []providers.Listed{{ID: "a", Window: 8192}, {ID: "b"}}; err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/providers/internal/httpcall"
 )
 
@@ -14,20 +15,20 @@ import (
 type nativeEvent struct {
 	Error any `json:"error"`
 
-	Response   string `json:"response"`
-	Done       bool   `json:"done"`
-	DoneReason string `json:"done_reason"`
-	Read       int    `json:"prompt_eval_count"`
-	Written    int    `json:"eval_count"`
+	Response   string            `json:"response"`
+	Done       bool              `json:"done"`
+	DoneReason string            `json:"done_reason"`
+	Read       jsonx.Counts[int] `json:"prompt_eval_count"`
+	Written    jsonx.Counts[int] `json:"eval_count"`
 
-	Content   string `json:"content"`
-	Stop      bool   `json:"stop"`
-	StopType  string `json:"stop_type"`
-	Evaluated int    `json:"tokens_evaluated"`
-	Predicted int    `json:"tokens_predicted"`
-	Timings   struct {
+	Content   string            `json:"content"`
+	Stop      bool              `json:"stop"`
+	StopType  string            `json:"stop_type"`
+	Evaluated jsonx.Counts[int] `json:"tokens_evaluated"`
+	Predicted jsonx.Counts[int] `json:"tokens_predicted"`
+	Timings   jsonx.Counts[struct {
 		Cached int `json:"cache_n"`
-	} `json:"timings"`
+	}] `json:"timings"`
 }
 
 // nativeDecoder reads a stream of nativeEvents.
@@ -48,7 +49,7 @@ func (d *nativeDecoder) Take(_, data string) (last bool, err error) {
 	d.Send(extension.ChunkText, text)
 	last = e.Done || e.Stop
 	if last {
-		counted := usage{Prompt: cmp.Or(e.Read, e.Evaluated), Completion: cmp.Or(e.Written, e.Predicted), CacheHit: e.Timings.Cached}
+		counted := usage{Prompt: cmp.Or(e.Read.V, e.Evaluated.V), Completion: cmp.Or(e.Written.V, e.Predicted.V), CacheHit: e.Timings.V.Cached}
 		d.Usage, d.cutOff = counted.counts(), e.DoneReason == "length" || e.StopType == "limit"
 	}
 	return last, d.Grow(len(text), 0)

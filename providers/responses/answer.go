@@ -128,7 +128,7 @@ func (d *decoder) endItem(it item) error {
 }
 
 func (d *decoder) endResponse(r response, data string) error {
-	d.Usage, d.CacheWrites, d.reason = r.Usage.counts(), r.Usage.InputDetails.Written, r.Incomplete.Reason
+	d.Usage, d.CacheWrites, d.reason = r.Usage.V.counts(), r.Usage.V.InputDetails.Written, r.Incomplete.Reason
 	if r.Error != nil {
 		return d.Fail(data)
 	}

@@ -1,6 +1,9 @@
 package responses
 
-import "github.com/reasonix-ls/reasonix-ls/extension"
+import (
+	"github.com/reasonix-ls/reasonix-ls/extension"
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
+)
 
 // event is one piece of a stream. A server that doesn't stream sends just the response.
 type event struct {
@@ -14,10 +17,10 @@ type event struct {
 }
 
 type response struct {
-	Status     string `json:"status"`
-	Error      any    `json:"error"`
-	Output     []item `json:"output"`
-	Usage      usage  `json:"usage"`
+	Status     string              `json:"status"`
+	Error      any                 `json:"error"`
+	Output     []item              `json:"output"`
+	Usage      jsonx.Counts[usage] `json:"usage"`
 	Incomplete struct {
 		Reason string `json:"reason"`
 	} `json:"incomplete_details"`

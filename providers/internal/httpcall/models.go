@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/reasonix-ls/reasonix-ls/internal/jsonx"
 	"github.com/reasonix-ls/reasonix-ls/providers"
 )
 
@@ -15,7 +16,7 @@ const maxModelPages = 50
 
 // modelPage is a page of any server's list. Each has its own name for the window.
 type modelPage struct {
-	Data []struct {
+	Data jsonx.Counts[[]struct {
 		ID         string `json:"id"`
 		Anthropic  int    `json:"max_input_tokens"`
 		OpenRouter int    `json:"context_length"`
@@ -25,7 +26,7 @@ type modelPage struct {
 		LlamaCpp   struct {
 			Window int `json:"n_ctx"` // n_ctx_train may be far more than the server allows
 		} `json:"meta"`
-	} `json:"data"`
+	}] `json:"data"`
 	HasMore bool   `json:"has_more"`
 	LastID  string `json:"last_id"`
 }
@@ -52,7 +53,7 @@ func (e *Endpoint) Models(ctx context.Context) (models []providers.Listed, err e
 		if err != nil {
 			return nil, err
 		}
-		for _, m := range page.Data {
+		for _, m := range page.Data.V {
 			models = append(models, providers.Listed{ID: m.ID, Window: cmp.Or(m.VLLM, m.LlamaCpp.Window, m.Anthropic, m.OpenRouter, m.Mistral, m.Groq)})
 		}
 		query := u.Query()
