@@ -16,7 +16,6 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
 	"github.com/reasonix-ls/reasonix-ls/internal/config"
 	"github.com/reasonix-ls/reasonix-ls/providers"
-	"github.com/reasonix-ls/reasonix-ls/providers/adapt"
 )
 
 // Service makes model calls. It is safe for concurrent use.
@@ -148,7 +147,7 @@ func (s *Service) run(ctx context.Context, g *host.Generation, call Call, record
 		s.ledger.add(time.Now(), result.Used)
 	}
 	if err == nil && call.TextCalls {
-		result.takeTextCall(request.Tools, !model.learned.memory.For(request.Tools).Has(adapt.NoTools|adapt.NoSchemas))
+		result.takeTextCall(request.Tools, model.learned.memory.Taken(request.Tools))
 	}
 	if !result.CallFromText {
 		answer.release()

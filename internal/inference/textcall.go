@@ -72,13 +72,13 @@ func mayBecomeCall(text string) bool {
 }
 
 // takeTextCall turns an answer that is one call written as text into that call.
-// sent is false if the model's server takes no tools, so that it was offered none.
-func (r *Result) takeTextCall(offered []extension.ToolSchema, sent bool) {
+// sent has those of the offered tools that the model's server takes.
+func (r *Result) takeTextCall(offered, sent []extension.ToolSchema) {
 	if len(offered) == 0 || len(r.Calls) > 0 {
 		return
 	}
-	call, ok := callInText(r.Text, offered)
-	if !ok || !sent || r.CutOff() {
+	call, ok := callInText(r.Text, sent)
+	if !ok || r.CutOff() {
 		r.ResemblesCall = resemblesCall(r.Text, offered)
 		return
 	}

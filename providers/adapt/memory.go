@@ -12,6 +12,7 @@ import (
 
 const (
 	maxRefusedSignatures = 4096
+	maxRefusedTools      = 256
 	maxRefusedToolSets   = 8
 )
 
@@ -23,7 +24,8 @@ type Memory struct {
 	mu       sync.Mutex
 	changes  Changes
 	refused  map[[sha256.Size]byte]bool // hashes of signatures
-	toolSets [][]extension.ToolSchema   // that were refused for how they are defined
+	tools    []extension.ToolSchema     // that were refused for how they are defined
+	toolSets [][]extension.ToolSchema   // likewise, where leaving out single tools was no way out
 }
 
 // For returns the changes that a request with these tools needs.
@@ -33,8 +35,29 @@ func (m *Memory) For(tools []extension.ToolSchema) Changes {
 	return m.changesFor(tools)
 }
 
+// Taken returns those of tools that the model is sent.
+func (m *Memory) Taken(tools []extension.ToolSchema) []extension.ToolSchema {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.changesFor(tools).Has(NoTools | NoSchemas) {
+		return nil
+	}
+	return without(tools, m.tools)
+}
+
+// refuse keeps tools from the model, and returns those that were not kept from it yet.
+func (m *Memory) refuse(tools []extension.ToolSchema) []extension.ToolSchema {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	fresh := without(tools, m.tools)
+	m.tools = append(m.tools, fresh...)
+	m.tools = slices.Delete(m.tools, 0, max(0, len(m.tools)-maxRefusedTools))
+	return fresh
+}
+
 func (m *Memory) changesFor(tools []extension.ToolSchema) Changes {
-	if slices.ContainsFunc(m.toolSets, func(set []extension.ToolSchema) bool { return reflect.DeepEqual(set, tools) }) {
+	noneLeft := len(tools) > 0 && len(without(tools, m.tools)) == 0
+	if noneLeft || slices.ContainsFunc(m.toolSets, func(set []extension.ToolSchema) bool { return reflect.DeepEqual(set, tools) }) {
 		return m.changes | NoSchemas
 	}
 	return m.changes

@@ -13,6 +13,9 @@ type rule struct {
 	unless   *regexp.Regexp // optional
 	change   Changes
 	replaces Changes // must be in force, and is taken back
+	// blames says that the words point at tools, in groups called name and place.
+	// Leaving those out is the change.
+	blames bool
 	// template says that a chat template may raise this refusal, which
 	// llama.cpp reports as a fault of its own (HTTP 500).
 	template bool
@@ -30,6 +33,9 @@ const (
 	badCall     = `tool_use_failed|call validation|pars(e|ing) (the )?tool` // The model wrote one.
 	reasoning   = `reasoning|think|effort|output_config`
 	roleOrder   = `alternat|unexpected role|message_order|consecutive|successive|system message must be|first message must|(not|n't) follow`
+	toolAtFault = `schema for (function|tool) \W?(?P<name>[\w-]+)|(?P<name>[\w-]+)\W? functiondeclaration|` +
+		`(tools\[(?P<place>\d+)\]\.)?function_declarations\[(?P<place>\d+)\]|` +
+		`\btools[\[.](?P<place>\d+)\]?\.(function\.|custom\.)?(parameters|input_schema|name|description)`
 	useResponse = `set kind = "responses" for this provider`
 	lowerLimit  = "does not take the output limit that was asked for, so its answers end at 4,096 tokens"
 	noTools     = "runs no tools, so it can't read or change files"
@@ -40,6 +46,9 @@ const (
 var rules = sync.OnceValue(func() []rule {
 	words := regexp.MustCompile
 	return []rule{
+		// This comes first, since a tool's name or parameters may hold the words of any other rule.
+		{words: words(toolAtFault), unless: words(badCall), blames: true, template: true},
+
 		{words: words(`stream_options|include_usage`), change: NoStreamOptions},
 		{words: words(`temperature`), change: NoTemperature},
 		{words: words(`response_format|text\.format|json_object|json mode`), change: NoResponseFormat},
@@ -75,7 +84,7 @@ var rules = sync.OnceValue(func() []rule {
 		{words: words(reasoning), change: NoEffort, loss: "does not take the effort that is set for it, and answers in its own way"},
 		{words: words(reasoning), change: NoSummary},
 
-		{words: words(`invalid schema|json schema|input_schema|function_declarations|\btools(\[|\.)\d|tools\W+array too long|maximum (number )?of (\d+ )?tools`),
+		{words: words(`invalid schema|json schema|input_schema|function_?declaration|\btools(\[|\.)\d|tools\W+array too long|maximum (number )?of (\d+ )?tools`),
 			unless: words(badCall), change: NoSchemas, template: true,
 			loss: "does not take the tools as they are defined, so it runs none until you mend or remove the plugin or MCP server at fault"},
 		{words: words(tools + `.*` + refused + `|` + refused + `.*` + tools + `|support tool use|no tool support|tool.(choice|calling) requires|--jinja`),

@@ -147,9 +147,8 @@ func TestARefusedFormOfAToolStepCostsNoTools(t *testing.T) {
 
 func TestARefusedDefinitionCostsTheToolsOnlyWhileItIsAmongThem(t *testing.T) {
 	for words, status := range map[string]int{
-		"Invalid schema for function 'odd': In context=('properties', 'x'), array schema missing items.":                400,
-		"* GenerateContentRequest.tools[0].function_declarations[1].parameters.properties[x].items: missing field.":     400,
-		`Invalid JSON payload received. Unknown name "const" at 'tools[0].function_declarations[1].parameters'`:         400,
+		"Invalid schema for function 'unheard_of': array schema missing items.":                                         400,
+		"tools.7.custom.input_schema: JSON schema is invalid.":                                                          400,
 		"Invalid 'tools': array too long. Expected an array with maximum length 128, but got an array with length 130.": 400,
 		"JSON schema conversion failed: Unrecognized schema":                                                            500,
 	} {
@@ -161,7 +160,7 @@ func TestARefusedDefinitionCostsTheToolsOnlyWhileItIsAmongThem(t *testing.T) {
 		call.Request.Tools = call.Request.Tools[:1]
 		run(p, call)
 		sent := m.Requests()
-		if first.err != nil || second.err != nil || len(sent) != 4 || len(sent[3].Tools) != 1 || len(*losses) != 1 || !strings.Contains((*losses)[0], words) {
+		if first.err != nil || second.err != nil || len(sent) != 4 || len(sent[2].Tools) != 0 || len(sent[3].Tools) != 1 || len(*losses) != 1 || !strings.Contains((*losses)[0], words) {
 			t.Errorf("%s: got %v after %d requests, told %q", words, first.err, len(sent), *losses)
 		}
 	}

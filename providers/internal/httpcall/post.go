@@ -46,7 +46,7 @@ func (e *Endpoint) Post(ctx context.Context, format Format, call providers.Call,
 		call.Request.Messages = memory.WithoutRefused(shape.WellFormed(call.Request.Messages))
 	}
 	x := &exchange{post: post, format: format, call: call, search: memory.Begin(call.Request.Tools, format.Fills || shape.Reasons(e.Spec, call))}
-	if post.Body, err = x.encode(x.search.Changes); err != nil {
+	if post.Body, err = x.encode(x.search.Changes, x.search.Tools); err != nil {
 		return fmt.Errorf("cannot encode the request for %s: %w", e.Spec.Name, err)
 	}
 	post.Retries, post.OnRetry, post.Adapt = retriesFor(call.Purpose), call.OnRetry, x.adapt
@@ -70,8 +70,9 @@ type exchange struct {
 }
 
 // encode gives equal bytes for equal calls, which prefix caches need.
-func (x *exchange) encode(changes adapt.Changes) ([]byte, error) {
+func (x *exchange) encode(changes adapt.Changes, tools []extension.ToolSchema) ([]byte, error) {
 	call := x.call
+	call.Request.Tools = tools
 	if !x.format.Fills {
 		call.Request = shape.Adapted(call.Request, changes)
 	}
@@ -90,8 +91,8 @@ func (x *exchange) adapt(err *providers.Error) bool {
 	words := strings.Fields(err.Message + " " + err.Labels)
 	words = slices.DeleteFunc(words, func(word string) bool { return strings.Trim(word, "\"'`.,:") == x.call.Model })
 	refusal := adapt.Refusal{Words: strings.Join(words, " "), Quote: err.Error(), Fault: fault, TooLong: tooLong}
-	return x.search.Next(refusal, func(changes adapt.Changes) bool {
-		body, err := x.encode(changes)
+	return x.search.Next(refusal, func(changes adapt.Changes, tools []extension.ToolSchema) bool {
+		body, err := x.encode(changes, tools)
 		if err != nil || slices.Contains(x.refused, sha256.Sum256(body)) {
 			return false
 		}
