@@ -1,6 +1,6 @@
 // Package adapt learns from a server's refusals which optional parts of a request
-// its model does not take. It only leaves out or rearranges what the guards have
-// already passed, and never touches a provider's extra_body.
+// its model does not take. It only leaves out, repeats or rearranges what the guards
+// have already passed, and never touches a provider's extra_body.
 //
 // It is part of reasonix-ls and not for outside use.
 package adapt
@@ -45,8 +45,9 @@ const (
 	AlternatingRoles
 	NoSystemRole
 	NoNames
-	NoBlankText // null for the text of a message that has only calls
-	OneCallEach // a message for each call
+	NamedResults // each result has its tool's name
+	NoBlankText  // null for the text of a message that has only calls
+	OneCallEach  // a message for each call
 )
 
 // LowLimit is an output limit, in tokens, for [LowerLimit].

@@ -66,6 +66,7 @@ var rules = sync.OnceValue(func() []rule {
 		{words: words(`(call|use)[\W_]{0,2}ids?\b|tool_(calls|use)\S*\.id\b`), change: ShortIDs},
 		{words: words(`(\bsystem\b|developer instruction).*` + refused + `|` + refused + `.*\bsystem\b|only user and assistant`), change: NoSystemRole, template: true},
 		{words: words(roleOrder), change: AlternatingRoles, template: true},
+		{words: words(`function_response\.name|request contains an invalid argument`), change: NamedResults},
 		{words: words(`messages\S*\.name\b|property .name.`), change: NoNames},
 		{words: words(`(text|content).*(empty|blank)|(empty|blank).*(text|content)`), change: NoBlankText},
 		{words: words(`(single|one|parallel|multiple) (tool|function).call`), change: OneCallEach, template: true},

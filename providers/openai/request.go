@@ -110,7 +110,7 @@ func (m messages) convert(to *message, from *extension.Message) {
 	if m.changes.Has(adapt.NoBlankText) && len(from.ToolCalls) > 0 && strings.TrimSpace(from.Content) == "" {
 		to.Content = nil
 	}
-	if from.Role != extension.RoleTool {
+	if from.Role != extension.RoleTool || m.changes.Has(adapt.NamedResults) {
 		to.Name = from.Name
 	}
 	if from.Role == extension.RoleAssistant {

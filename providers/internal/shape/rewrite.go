@@ -51,6 +51,17 @@ func oneCallEach(history []extension.Message) []extension.Message {
 	return out
 }
 
+// withNamedResults gives each result the name of the tool that was called.
+func withNamedResults(history []extension.Message) []extension.Message {
+	history = slices.Clone(history)
+	for i := range history {
+		for j, call := range history[i].ToolCalls {
+			history[i+1+j].Name = call.Name
+		}
+	}
+	return history
+}
+
 // withShortIDs gives every call an id of its own, of nine letters or digits.
 func withShortIDs(history []extension.Message) []extension.Message {
 	history = slices.Clone(history)

@@ -93,6 +93,9 @@ func Adapted(request extension.Request, changes adapt.Changes) extension.Request
 			}
 		}
 	}
+	if changes.Has(adapt.NamedResults) {
+		history = withNamedResults(history)
+	}
 	if changes.Has(adapt.AlternatingRoles) {
 		history = alternating(history)
 	}
