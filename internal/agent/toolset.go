@@ -80,7 +80,7 @@ func (t *turn) warnOfIdleRules() {
 	cfg, _ := t.Config.Current()
 	var problems []string
 	for _, text := range slices.Concat(cfg.Permissions.Deny, cfg.Permissions.Ask, cfg.Permissions.Allow) {
-		if rule, err := permission.Parse(text); err == nil && !rule.MayName(tool.Names()) {
+		if rule, err := permission.Parse(text); err == nil && !rule.MayName(plugin.OwnTools()) {
 			problems = append(problems, strconv.Quote(text)+" names no tool, so it has no effect")
 		}
 	}

@@ -74,13 +74,6 @@ func BuiltIn() []Tool {
 	}
 }
 
-// Names lists every tool of our own, whether or not it is offered. Any other has "__" in its name.
-func Names() []string {
-	return []string{readFileSchema.Name, grepSchema.Name, globSchema.Name, listSchema.Name, editFileSchema.Name, writeFileSchema.Name,
-		bashSchema.Name, diagnosticsSchema.Name, findSymbolSchema.Name, moveFileSchema.Name, deleteFileSchema.Name,
-		jobOutputSchema.Name, jobKillSchema.Name, todoWriteSchema.Name, "run_skill", "task", "find_tools"}
-}
-
 // OfEditor lists the tools that ask the editor's other language servers, as far as the editor can.
 func OfEditor(features workspace.Features) (tools []Tool) {
 	if features.Diagnostics != nil {
