@@ -71,3 +71,17 @@ func TestASkillNamesItsAgentAndAnAgentItsSkills(t *testing.T) {
 	}
 	w.WaitPopup("plan may only read")
 }
+
+func TestAMisspeltToolOfAnAgentIsNamed(t *testing.T) {
+	w := newWorld(t)
+	dir := w.writeUnder("package", map[string]string{
+		".claude-plugin/plugin.json": `{"name":"p"}`,
+		"agents/scout.md":            "---\ntools: Raed, Grep, LSP, WebFetch, mcp__docs\ndisallowedTools: delete_files\n---\nLook",
+	})
+	for _, args := range [][]string{{"plugin", "doctor", dir}, {"plugin", "install", "--yes", dir}} {
+		out := w.cli(args...)
+		said := out.ok(t) + out.stderr
+		has(t, said, "scout.md", `"Raed" names no tool (did you mean Read?)`, `"delete_files" names no tool (did you mean delete_file?)`)
+		equal(t, strings.Count(said, "names no tool"), 2)
+	}
+}

@@ -176,6 +176,7 @@ func (s *scanner) parse(file entry, name, dir string) (Template, bool) {
 	if err != nil {
 		s.warn(file.path, "front matter ignored: %v", err)
 	}
+	s.warnOfMisspeltTools(t)
 	if s.claude && !s.own {
 		t.PackageDir = s.root
 		for _, tools := range [][]string{t.Tools, t.DeniedTools} {
