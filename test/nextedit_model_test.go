@@ -296,3 +296,30 @@ func TestAChangeAtAnEndOfTheRegionIsOfferedWhole(t *testing.T) {
 		equal(t, u.Text(), want)
 	})
 }
+
+func TestADeletedRowOfAPrivateKeyReachesNoModel(t *testing.T) {
+	const begin, end = "-----BEGIN " + "PRIVATE KEY-----\n", "-----END " + "PRIVATE KEY-----\n"
+	const row, last = "QzXwVuTsRqPoNmLkJiHgFeDcBaZyKqWmZtRpLxVnHbJdGfScYuEoAiTrMwNzPkQv\n", "hT7mWq9Lx2==\n"
+	body := strings.Repeat("MIIEvQIBADANBgkqhkiG9w0BAQEFAASC", 2) + "\n" + row + last
+	type keys struct {
+		text    string
+		deleted []string // the secret last
+	}
+	each(t, map[string]keys{
+		"with no digit":     {begin + body + end, []string{row}},
+		"a short one":       {begin + body + end, []string{last}},
+		"a part of one":     {begin + body + end, []string{row[20:40]}},
+		"after the markers": {begin + body + end, []string{end, begin, last}},
+		"with no markers":   {body, []string{row}},
+	}, func(t *testing.T, w *world, c keys) {
+		w.start().rewrites()
+		u := w.typeIn("a.txt", "count = 1\n\n"+c.text)
+		u.retypes("count = ", "1", "2")
+		for _, text := range c.deleted {
+			u.Replace(text, "")
+		}
+		u.offered(u.asksNext())
+		has(t, w.sent(), "count = 1")
+		lacks(t, w.sent(), c.deleted[len(c.deleted)-1][:10])
+	})
+}

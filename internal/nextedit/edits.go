@@ -83,6 +83,7 @@ func (p pastOf) load(ctx context.Context, from snapshot, f format) (edits []show
 	text, earlier := p.file.Text, p.earlier
 	for i, e := range slices.Backward(from.edits) {
 		before := text.Replace(e.Start, e.Start+len(e.New), e.Old)
+		p.hidden = append(p.hidden, keysTouched(before, e.Change))
 		if slices.Contains(p.shown, &from.edits[i]) {
 			shown := shownEdit{name: p.file.Name, time: e.Time}
 			if shown.before, err = p.lines(ctx, before, e.Start, len(e.Old)); err != nil {

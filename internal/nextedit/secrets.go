@@ -20,6 +20,21 @@ var (
 	longRun = lazy.Regexp(`[\w+/-]{16,}`)
 )
 
+// rowBytes is a length that few names reach, and that every full row of a key exceeds.
+const rowBytes = 48
+
+// keysTouched knows the rows of each private key that c changes in text. Only its
+// markers give a row away, and they may be the first thing to be deleted.
+func keysTouched(text workspace.Text, c workspace.Change) *workspace.Quoter {
+	const reach = 2 * redact.MaxSecretBytes
+	from := max(0, c.Start-reach)
+	wide, at := text.Slice(from, min(text.Len(), c.Start+len(c.Old)+reach)), c.Start-from
+	if !redact.InKey(wide, at) && !redact.InKey(wide, at+len(c.Old)) && redact.Keys(c.Old) == c.Old {
+		return &workspace.Quoter{}
+	}
+	return workspace.NewQuoter(wide, redact.Keys(wide))
+}
+
 // withoutSecrets masks what may be a credential in a line that the present text no
 // longer has. A needless mask costs little there, so it goes further than [redact.Text].
 func withoutSecrets(line string, present workspace.Text) string {
@@ -40,7 +55,7 @@ func withoutSecrets(line string, present workspace.Text) string {
 		})
 	}
 	return longRun().ReplaceAllStringFunc(redact.Text(line), func(run string) string {
-		if !strings.ContainsFunc(run, unicode.IsDigit) || present.Contains(run) {
+		if len(run) < rowBytes && !strings.ContainsFunc(run, unicode.IsDigit) || present.Contains(run) {
 			return run
 		}
 		return redact.Hidden
