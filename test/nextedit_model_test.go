@@ -323,3 +323,14 @@ func TestADeletedRowOfAPrivateKeyReachesNoModel(t *testing.T) {
 		lacks(t, w.sent(), c.deleted[len(c.deleted)-1][:10])
 	})
 }
+
+func TestAPredictionThatIsUndoneIsNotOfferedAgain(t *testing.T) {
+	w := newWorld(t).start()
+	w.rewrites("0, 0", "0, 0, 0")
+	u := w.addsAField("a.go", shapes)
+	equal(t, u.takesNext(u.asksNext()), true)
+	u.Replace("0, 0, 0", "0, 0")
+	u.retypes("y, ", "z", "depth") // The undo is no longer the last edit.
+	equal(t, u.offered(u.asksNext()), nil)
+	w.WaitPopup("that you rejected")
+}

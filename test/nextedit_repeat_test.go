@@ -202,3 +202,28 @@ func TestARenameCountsWhereOnlyPunctuationPartsItsUses(t *testing.T) {
 	u.retypes("log(", "count", "total")
 	equal(t, u.finishes(), strings.ReplaceAll(text, "count", "total"))
 }
+
+func TestARepeatedChangeThatIsUndoneIsNotOfferedAgain(t *testing.T) {
+	w := newWorld(t).start()
+	u := w.typeIn("a.go", "f(count)\ng(count)\nh(count)\ni(count)\nj(count)\n")
+	u.retypes("f(", "count", "total")
+	u.retypes("g(", "count", "total")
+	equal(t, []bool{u.takesNext(u.pausesNext()), u.takesNext(u.pausesNext())}, []bool{true, true})
+	u.Replace("i(total)", "i(count)")
+	u.Replace("h(total)", "h(count)")
+	u.Replace("h(count)", "h(total)") // a redo
+	u.Replace("h(total)", "h(count)")
+	u.retypes("j(", "count", "total")
+	u.moveAfter("g(total)")
+	has(t, u.finishes(), "h(count)\ni(count)\n")
+}
+
+func TestACodeActionThatIsUndoneIsNotOfferedAgain(t *testing.T) {
+	w := newWorld(t).start()
+	u := w.renamesTwice("a.go")
+	before := u.Text()
+	u.PickAt(u.here(), "Next edit, line 4")
+	u.WaitText("total, counter")
+	u.Replace(u.Text(), before)
+	has(t, u.finishes(), "count, counter, count")
+}

@@ -23,7 +23,7 @@ func (a *App) NextEdit(r nextedit.Request, seen bool) (*Operation[struct{}], err
 	attempt := a.NextEdits.Begin(r)
 	return &Operation[struct{}]{op, func(ctx context.Context) (none struct{}, err error) {
 		if seen {
-			c := attempt.Repeated(ctx)
+			c := attempt.Take(ctx)
 			if c == nil {
 				return none, errors.New("that edit is no longer on offer")
 			}

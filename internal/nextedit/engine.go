@@ -81,6 +81,15 @@ func (a *Attempt) Repeated(ctx context.Context) *workspace.Change {
 	return nil
 }
 
+// Take is [Attempt.Repeated] for a change that is about to be made, so that its undoing is known.
+func (a *Attempt) Take(ctx context.Context) *workspace.Change {
+	c := a.Repeated(ctx)
+	if c != nil {
+		a.engine.offer(a.Doc, *c)
+	}
+	return c
+}
+
 // nothing says why there is no offer, where that is no fault.
 type nothing string
 

@@ -37,6 +37,12 @@ func (t Text) Len() int {
 // String copies the whole text.
 func (t Text) String() string { return t.Slice(0, t.Len()) }
 
+// Equal compares two texts without copying either whole.
+func (t Text) Equal(other Text) bool {
+	differs := func(b block) bool { return other.Slice(b.offset, b.offset+len(b.text)) != b.text }
+	return t.Len() == other.Len() && !slices.ContainsFunc(t.blocks, differs)
+}
+
 func (t Text) blockAt(offset int) int {
 	return max(0, sort.Search(len(t.blocks), func(i int) bool { return t.blocks[i].offset > offset })-1)
 }

@@ -18,19 +18,39 @@ type File struct {
 	log      Log
 	offered  []workspace.Change // one at most
 	rejected []workspace.Change
+	undos    []workspace.Change // each takes back an offer that was made
 }
 
-// Changed takes in one message from the editor, as [Log.Record] does.
+// Changed takes in one message from the editor, as [Log.Record] does. An offer
+// that is made and then undone counts as rejected.
 func (f *File) Changed(before, after workspace.Text, changes []workspace.Change, time uint64) {
 	changes = narrowed(changes)
+	taken, undone := inverses(slices.Concat(f.offered, f.rejected), before, after), inverses(f.undos, before, after)
 	for _, c := range changes {
-		f.offered, f.rejected = follow(f.offered, c), follow(f.rejected, c)
+		f.offered, f.rejected, f.undos = follow(f.offered, c), follow(f.rejected, c), follow(f.undos, c)
 	}
+	f.undos, f.rejected = latest(append(f.undos, taken...)), latest(append(f.rejected, undone...))
 	if len(changes) > maxChanges {
 		f.log = Log{}
 	} else if len(changes) > 0 {
 		f.log.Record(before, after, changes, time)
 	}
+}
+
+// inverses returns the change that leads back from after to before, if one of
+// candidates led there. It compares texts, as each editor words a change in its own way.
+func inverses(candidates []workspace.Change, before, after workspace.Text) []workspace.Change {
+	for _, c := range candidates {
+		if after.Len()-before.Len() == len(c.New)-len(c.Old) && after.Slice(c.Start, c.Start+len(c.New)) == c.New &&
+			before.Replace(c.Start, c.Start+len(c.Old), c.New).Equal(after) {
+			return []workspace.Change{{Start: c.Start, Old: c.New, New: c.Old}}
+		}
+	}
+	return nil
+}
+
+func latest(offers []workspace.Change) []workspace.Change {
+	return slices.Delete(offers, 0, max(0, len(offers)-maxRejected))
 }
 
 // narrowed leaves out of changes what they don't alter. Formatters, and editors
@@ -90,8 +110,7 @@ func (f *File) Accepted(text workspace.Text) { f.log.Finish(text) }
 
 // Reject withdraws the last offer.
 func (f *File) Reject() {
-	f.rejected = append(f.rejected, f.offered...)
-	f.offered, f.rejected = nil, slices.Delete(f.rejected, 0, max(0, len(f.rejected)-maxRejected))
+	f.offered, f.rejected = nil, latest(append(f.rejected, f.offered...))
 }
 
 // Rejected lists the offers that the user rejected, as changes to the present text.
