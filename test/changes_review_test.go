@@ -259,3 +259,33 @@ func TestAcceptingTheRestTakesOnlyAChatsSet(t *testing.T) {
 	w.Run("accept", obj{"rest": true}).Refused("chat")
 	equal(t, w.read("a"), "A\n")
 }
+
+func TestAStopKeepsWhatWasAcceptedAheadOfAnEarlierFile(t *testing.T) {
+	each(t, map[string]bool{"during the review": false, "while the plugin rules": true}, func(t *testing.T, w *world, ruling bool) {
+		judge := w.plugin("judge").On("permission.decision", func(c *puppet.Call) any {
+			switch {
+			case c.Has("first"):
+				return puppet.NoAnswer
+			case c.Has("third"):
+				return obj{"decision": "deny"}
+			}
+			return obj{"decision": "allow"}
+		})
+		corrected := chatWrite("b", "second\n")
+		w.inOneMessage(chatWrite("a", "first\n"), corrected, chatWrite("c", "third\n"))
+		pending := w.startWithFiles().begin("go on")
+		set := w.waitProposals(3)
+		w.Run("accept", obj{"proposalId": set[1].ProposalID, "text": "my own\n"}).OK()
+		w.Run("accept", obj{"proposalId": set[2].ProposalID}).OK()
+		if ruling {
+			w.Begin("accept", obj{"proposalId": set[0].ProposalID})
+			judge.Wait("permission.decision", "first")
+		}
+		w.Run("stop", nil).OK()
+		pending.Wait().Fails(editor.Cancelled)
+		equal(t, []bool{w.onDisk("a"), w.onDisk("b"), w.onDisk("c")}, []bool{false, true, false})
+		equal(t, w.read("b"), "my own\n")
+		w.undoes(nil)
+		equal(t, w.onDisk("b"), false)
+	})
+}

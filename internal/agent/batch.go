@@ -38,9 +38,19 @@ type fileChange struct {
 	reviewed  bool     // the user must look at it
 	decided   bool     // verdict is set
 	verdict   decision // the user's, or allowed if there is no review
+	promised  bool     // the user was told that it is accepted, while it had to wait for another file
 	reasons   []string // that the user gave for rejecting it, or some of it
 	err       error    // why it can't be applied
 	newErrors string   // that the editor reports after it
+}
+
+// lifetime is the context of the work on a file. A stop doesn't break a promise,
+// since the editor has let go of any correction by then.
+func (f *fileChange) lifetime(turn context.Context) context.Context {
+	if f != nil && f.promised {
+		return context.WithoutCancel(turn)
+	}
+	return turn
 }
 
 func (d *dialogue) newBatch() *batch {

@@ -21,13 +21,7 @@ func (b *batch) review(ctx context.Context) {
 	set := review.NewSet(b.prompt.TurnID, b.draft.Proposals...)
 	set.InBatch = b.Writing != OneByOne
 	set.KeepIn(b.journal)
-	defer func() { // after a stop
-		open := slices.DeleteFunc(slices.Clone(set.Proposals), func(p *review.Proposal) bool { return p.State() != ui.Pending })
-		for _, p := range open {
-			b.Reviews.End(p, ui.Withdrawn)
-		}
-		b.save(ctx, open)
-	}()
+	defer b.windUp(ctx)
 	for _, f := range b.files {
 		b.classify(ctx, f)
 	}
@@ -48,6 +42,27 @@ func (b *batch) review(ctx context.Context) {
 		}
 		b.decide(ctx, d)
 	}
+}
+
+// windUp ends the files that a stop has left open. Those that were promised no
+// longer wait for the others, and are applied if the plugins allow it.
+func (b *batch) windUp(ctx context.Context) {
+	b.withdraw(ctx, func(f *fileChange) bool { return !f.promised })
+	if slices.ContainsFunc(b.files, func(f *fileChange) bool { return f.State() == ui.Pending }) {
+		_ = b.advance(ctx) // What it could not apply is withdrawn next.
+		b.withdraw(ctx, func(*fileChange) bool { return true })
+	}
+}
+
+func (b *batch) withdraw(ctx context.Context, chosen func(*fileChange) bool) {
+	var ended []*review.Proposal
+	for _, f := range b.files {
+		if f.State() == ui.Pending && chosen(f) {
+			b.Reviews.End(f.Proposal, ui.Withdrawn)
+			ended = append(ended, f.Proposal)
+		}
+	}
+	b.save(ctx, ended)
 }
 
 // classify settles whether the user must look at a file's change.
@@ -97,9 +112,15 @@ func (b *batch) decide(ctx context.Context, d review.Decision) {
 	}
 	b.save(ctx, ended) // Some of their hunks may have been made.
 	err := b.advance(ctx)
-	b.refresh()
+	stopped := ctx.Err()
+	if stopped == nil { // After a stop, nothing more is shown as accepted.
+		b.refresh()
+		for _, f := range b.files {
+			f.promised = f.reviewed && f.Taken()
+		}
+	}
 	if accepted {
-		d.Reply(err)
+		d.Reply(cmp.Or(err, stopped))
 	}
 }
 
@@ -144,7 +165,7 @@ func (b *batch) advance(ctx context.Context) (failures error) {
 	inOrder := host.PermissionDecision.Heard(b.gen) // Otherwise no file need wait for an earlier one.
 	for _, w := range b.calls {
 		if !w.judged {
-			b.authorizeWrite(ctx, w)
+			b.authorizeWrite(w.file.lifetime(ctx), w)
 		}
 		if !w.judged && inOrder {
 			break
@@ -156,15 +177,15 @@ func (b *batch) advance(ctx context.Context) (failures error) {
 		switch {
 		case f.State() != ui.Pending:
 			failures = errors.Join(failures, f.err)
-		case ready && ctx.Err() == nil:
-			failures = errors.Join(failures, b.apply(ctx, f))
+		case ready && f.lifetime(ctx).Err() == nil:
+			failures = errors.Join(failures, b.apply(f.lifetime(ctx), f))
 		}
 		if f.State() != ui.Pending {
 			ended = append(ended, f.Proposal)
 		}
 	}
 	b.save(ctx, ended)
-	return cmp.Or(failures, ctx.Err())
+	return failures
 }
 
 // authorizeWrite passes a call through permission.decision, once the server's own ruling is known.
@@ -174,7 +195,7 @@ func (b *batch) authorizeWrite(ctx context.Context, w *write) {
 	case w.policy.level == config.Deny:
 	case f.decided:
 		own = f.verdict
-	case f.err != nil: // It was withdrawn before the user decided.
+	case f.State() != ui.Pending: // It was withdrawn before the user decided.
 		w.judged = true
 		return
 	default:
