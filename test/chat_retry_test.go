@@ -3,6 +3,8 @@ package test
 import (
 	"encoding/json"
 	"path"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
@@ -268,4 +270,71 @@ func TestAFileThatSteeringAttachesBecomesTheSubject(t *testing.T) {
 	w.ask("gamma", following(w.steersWith(about(b))))
 	calls := router.Calls(extension.PointInferenceRequest)
 	equal(t, []string{calls[1].Get("uri"), calls[2].Get("uri")}, []string{b.URI, b.URI})
+}
+
+func TestARetrySendsTheSteeringAgain(t *testing.T) {
+	each(t, map[string]bool{"from memory": false, "from the history": true}, func(t *testing.T, w *world, restart bool) {
+		w.plugin("guard").On("input.receive", puppet.Rewrite("hunter2", "MASK"))
+		w.write("a.txt", "one\nchosen hunter2\nthree\n")
+		b := w.start().open("a.txt", w.read("a.txt"))
+		first := w.steersWith(about(b, b.Find("chosen")))
+		for _, args := range []obj{{}, {"prompt": "alpha", "model": "mock/small"}} {
+			if restart {
+				w.start()
+			}
+			args["conversationId"] = first.ConversationID
+			w.retry(args)
+			has(t, w.sent(), "alpha", "chosen MASK")
+			lacks(t, w.sent(), "one moment", "three")
+			equal(t, strings.Count(w.sent(), "beta"), 1)
+		}
+		w.modelCalls(4)
+		w.retry(obj{"conversationId": first.ConversationID, "prompt": "gamma"})
+		lacks(t, w.sent(), "alpha", "beta")
+		w.retry(following(first))
+		lacks(t, w.sent(), "beta")
+	})
+}
+
+func TestARetryKeepsTheSteeringOfATurnThatWasNotStored(t *testing.T) {
+	w := newWorld(t)
+	first := w.start().steersWith(obj{})
+	w.model.Script(mockmodel.Reply{Status: 401})
+	w.Run("retry", obj{"wait": true}).Refused()
+	w.retry(following(first))
+	has(t, w.sent(), "alpha", "beta")
+}
+
+func TestARetryOfARunningTurnKeepsItsSteering(t *testing.T) {
+	w := newWorld(t)
+	release := w.stalls("one", " moment")
+	defer w.stalls("never", " ends")()
+	running := turnOf(t, w.start().Run("ask", obj{"prompt": "alpha"}))
+	w.model.Wait(t, 1)
+	w.Run("ask", obj{"prompt": "beta", "conversationId": running.ConversationID, "steer": true}).OK()
+	release()
+	w.model.Wait(t, 2)
+	w.retry(obj{})
+	has(t, w.sent(), "alpha", "beta")
+}
+
+func TestARetryReplacesSteeringThatWaits(t *testing.T) {
+	w := newWorld(t)
+	w.opts.Profile = editor.Rich
+	defer w.stalls("never", " ends")()
+	running := turnOf(t, w.start().Run("ask", obj{"prompt": "alpha"}))
+	w.model.Wait(t, 1)
+	steering := w.begin("beta", following(running), obj{"steer": true})
+	retry := w.retry(obj{"turnId": running.TurnID, "prompt": "gamma"})
+	steering.Wait().Fails(editor.Cancelled)
+	var shown []string
+	for _, m := range w.Received("reasonix/turn", `"kind":"start"`) {
+		var start struct {
+			TurnID   string
+			Replaces []string
+		}
+		must(t, json.Unmarshal(m.Params, &start))
+		shown = append(slices.DeleteFunc(shown, func(id string) bool { return slices.Contains(start.Replaces, id) }), start.TurnID)
+	}
+	equal(t, shown, []string{retry.TurnID})
 }

@@ -82,6 +82,8 @@ type Prompt struct {
 	Attached []ui.Attachment
 	// Replaces names the turns that a retry takes the place of, the one that it repeats first.
 	Replaces []string
+	// Steering is the prompts that joined the turn that a retry repeats. They join this one at once.
+	Steering []Prompt
 	// Inbox, if set, has the prompts that steer the turn.
 	Inbox *Inbox
 	// AwaitEarlier, if set, waits for the conversation's prompts that were sent before this one.

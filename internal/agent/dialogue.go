@@ -70,6 +70,7 @@ func (d *dialogue) answer(ctx context.Context, prompt string) (string, error) {
 	d.addFolderRules(ctx)
 	d.start = len(d.messages)
 	d.add(userMessage(prompt))
+	d.steerAgain(ctx)
 	for range maxSteps {
 		d.steer(ctx, false)
 		if d.hooks.halted != nil {

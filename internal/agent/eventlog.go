@@ -24,14 +24,23 @@ func (s *eventLog) Show(e ui.Event) {
 			s.succeeded = map[string]bool{}
 		}
 		s.succeeded[e.CallID] = !e.IsError
-	case ui.EventNotice, ui.EventSteer:
-		notice := history.Notice{Text: e.Text, Steer: e.Kind == ui.EventSteer}
-		if s.own != nil {
-			notice.After = len(s.own.added)
-		}
-		s.notices = append(s.notices, notice)
+	case ui.EventNotice:
+		s.note(history.Notice{Text: e.Text})
 	}
 	s.User.Show(e)
+}
+
+// steered shows a prompt that has joined the turn, with the text that the guards left of it.
+func (s *eventLog) steered(text string, p Prompt) {
+	s.note(history.Notice{Text: text, Steer: true, Attached: attachedTo(p)})
+	s.User.Show(ui.Event{Kind: ui.EventSteer, Text: text, Attached: p.Attached})
+}
+
+func (s *eventLog) note(notice history.Notice) {
+	if s.own != nil {
+		notice.After = len(s.own.added)
+	}
+	s.notices = append(s.notices, notice)
 }
 
 // added notes how a call ended. One that was never shown to end was stopped before it ran.

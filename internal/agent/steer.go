@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"sync"
-
-	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
 // Inbox holds the prompts that are to join a running turn. A nil one takes none.
 type Inbox struct {
 	mu      sync.Mutex
 	waiting []*Steering
+	joined  []Prompt // only the turn uses it, until that has ended
 	closed  bool
 }
 
@@ -31,6 +30,9 @@ func (in *Inbox) Add(s *Steering) bool {
 	}
 	return !in.closed
 }
+
+// Joined lists the prompts that the turn took from the inbox. It may be called once the turn has ended.
+func (in *Inbox) Joined() []Prompt { return in.joined }
 
 // take empties the inbox. With last, it also closes one that was empty.
 func (in *Inbox) take(last bool) (waiting []*Steering) {
@@ -54,25 +56,47 @@ func (d *dialogue) steer(ctx context.Context, last bool) (added bool) {
 		if !d.asks(s.Model) { // It becomes a turn of its own.
 			continue
 		}
-		text, typed, err := d.receive(ctx, s.Prompt, s.Text, "")
-		if err == nil {
-			text, err = d.hookPrompt(ctx, text, typed)
-		}
-		if ctx.Err() != nil {
+		err := d.join(ctx, s.Prompt)
+		if err != nil && ctx.Err() != nil {
 			return added
 		}
 		s.Taken, s.Err = true, err
-		if err != nil {
-			d.user.Warn("Your prompt did not join the turn: " + err.Error())
-			continue
+		if err == nil {
+			d.prompt.Inbox.joined, added = append(d.prompt.Inbox.joined, s.Prompt), true
 		}
-		d.user.Show(ui.Event{Kind: ui.EventSteer, Text: typed, Attached: s.Attached})
-		d.emit(ctx, "user_message", text)
-		d.add(userMessage(text))
-		d.steeredTo = cmp.Or(subjectOf(s.Prompt), d.steeredTo)
-		d.steering, added = append(d.steering, text), true
 	}
 	return added
+}
+
+// steerAgain adds the prompts that steered the turn which this one repeats.
+func (d *dialogue) steerAgain(ctx context.Context) {
+	if d.sessionID != "" {
+		return
+	}
+	for _, p := range d.prompt.Steering {
+		_ = d.join(ctx, p) // The turn goes on without one that is now refused.
+	}
+}
+
+// join adds a prompt to the running turn, or tells the user why it can't.
+func (d *dialogue) join(ctx context.Context, p Prompt) error {
+	text, typed, err := d.receive(ctx, p, p.Text, "")
+	if err == nil {
+		text, err = d.hookPrompt(ctx, text, typed)
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if err != nil {
+		d.user.Warn("Your prompt did not join the turn: " + err.Error())
+		return err
+	}
+	d.events.steered(typed, p)
+	d.emit(ctx, "user_message", text)
+	d.add(userMessage(text))
+	d.steeredTo = cmp.Or(subjectOf(p), d.steeredTo)
+	d.steering = append(d.steering, text)
+	return nil
 }
 
 // asks reports whether a prompt that names the model ref, or none, may go to this dialogue's.

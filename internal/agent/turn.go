@@ -221,12 +221,7 @@ func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) erro
 	record.Subject, record.Sources = string(t.subject()), t.sources.Added()
 	record.Masks = slices.DeleteFunc(t.masks.Known(), func(mask string) bool { return slices.Contains(t.conv.masks, mask) })
 	record.Seen, record.ToolErrors, record.Notices = t.seen.Changed(), t.events.toolErrors, t.events.notices
-	for i, at := range t.prompt.Attached {
-		record.Attached = append(record.Attached, history.Attachment{Name: at.Name, First: at.First, Last: at.Last})
-		if !t.prompt.Attachments[i].Pasted {
-			record.Attached[i].URI = t.prompt.Attachments[i].URI
-		}
-	}
+	record.Attached = attachedTo(t.prompt)
 	if t.keeps != nil { // With these, a release that knows no retry also shows the model the right messages.
 		record.Keeps, record.Dropped, record.Context, record.Rules = t.keeps, t.dropped, d.messages, &d.rules
 	}
@@ -241,6 +236,17 @@ func (t *turn) store(ctx context.Context, record history.Turn, d *dialogue) erro
 	t.conv.seen = t.seen
 	t.conversations.forgetUnstored(t.conv.id)
 	return nil
+}
+
+// attachedTo names a prompt's attachments for the history.
+func attachedTo(p Prompt) (attached []history.Attachment) {
+	for i, at := range p.Attached {
+		attached = append(attached, history.Attachment{Name: at.Name, First: at.First, Last: at.Last})
+		if !p.Attachments[i].Pasted {
+			attached[i].URI = p.Attachments[i].URI
+		}
+	}
+	return attached
 }
 
 // frontend fires frontend.event, and returns the event to show, if any.

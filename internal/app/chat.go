@@ -101,6 +101,7 @@ func (ch *Chat) turnOf(op *operation, prompt agent.Prompt, how Prompt) *Operatio
 		view.Show(ui.Event{Kind: ui.EventStart, Text: prompt.Text, Attached: prompt.Attached, Replaces: prompt.Replaces})
 		op.markShown()
 		op.chat.answer, op.chat.err = ch.converse(ctx, prompt, view, how.AppendOnly)
+		ch.recent.steered(op.ID, op.chat.inbox.Joined())
 		return op.chat.answer, op.chat.err
 	}}
 	if how.Steer {

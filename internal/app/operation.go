@@ -32,8 +32,9 @@ type operation struct {
 	app     *App
 	ctx     context.Context
 	stop    context.CancelFunc
-	awaited bool // the caller shows the progress and the outcome itself
-	number  int  // in order of making
+	awaited bool   // the caller shows the progress and the outcome itself
+	number  int    // in order of making
+	steers  string // the turn that it was sent to join, even if it has become its own since
 	chat    chatTurn
 	order
 }

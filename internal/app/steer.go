@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -71,5 +72,17 @@ func (ch *Chat) steer(turn *Operation[Answer], prompt agent.Prompt, view ui.Turn
 func (o *operation) setJoined(turnID string) {
 	o.app.Operations.mu.Lock()
 	defer o.app.Operations.mu.Unlock()
-	o.JoinedID = turnID
+	o.JoinedID, o.steers = turnID, cmp.Or(o.steers, turnID)
+}
+
+// steeringBefore lists the prompts that were sent to steer, before later, and have not ended.
+func (all *Operations) steeringBefore(later *operation) (steering []*operation) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for _, o := range all.running {
+		if o.steers != "" && o.number < later.number {
+			steering = append(steering, o)
+		}
+	}
+	return steering
 }

@@ -16,11 +16,14 @@ func storedTurn(t history.Turn) ui.StoredTurn {
 	case "stopped":
 		outcome.Ending = ui.Stopped
 	}
-	stored := ui.StoredTurn{ID: t.ID, Prompt: t.Prompt, Events: eventsOf(t), Outcome: outcome}
-	for _, at := range t.Attached {
-		stored.Attached = append(stored.Attached, ui.Attachment{Name: at.Name, First: at.First, Last: at.Last})
+	return ui.StoredTurn{ID: t.ID, Prompt: t.Prompt, Attached: shownAttachments(t.Attached), Events: eventsOf(t), Outcome: outcome}
+}
+
+func shownAttachments(stored []history.Attachment) (shown []ui.Attachment) {
+	for _, at := range stored {
+		shown = append(shown, ui.Attachment{Name: at.Name, First: at.First, Last: at.Last})
 	}
-	return stored
+	return shown
 }
 
 // eventsOf returns a turn's messages and notices in the order in which they were shown.
@@ -56,7 +59,7 @@ func eventsOf(t history.Turn) (events []ui.Event) {
 
 func noticeEvent(n history.Notice) ui.Event {
 	if n.Steer {
-		return ui.Event{Kind: ui.EventSteer, Text: n.Text}
+		return ui.Event{Kind: ui.EventSteer, Text: n.Text, Attached: shownAttachments(n.Attached)}
 	}
 	return ui.Event{Kind: ui.EventNotice, Text: n.Text}
 }

@@ -69,6 +69,8 @@ type Notice struct {
 	After int    `json:"after"`
 	Text  string `json:"text"`
 	Steer bool   `json:"steer,omitzero"` // it is a prompt of the user's that joined the turn
+	// Attached is what was sent with such a prompt.
+	Attached []Attachment `json:"attached,omitempty"`
 }
 
 // Attachment names a file that was sent with a prompt, or its lines from First to Last, counted from 1.

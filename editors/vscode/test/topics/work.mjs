@@ -69,3 +69,18 @@ test("a failed request is retried, asked of another model and edited, each in th
   assert.deepEqual(await prompts(), ["Reworded"]);
   assert.equal(model.requests.length, before + 5);
 });
+
+test("an edited prompt takes the place of one that waits to steer, which returns to the box", async () => {
+  await finish(await ask("Draft"), "Drafted.");
+  await ask("Slow");
+  await prompt().fill("Use spaces");
+  await press(chat, "Steer");
+  await chat.getByText("Joins the running turn").waitFor();
+  await button(chat, "Edit and resend").last().click();
+  await promptHolds("Draft");
+  await finish(await ask("Quick"), "Quick answer.");
+  await promptHolds("Use spaces");
+  assert.deepEqual((await prompts()).filter((text) => /Draft|Slow|spaces|Quick/.test(text)), ["Quick"]);
+  assert.equal(await chat.getByText("Stopped").count(), 0);
+  await prompt().fill("");
+});
