@@ -229,7 +229,7 @@ func TestHelixRejectsAndAcceptsAnEdit(t *testing.T) {
 
 	h.says("var s = \"é😀!\"\n")
 	h.pick("Edit by instruction")
-	h.sees("What should change?")
+	h.sees("## 1. What should change?") // The form itself, which a message announces.
 	h.insert("Add a bang")
 	h.pick("Submit")
 	h.sees("+var s = ")
