@@ -334,3 +334,17 @@ func TestAPredictionThatIsUndoneIsNotOfferedAgain(t *testing.T) {
 	equal(t, u.offered(u.asksNext()), nil)
 	w.WaitPopup("that you rejected")
 }
+
+func TestALongNameIsNotTakenForARowOfAKey(t *testing.T) {
+	each(t, map[string]string{
+		"snake":    "test_returns_an_empty_list_when_the_user_has_no_rights",
+		"camel":    "TestReturnsAnEmptyListWhenTheUserHasNoRightsAtAll",
+		"constant": "RETURNS_AN_EMPTY_LIST_WHEN_THE_USER_HAS_NO_RIGHTS",
+	}, func(t *testing.T, w *world, name string) {
+		w.start().rewrites("(a)", "(b)")
+		u := w.typeIn("a.py", "def "+name+"(a):\n    pass\n")
+		u.retypes("def ", name[:4], "try")
+		equal(t, u.takesNext(u.asksNext()), true)
+		has(t, w.sent(), name)
+	})
+}

@@ -20,8 +20,25 @@ var (
 	longRun = lazy.Regexp(`[\w+/-]{16,}`)
 )
 
-// rowBytes is a length that few names reach, and that every full row of a key exceeds.
+// rowBytes is a length that every full row of a key exceeds.
 const rowBytes = 48
+
+// looksRandom tells a token, or a row of a key, from a long name. A row with no
+// digit has about as many capitals as small letters.
+func looksRandom(run string) bool {
+	var upper, lower int
+	for _, r := range run {
+		switch {
+		case unicode.IsDigit(r):
+			return true
+		case unicode.IsUpper(r):
+			upper++
+		case unicode.IsLower(r):
+			lower++
+		}
+	}
+	return len(run) >= rowBytes && 3*min(upper, lower) >= len(run)
+}
 
 // keysTouched knows the rows of each private key that c changes in text. Only its
 // markers give a row away, and they may be the first thing to be deleted.
@@ -55,7 +72,7 @@ func withoutSecrets(line string, present workspace.Text) string {
 		})
 	}
 	return longRun().ReplaceAllStringFunc(redact.Text(line), func(run string) string {
-		if len(run) < rowBytes && !strings.ContainsFunc(run, unicode.IsDigit) || present.Contains(run) {
+		if !looksRandom(run) || present.Contains(run) {
 			return run
 		}
 		return redact.Hidden
