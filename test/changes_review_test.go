@@ -289,3 +289,23 @@ func TestAStopKeepsWhatWasAcceptedAheadOfAnEarlierFile(t *testing.T) {
 		equal(t, w.onDisk("b"), false)
 	})
 }
+
+// correctsAhead has the model write the files a and b, and accepts a correction of b while a awaits review.
+func (w *world) correctsAhead() (running *editor.Pending, a wire.Proposal) {
+	w.t.Helper()
+	w.inOneMessage(chatWrite("a", "first\n"), chatWrite("b", "second\n"))
+	running = w.startWithFiles().begin("go on")
+	set := w.waitProposals(2)
+	w.Run("accept", obj{"proposalId": set[1].ProposalID, "text": "my own\n"}).OK()
+	return running, set[0]
+}
+
+func TestAStopEndsARulingOnWhatWasAcceptedAhead(t *testing.T) {
+	w := newWorld(t)
+	judge := w.plugin("judge").On("permission.decision", puppet.Answer(puppet.NoAnswer))
+	running, _ := w.correctsAhead()
+	w.Run("stop", nil).OK()
+	running.Wait().Fails(editor.Cancelled)
+	judge.Wait("permission.decision", "second")
+	equal(t, w.onDisk("b"), false) // Had the turn sat out the plugin's time limit, it would have passed it by.
+}

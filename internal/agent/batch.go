@@ -21,6 +21,7 @@ type batch struct {
 	calls    []*write
 	files    []*fileChange
 	baseline func() tool.Baseline // waits for the editor's errors from before the batch
+	overtime context.Context      // of the rulings on promised files, which outlast a stop a little
 }
 
 // write is a call in a batch.
@@ -42,15 +43,6 @@ type fileChange struct {
 	reasons   []string // that the user gave for rejecting it, or some of it
 	err       error    // why it can't be applied
 	newErrors string   // that the editor reports after it
-}
-
-// lifetime is the context of the work on a file. A stop doesn't break a promise,
-// since the editor has let go of any correction by then.
-func (f *fileChange) lifetime(turn context.Context) context.Context {
-	if f != nil && f.promised {
-		return context.WithoutCancel(turn)
-	}
-	return turn
 }
 
 func (d *dialogue) newBatch() *batch {

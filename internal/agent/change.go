@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
@@ -15,12 +16,19 @@ import (
 	"github.com/reasonix-ls/reasonix-ls/internal/ui"
 )
 
+// overtimeLimit is how long after a stop plugins may still rule on the files that were promised.
+const overtimeLimit = 3 * time.Second
+
 // review returns once every file of the batch is applied or dropped. Under the
 // policy ask, the review is the approval.
 func (b *batch) review(ctx context.Context) {
 	set := review.NewSet(b.prompt.TurnID, b.draft.Proposals...)
 	set.InBatch = b.Writing != OneByOne
 	set.KeepIn(b.journal)
+	overtime, end := context.WithCancel(context.WithoutCancel(ctx))
+	defer end()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(overtimeLimit, end) })()
+	b.overtime = overtime
 	defer b.windUp(ctx)
 	for _, f := range b.files {
 		b.classify(ctx, f)
@@ -45,7 +53,7 @@ func (b *batch) review(ctx context.Context) {
 }
 
 // windUp ends the files that a stop has left open. Those that were promised no
-// longer wait for the others, and are applied if the plugins allow it.
+// longer wait for the others, and are applied if the plugins allow it in time.
 func (b *batch) windUp(ctx context.Context) {
 	b.withdraw(ctx, func(f *fileChange) bool { return !f.promised })
 	if slices.ContainsFunc(b.files, func(f *fileChange) bool { return f.State() == ui.Pending }) {
@@ -165,7 +173,7 @@ func (b *batch) advance(ctx context.Context) (failures error) {
 	inOrder := host.PermissionDecision.Heard(b.gen) // Otherwise no file need wait for an earlier one.
 	for _, w := range b.calls {
 		if !w.judged {
-			b.authorizeWrite(w.file.lifetime(ctx), w)
+			b.authorizeWrite(ctx, w)
 		}
 		if !w.judged && inOrder {
 			break
@@ -177,8 +185,10 @@ func (b *batch) advance(ctx context.Context) (failures error) {
 		switch {
 		case f.State() != ui.Pending:
 			failures = errors.Join(failures, f.err)
-		case ready && f.lifetime(ctx).Err() == nil:
-			failures = errors.Join(failures, b.apply(f.lifetime(ctx), f))
+		case ready && f.promised:
+			failures = errors.Join(failures, b.apply(context.WithoutCancel(ctx), f))
+		case ready && ctx.Err() == nil:
+			failures = errors.Join(failures, b.apply(ctx, f))
 		}
 		if f.State() != ui.Pending {
 			ended = append(ended, f.Proposal)
@@ -200,6 +210,9 @@ func (b *batch) authorizeWrite(ctx context.Context, w *write) {
 		return
 	default:
 		return
+	}
+	if f != nil && f.promised {
+		ctx = b.overtime
 	}
 	err := w.authorize(ctx, own)
 	w.judged = true
