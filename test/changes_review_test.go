@@ -309,3 +309,15 @@ func TestAStopEndsARulingOnWhatWasAcceptedAhead(t *testing.T) {
 	judge.Wait("permission.decision", "second")
 	equal(t, w.onDisk("b"), false) // Had the turn sat out the plugin's time limit, it would have passed it by.
 }
+
+func TestAHookRulesOnWhatWasAcceptedAheadOfAStop(t *testing.T) {
+	each(t, map[string]int{"it allows": 0, "it refuses": 2}, func(t *testing.T, w *world, code int) {
+		w.hooked(obj{"PreToolUse": nativeHook(fmt.Sprint(noting("asked"), "; exit ", code))}, nil)
+		w.plugin("judge").Watch("permission.decision")
+		running, _ := w.correctsAhead()
+		w.Run("stop", nil).OK()
+		running.Wait().Fails(editor.Cancelled)
+		has(t, w.note("asked"), "second")
+		equal(t, w.onDisk("b"), code == 0)
+	})
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/reasonix-ls/reasonix-ls/extension"
 	"github.com/reasonix-ls/reasonix-ls/extension/host"
+	"github.com/reasonix-ls/reasonix-ls/extension/plugin"
 	"github.com/reasonix-ls/reasonix-ls/internal/hook"
 	"github.com/reasonix-ls/reasonix-ls/internal/inference"
 	"github.com/reasonix-ls/reasonix-ls/internal/redact"
@@ -25,7 +26,7 @@ const (
 // turnHooks is what a turn keeps for the command hooks.
 type turnHooks struct {
 	plugins  []string        // whose hooks run: those that were agreed to when the turn began
-	lifetime context.Context // the turn's; a hook never outlasts a stop
+	lifetime context.Context // the turn's, which ends its hooks even where the work around them outlasts a stop
 	halted   error           // of the hook that has ended the turn
 }
 
@@ -60,7 +61,11 @@ func (t *turn) runHooks(ctx context.Context, e *hook.Event, written ...string) e
 	for _, path := range written {
 		rewrites = append(rewrites, t.Reviews.ExpectRewrite(t.journal, uri.File(path)))
 	}
-	err := t.gen.RunHooks(t.hooks.lifetime, e)
+	lifetime := t.hooks.lifetime
+	if e.Name == plugin.EventPreToolUse { // A call that is still made after a stop needs its ruling.
+		lifetime = ctx
+	}
+	err := t.gen.RunHooks(lifetime, e)
 	for _, done := range rewrites {
 		done()
 	}
