@@ -1,7 +1,9 @@
 package test
 
 import (
+	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -287,6 +289,7 @@ func TestAStopKeepsWhatWasAcceptedAheadOfAnEarlierFile(t *testing.T) {
 		equal(t, w.read("b"), "my own\n")
 		w.undoes(nil)
 		equal(t, w.onDisk("b"), false)
+		equal(t, len(w.Popups("Your correction")), 0)
 	})
 }
 
@@ -319,5 +322,39 @@ func TestAHookRulesOnWhatWasAcceptedAheadOfAStop(t *testing.T) {
 		running.Wait().Fails(editor.Cancelled)
 		has(t, w.note("asked"), "second")
 		equal(t, w.onDisk("b"), code == 0)
+	})
+}
+
+func TestACorrectionThatWasAcceptedAheadIsNeverLost(t *testing.T) {
+	type ending struct {
+		verdict string
+		then    func(w *world, a wire.Proposal)
+	}
+	rejects := func(w *world, a wire.Proposal) { w.Run("reject", obj{"proposalId": a.ProposalID}).OK() }
+	stops := func(w *world, _ wire.Proposal) { w.Run("stop", nil).OK() }
+	each(t, map[string]ending{
+		"it is denied":              {"deny", rejects},
+		"it is denied after a stop": {"deny", stops},
+		"a file is in its way": {"allow", func(w *world, a wire.Proposal) {
+			w.write("b", "in the way\n")
+			rejects(w, a)
+		}},
+		"the editor refuses it, and the turn is stopped": {"allow", func(w *world, a wire.Proposal) {
+			w.Handle("workspace/applyEdit", func(json.RawMessage) (any, error) { return obj{"applied": false}, nil })
+			rejects(w, a)
+			w.Until("b to await review again", func() bool {
+				return slices.ContainsFunc(w.pendingProposals(), func(p wire.Proposal) bool { return p.Name == "b" })
+			})
+			stops(w, a)
+		}},
+	}, func(t *testing.T, w *world, c ending) {
+		w.plugin("judge").On("permission.decision", puppet.Answer(obj{"decision": c.verdict}))
+		running, a := w.correctsAhead()
+		c.then(w, a)
+		running.Wait()
+		_, path, _ := strings.Cut(w.WaitPopup("Your correction of b was not applied").Message, "kept in ")
+		kept, err := os.ReadFile(path)
+		must(t, err)
+		equal(t, string(kept), "my own\n")
 	})
 }

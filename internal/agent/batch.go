@@ -40,6 +40,7 @@ type fileChange struct {
 	decided   bool     // verdict is set
 	verdict   decision // the user's, or allowed if there is no review
 	promised  bool     // the user was told that it is accepted, while it had to wait for another file
+	corrected *string  // the user's text, if it came with that promise: the editor then lets go of it
 	reasons   []string // that the user gave for rejecting it, or some of it
 	err       error    // why it can't be applied
 	newErrors string   // that the editor reports after it

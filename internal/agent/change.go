@@ -49,6 +49,7 @@ func (b *batch) review(ctx context.Context) {
 			return
 		}
 		b.decide(ctx, d)
+		b.rescueCorrections()
 	}
 }
 
@@ -59,6 +60,23 @@ func (b *batch) windUp(ctx context.Context) {
 	if slices.ContainsFunc(b.files, func(f *fileChange) bool { return f.State() == ui.Pending }) {
 		_ = b.advance(ctx) // What it could not apply is withdrawn next.
 		b.withdraw(ctx, func(*fileChange) bool { return true })
+	}
+	b.rescueCorrections()
+}
+
+// rescueCorrections gives the user back their text of the promised files that came to nothing.
+func (b *batch) rescueCorrections() {
+	for _, f := range b.files {
+		if f.corrected == nil || f.State() != ui.Withdrawn && f.err == nil {
+			continue
+		}
+		lost := "Your correction of " + f.File.Name + " was not applied"
+		if path, err := b.Reviews.Journal.KeepCorrection(b.conv.id, *f.corrected); err != nil {
+			b.user.Warn(lost + ", and could not be kept: " + err.Error())
+		} else {
+			b.user.Warn(lost + ". It is kept in " + path)
+		}
+		f.corrected = nil
 	}
 }
 
@@ -124,7 +142,10 @@ func (b *batch) decide(ctx context.Context, d review.Decision) {
 	if stopped == nil { // After a stop, nothing more is shown as accepted.
 		b.refresh()
 		for _, f := range b.files {
-			f.promised = f.reviewed && f.Taken()
+			f.promised = f.reviewed && f.Taken() && f.State() == ui.Pending
+			if f.promised && d.Text != nil && slices.Contains(d.Proposals, f.Proposal) {
+				f.corrected = d.Text
+			}
 		}
 	}
 	if accepted {

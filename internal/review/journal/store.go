@@ -77,6 +77,17 @@ func namesIn(dir string) (names []string) {
 	return names
 }
 
+// KeepCorrection stores a text of the user's that could not be applied, for as
+// long as its conversation, and returns the file's path.
+func (s Store) KeepCorrection(conversationID, text string) (string, error) {
+	dir := s.folder(conversationID)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, newName("correction.txt"))
+	return path, os.WriteFile(path, []byte(text), 0o600)
+}
+
 // Delete removes all that is kept of a conversation.
 func (s Store) Delete(conversationID string) error {
 	if err := os.RemoveAll(s.folder(conversationID)); err != nil && !errors.Is(err, fs.ErrNotExist) {
