@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
-  ask, askEdit, button, causing, chat, code, edit, finish, lastTurn, model, page, panel, press, prompt, savedAs, topic, world,
+  ask, askEdit, button, causing, chat, code, edit, finish, lastTurn, model, page, panel, press, prompt, promptHasKeyboard, savedAs, topic, world,
 } from "../kit/session.mjs";
 import { until } from "../kit/world.mjs";
 
@@ -45,6 +45,21 @@ test("a button that the user has moved takes their next click", async () => {
   await waitsAfter(chat.locator('[aria-label="Accept the change at line 1"]'), () => press(chat, "2 changes in moved.txt"));
   await waitsAfter(button(chat, "Reject"), () => prompt().evaluate((box) => (box.value = "\n\n\n")));
   await finish(await causing(() => press(chat, "Reject")), "Done.");
+});
+
+test("a button that is redrawn while it is pressed takes the click", async () => {
+  const call = await ask("Take your time");
+  const chip = chat.getByTitle("Choose a model");
+  await chip.hover();
+  await page.mouse.down();
+  const label = await chip.locator("span").first().elementHandle();
+  await finish(call, "Done.");
+  await until("the button to be redrawn", () => label.evaluate((one) => !one.isConnected));
+  await chip.hover(); // The first usage moves it.
+  await page.mouse.up();
+  await code.pick("local/coder");
+  await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
+  await promptHasKeyboard();
 });
 
 test("a second press of Accept lands nowhere", async () => {
