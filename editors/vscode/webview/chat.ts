@@ -74,6 +74,7 @@ function receive(message: ToChat): void {
       following = true;
       return message.events.forEach(add);
     case "event":
+      if (message.event.kind === "steer") composer.resent(message.event.text ?? "");
       return add(message.event);
     case "header":
       problem.hidden = !message.header.problem;

@@ -84,13 +84,18 @@ export class Composer {
 
   /** Sends a turn's prompt again, and takes out of the box any copy that a failure left there. */
   retry(sending: Sending): void {
-    const { prompt } = sending;
-    if (this.returned.includes(prompt.text)) {
-      this.setReturned(this.returned.filter((text) => text !== prompt.text));
+    if (this.resent(sending.prompt.text)) {
       this.attachment.set(undefined);
       this.extras.set([]);
     }
     this.dispatch(sending);
+  }
+
+  /** Takes a prompt that came back out of the box, and reports whether it was there. */
+  resent(text: string): boolean {
+    const found = this.returned.includes(text);
+    if (found) this.setReturned(this.returned.filter((other) => other !== text));
+    return found;
   }
 
   edit({ text, attachment, extras }: Prompt, turnId: string): void {

@@ -84,3 +84,17 @@ test("an edited prompt takes the place of one that waits to steer, which returns
   assert.equal(await chat.getByText("Stopped").count(), 0);
   await prompt().fill("");
 });
+
+test("Retry takes a failed turn's steering out of the box, and sends it again", async () => {
+  let call = await ask("Tidy up");
+  await prompt().fill("Keep the comments");
+  await press(chat, "Steer");
+  await chat.getByText("Joins the running turn").waitFor();
+  while (!call.body.includes("Keep the comments")) call = await causing(() => call.tool("ls", { path: "." }));
+  call.fail(400, "not now");
+  await promptHolds("Tidy up\n\nKeep the comments");
+  const again = await causing(() => press(chat, "Retry"));
+  assert.match(again.body, /Keep the comments/);
+  await finish(again, "Tidied.");
+  await promptHolds("");
+});
