@@ -110,7 +110,7 @@ func TestThePluginMenuInstallsAndUpdatesFromGit(t *testing.T) {
 	equal(t, []any{updated.Version, updated.Enabled}, []any{"2.0.0", false})
 	release("3.0.0")
 	has(t, w.pluginCLI("update", "--yes", "notes").ok(t), "Updated notes 3.0.0")
-	equal(t, w.pluginCopies(), 1)
+	w.Until("the old copies to go", func() bool { return w.pluginCopies() == 1 })
 }
 
 func TestAnUpdateNeverStartsADisabledPlugin(t *testing.T) {
@@ -138,7 +138,7 @@ func TestAnUpdateKeepsAChangeMadeWhileItsNoticeIsOpen(t *testing.T) {
 	w.startRich().replies(trustsAfter("disable"), trustsAfter("remove"))
 	equal(t, w.changePlugin(obj{"do": "update", "name": "notes"}).Plugins[0].Enabled, false)
 	w.tryPlugin(obj{"do": "update", "name": "notes"}).Refused("removed meanwhile")
-	equal(t, w.pluginCopies(), 0)
+	w.Until("the copies to go", func() bool { return w.pluginCopies() == 0 })
 }
 
 func TestAnUntrustedWorkspaceSuppliesNoPlugin(t *testing.T) {
