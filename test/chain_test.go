@@ -123,7 +123,7 @@ func TestAnOptionalFaultIsReportedOnceAndTheSidecarIsStillCalled(t *testing.T) {
 	w.WaitPopup("out of order")
 	w.flush(p)
 	equal(t, len(p.Calls(extension.PointInputReceive)), 3)
-	equal(t, len(w.Popups("out of order")), 1)
+	w.shownOnce("out of order")
 }
 
 func TestALateAnswerIsDiscarded(t *testing.T) {

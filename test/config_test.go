@@ -33,7 +33,7 @@ func TestABrokenConfigRefusesRequestsUntilItIsFixed(t *testing.T) {
 		w.start().WaitPopup("config.toml", "line 3", "review")
 		w.try("hi").Refused("config.toml")
 		w.modelCalls(0)
-		equal(t, len(w.Popups("review")), 1)
+		w.shownOnce("review")
 
 		w.config("")
 		w.Until("the fix to apply", func() bool { return w.try("hi").Err == nil })
@@ -52,7 +52,7 @@ func TestAConfigThatBreaksKeepsTheLastGoodOne(t *testing.T) {
 	})
 	equal(t, w.ask("hi").Model, "mock/big")
 	w.try("hi", about(b)).Refused("a.private")
-	equal(t, len(w.Popups("default_model")), 1)
+	w.shownOnce("default_model")
 }
 
 func TestAConfigAsWindowsEditorsSaveIt(t *testing.T) {

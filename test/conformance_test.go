@@ -89,9 +89,13 @@ func TestEveryVendorHoldsTheSameConversation(t *testing.T) {
 		equal(t, w.ask("back again", next).Text, "ok")
 		readsBoth(user, choice)
 		if v.NoTools {
-			equal(t, len(w.Popups(v.Name+"/"+v.Model, "can't read or change files")), 1)
+			w.shownOnce(v.Name+"/"+v.Model, "can't read or change files")
 		}
-		equal(t, len(w.Popups(`kind = "responses"`)) == 1, strings.HasPrefix(v.Model, "gpt") && v.Kind == "openai")
+		if advice := `kind = "responses"`; strings.HasPrefix(v.Model, "gpt") && v.Kind == "openai" {
+			w.shownOnce(advice)
+		} else {
+			equal(t, w.Popups(advice), nil)
+		}
 
 		equal(t, w.Quit(), 0)
 		equal(t, w.start().ask("after a restart", next).Text, "ok")

@@ -200,7 +200,7 @@ func TestAStrayLineOnStdoutIsQuotedAndSkipped(t *testing.T) {
 			w.WaitLog(p.Name, line)
 		}
 		w.flush(p)
-		equal(t, len(w.Popups(p.Name, "stdout")), 1)
+		w.shownOnce(p.Name, "stdout")
 	})
 }
 

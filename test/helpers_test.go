@@ -131,6 +131,13 @@ func (w *world) flush(p *puppet.Puppet) {
 	w.Until("the last notification", func() bool { return len(w.Popups("flushed")) > seen })
 }
 
+// shownOnce expects one popup with every part. Popups have a queue of their own, so it may follow a later reply.
+func (w *world) shownOnce(parts ...string) {
+	w.t.Helper()
+	w.WaitPopup(parts...)
+	equal(w.t, len(w.Popups(parts...)), 1)
+}
+
 // each runs a subtest, with a world of its own, for every case.
 func each[C any](t *testing.T, cases map[string]C, test func(*testing.T, *world, C)) {
 	t.Parallel()

@@ -105,7 +105,7 @@ func TestAHooksOutputIsBoundedAndItsFaultsAreShown(t *testing.T) {
 	equal(t, hooks[3].State, "ready")
 
 	w.ask("again")
-	equal(t, len(w.Popups("exit status 3")), 1)
+	w.shownOnce("exit status 3")
 	w.Run("status", obj{"show": true}).OK()
 	w.WaitShown("Hook at SessionStart", "exit status 3")
 	doctor := w.cli("doctor")

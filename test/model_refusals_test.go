@@ -25,7 +25,7 @@ func TestARefusedToolIsLeftOutAlone(t *testing.T) {
 	others := slices.DeleteFunc(toolsOffered(w.model.Requests()[0]), func(name string) bool { return name == odd })
 	equal(t, toolsOffered(w.lastRequest()), others)
 	w.WaitPopup(odd, "JSON schema is invalid")
-	equal(t, len(w.Popups("does not take")), 1)
+	w.shownOnce("does not take")
 	equal(t, len(w.turnNotices("was not run")), 2) // A call that is written as text must be of a tool that was sent.
 }
 

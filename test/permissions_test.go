@@ -45,7 +45,7 @@ ask = ["` + strings.Join(offered, `", "`) + `"]`)
 	w.start().ask("hi")
 	w.ask("again")
 	equal(t, w.WaitPopup("names no tool").Message, `Permissions: "Reed(notes/*)" names no tool, so it has no effect`)
-	equal(t, len(w.Popups("names no tool")), 1)
+	w.shownOnce("names no tool")
 }
 
 func TestAlwaysAllowIsRememberedListedAndForgotten(t *testing.T) {

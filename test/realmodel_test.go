@@ -76,7 +76,7 @@ func TestRealModelChat(t *testing.T) {
 
 		// Ollama refuses tools for this model, which is learned and told once.
 		turnOf(t, w.begin("And the sky?", following(got)).WaitFor(realModelLimit))
-		equal(t, len(w.Popups("real/smol", "runs no tools", "does not support tools")), 1)
+		w.shownOnce("real/smol", "runs no tools", "does not support tools")
 	})
 }
 

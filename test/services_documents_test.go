@@ -105,7 +105,7 @@ func TestBadCallsAboutDocumentsChangeNothing(t *testing.T) {
 	failsAs(t, p.publish(b.URI, version, slices.Repeat([]obj{finding(word, "m")}, 201)...), extension.ReasonInvalidParams, "limit is 200")
 	failsAs(t, p.publish("a.txt", version), extension.ReasonInvalidParams, "not a URI")
 	w.WaitPopup("clumsy made a faulty call of host/diagnostics/publish: items[0]")
-	equal(t, len(w.Popups("faulty call of host/diagnostics/publish")), 1)
+	w.shownOnce("faulty call of host/diagnostics/publish")
 	equal(t, len(w.Popups("change nothing")), 0)
 
 	for message, file := range map[string]*editor.Buffer{

@@ -97,7 +97,7 @@ func TestARepublishedCardIsOnePanelAnnouncedOnce(t *testing.T) {
 		must(t, p.Running().Publish("c", "card", card("Nightly", strconv.Itoa(i))))
 	}
 	w.flush(p)
-	equal(t, len(w.Popups("Nightly")), 1)
+	w.shownOnce("Nightly")
 	equal(t, strings.Count(strings.Join(editor.Titles(b.Actions(editor.At(0, 0))), "\n"), "Nightly"), 1)
 }
 
