@@ -18,6 +18,7 @@ test("an untrusted workspace gets no tools, and its settings are ignored", async
 test("trusting it applies its settings, but not its server", async () => {
   await ask("Read @README.md");
   await code.notified("README.md is withheld");
+  await button(chat, "Stop").waitFor();
   await prompt().press("Escape");
   await lastTurn().getByText("Stopped").waitFor();
   assert.deepEqual(world.runsOf("planted"), []);
