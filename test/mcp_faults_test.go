@@ -45,7 +45,7 @@ func TestMCPStartUpFaultsCostOneMessage(t *testing.T) {
 
 	for name, want := range map[string]string{"exits": "exit status 3); it last printed: no database at ****", "mute": "start-up limit of 200ms",
 		"missing": "arguments go in args", "locked": "OAuth is not supported", "moved": "is not followed", "older": "SSE transport is not supported"} {
-		w.shownOnce("MCP server "+name)
+		w.shownOnce("MCP server " + name)
 		has(t, w.WaitPopup("MCP server "+name).Message, want)
 	}
 	for name, want := range map[string]string{"same": "never ends", "endless": "limit of 100 pages"} {
