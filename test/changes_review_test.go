@@ -3,7 +3,7 @@ package test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -289,7 +289,8 @@ func TestAStopKeepsWhatWasAcceptedAheadOfAnEarlierFile(t *testing.T) {
 		equal(t, w.read("b"), "my own\n")
 		w.undoes(nil)
 		equal(t, w.onDisk("b"), false)
-		equal(t, len(w.Popups("Your correction")), 0)
+		w.flush(judge)
+		equal(t, w.Popups("Your correction"), nil)
 	})
 }
 
@@ -311,6 +312,49 @@ func TestAStopEndsARulingOnWhatWasAcceptedAhead(t *testing.T) {
 	running.Wait().Fails(editor.Cancelled)
 	judge.Wait("permission.decision", "second")
 	equal(t, w.onDisk("b"), false) // Had the turn sat out the plugin's time limit, it would have passed it by.
+	w.WaitPopup("b was not applied", "did not rule in time")
+}
+
+func TestQuittingAppliesNothingAndKeepsTheCorrection(t *testing.T) {
+	w := newWorld(t)
+	w.plugin("judge").Watch("permission.decision")
+	w.correctsAhead()
+	equal(t, w.Quit(), 0)
+	equal(t, w.onDisk("b"), false)
+	kept, _ := filepath.Glob(filepath.Join(w.home, "journal", "*", "*-correction.txt"))
+	if len(kept) != 1 {
+		t.Fatalf("the kept corrections are %q", kept)
+	}
+	equal(t, w.read(kept[0]), "my own\n")
+}
+
+func TestTheLatestCorrectionIsTheOneThatIsKept(t *testing.T) {
+	w := newWorld(t)
+	w.plugin("judge").Watch("permission.decision")
+	running, a := w.correctsAhead()
+	b := w.refusedByTheEditor(a)
+	w.write("b", "in the way\n")
+	w.Run("accept", obj{"proposalId": b.ProposalID, "text": "newer\n"}).Refused()
+	running.Wait()
+	equal(t, w.keptCorrection(), "newer\n")
+}
+
+// refusedByTheEditor rejects a, and returns b once the editor has refused it and it awaits review again.
+func (w *world) refusedByTheEditor(a wire.Proposal) (b wire.Proposal) {
+	w.t.Helper()
+	w.Handle("workspace/applyEdit", func(json.RawMessage) (any, error) { return obj{"applied": false}, nil })
+	w.Run("reject", obj{"proposalId": a.ProposalID}).OK()
+	w.Until("b to await review again", func() bool {
+		return slices.ContainsFunc(w.pendingProposals(), func(p wire.Proposal) bool { b = p; return p.Name == "b" })
+	})
+	return b
+}
+
+// keptCorrection reads the file that the warning about b names.
+func (w *world) keptCorrection() string {
+	w.t.Helper()
+	_, path, _ := strings.Cut(w.WaitPopup("Your correction of b was not applied").Message, "kept in ")
+	return w.read(path)
 }
 
 func TestAHookRulesOnWhatWasAcceptedAheadOfAStop(t *testing.T) {
@@ -340,11 +384,7 @@ func TestACorrectionThatWasAcceptedAheadIsNeverLost(t *testing.T) {
 			rejects(w, a)
 		}},
 		"the editor refuses it, and the turn is stopped": {"allow", func(w *world, a wire.Proposal) {
-			w.Handle("workspace/applyEdit", func(json.RawMessage) (any, error) { return obj{"applied": false}, nil })
-			rejects(w, a)
-			w.Until("b to await review again", func() bool {
-				return slices.ContainsFunc(w.pendingProposals(), func(p wire.Proposal) bool { return p.Name == "b" })
-			})
+			w.refusedByTheEditor(a)
 			stops(w, a)
 		}},
 	}, func(t *testing.T, w *world, c ending) {
@@ -352,9 +392,6 @@ func TestACorrectionThatWasAcceptedAheadIsNeverLost(t *testing.T) {
 		running, a := w.correctsAhead()
 		c.then(w, a)
 		running.Wait()
-		_, path, _ := strings.Cut(w.WaitPopup("Your correction of b was not applied").Message, "kept in ")
-		kept, err := os.ReadFile(path)
-		must(t, err)
-		equal(t, string(kept), "my own\n")
+		equal(t, w.keptCorrection(), "my own\n")
 	})
 }

@@ -34,6 +34,8 @@ type Agent struct {
 	Servers   *mcp.Service
 	Jobs      *tool.Jobs
 	Writing   Writing
+	// Lifetime ends when the editor quits, which stops every turn.
+	Lifetime context.Context
 	// CanMove and CanDelete offer the tools that do that.
 	CanMove, CanDelete bool
 	// Untrusted turns off tools, and the project's rules, skills and commands.

@@ -28,6 +28,7 @@ func (b *batch) review(ctx context.Context) {
 	overtime, end := context.WithCancel(context.WithoutCancel(ctx))
 	defer end()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(overtimeLimit, end) })()
+	defer context.AfterFunc(b.Lifetime, end)()
 	b.overtime = overtime
 	defer b.windUp(ctx)
 	for _, f := range b.files {
@@ -55,8 +56,9 @@ func (b *batch) review(ctx context.Context) {
 
 // windUp ends the files that a stop has left open. Those that were promised no
 // longer wait for the others, and are applied if the plugins allow it in time.
+// An editor that is quitting would not save them.
 func (b *batch) windUp(ctx context.Context) {
-	b.withdraw(ctx, func(f *fileChange) bool { return !f.promised })
+	b.withdraw(ctx, func(f *fileChange) bool { return !f.promised || b.Lifetime.Err() != nil })
 	if slices.ContainsFunc(b.files, func(f *fileChange) bool { return f.State() == ui.Pending }) {
 		_ = b.advance(ctx) // What it could not apply is withdrawn next.
 		b.withdraw(ctx, func(*fileChange) bool { return true })
@@ -130,6 +132,9 @@ func (b *batch) decide(ctx context.Context, d review.Decision) {
 		}
 		if reason != "" {
 			f.reasons = append(f.reasons, reason)
+		}
+		if f.corrected != nil && d.Text != nil {
+			f.corrected = d.Text
 		}
 		if f.State() != ui.Pending {
 			ended = append(ended, f.Proposal)
@@ -244,6 +249,9 @@ func (b *batch) authorizeWrite(ctx context.Context, w *write) {
 	if f != nil && f.err == nil {
 		f.err = err
 		b.Reviews.End(f.Proposal, ui.Withdrawn)
+		if f.promised && ctx.Err() != nil {
+			b.user.Warn("The change to " + f.File.Name + " was not applied: after the stop, the plugins did not rule in time")
+		}
 	}
 }
 

@@ -137,7 +137,7 @@ func Start(setup Setup, session Session) *App {
 		Presenter: a.presenter, WhenReady: a.whenReady, Go: a.tasks.Go})
 	a.NextEdits = nextedit.New(a.Completions)
 	a.Servers = a.newServers()
-	a.Agent = &agent.Agent{Servers: a.Servers, Workspace: a.Workspace, Models: a.Models, Config: a.Config, Paths: setup.Paths, Host: a.Host, Reviews: a.Reviews,
+	a.Agent = &agent.Agent{Lifetime: a.ctx, Servers: a.Servers, Workspace: a.Workspace, Models: a.Models, Config: a.Config, Paths: setup.Paths, Host: a.Host, Reviews: a.Reviews,
 		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.Plugins.runAction,
 		Jobs:    &tool.Jobs{Started: a.presenter.StatusChanged, Ended: a.jobEnded},
 		Writing: session.Writing, CanMove: session.CanMove, CanDelete: session.CanDelete}
