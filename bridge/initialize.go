@@ -78,7 +78,7 @@ func (s *server) initialize(p initializeParams) (job[map[string]any], error) {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is already initialized")
 	}
 	s.client.Traits = p.traits()
-	start := app.Session{Editor: s.client, Roots: p.roots(), Encoding: s.client.Encoding, Untrusted: p.Options.V.Untrusted,
+	start := app.Session{Lifetime: s.client.Ctx, Editor: s.client, Roots: p.roots(), Encoding: s.client.Encoding, Untrusted: p.Options.V.Untrusted,
 		Writing: agent.InSets, CanMove: s.client.Can("rename"), CanDelete: s.client.Can("delete")}
 	var triggers []string // of textDocument/completion
 	if !s.client.InlineCompletion {

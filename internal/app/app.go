@@ -5,6 +5,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -60,7 +61,8 @@ func (s Setup) journalDir() string { return filepath.Join(s.Paths.DataDir, "jour
 // Session is what the editor, or the terminal, decides.
 type Session struct {
 	Presenter ui.Presenter
-	Editor    review.Editor // nil in the terminal
+	Editor    review.Editor   // nil in the terminal
+	Lifetime  context.Context // ends when the editor quits, before its requests do; nil in the terminal
 	Features  workspace.Features
 	Roots     []string
 	Encoding  workspace.Encoding
@@ -137,10 +139,10 @@ func Start(setup Setup, session Session) *App {
 		Presenter: a.presenter, WhenReady: a.whenReady, Go: a.tasks.Go})
 	a.NextEdits = nextedit.New(a.Completions)
 	a.Servers = a.newServers()
-	a.Agent = &agent.Agent{Lifetime: a.ctx, Servers: a.Servers, Workspace: a.Workspace, Models: a.Models, Config: a.Config, Paths: setup.Paths, Host: a.Host, Reviews: a.Reviews,
+	a.Agent = &agent.Agent{Servers: a.Servers, Workspace: a.Workspace, Models: a.Models, Config: a.Config, Paths: setup.Paths, Host: a.Host, Reviews: a.Reviews,
 		History: history.Store{Dir: setup.historyDir()}, Untrusted: session.Untrusted, RunAction: a.Plugins.runAction,
 		Jobs:    &tool.Jobs{Started: a.presenter.StatusChanged, Ended: a.jobEnded},
-		Writing: session.Writing, CanMove: session.CanMove, CanDelete: session.CanDelete}
+		Writing: session.Writing, CanMove: session.CanMove, CanDelete: session.CanDelete, Lifetime: cmp.Or(session.Lifetime, a.ctx)}
 	a.Services = a.newServices()
 	a.Settings.reportProblem()
 	a.tasks.Go(func() { a.poll(a.Settings.refresh) })
