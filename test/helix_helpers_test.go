@@ -23,6 +23,8 @@ var helixSlots = make(chan struct{}, 3)
 
 func newHelix(t *testing.T) *helix {
 	h := &helix{pane: newPane(t), hx: tool(t, "hx")}
+	// Typing would bring an offer of completion, which can take the one status line from a message that a test awaits.
+	h.config("[completion]\ntrigger = 'off'")
 	helixSlots <- struct{}{}
 	t.Cleanup(func() { <-helixSlots })
 	return h
