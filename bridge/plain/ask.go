@@ -105,7 +105,9 @@ func (s *Standard) askByMessage(ctx context.Context, q *question) {
 		}
 		s.questions.noMessageRequest.Store(true)
 	}
-	s.Notify(ui.Warning(q.line() + " (answer with a code action)"))
+	if ctx.Err() == nil { // Once it is answered, this would only hide the message of what followed.
+		s.Notify(ui.Warning(q.line() + " (answer with a code action)"))
+	}
 }
 
 func (s *Standard) askByFile(ctx context.Context, q *question) ui.Answers {
