@@ -101,9 +101,7 @@ function receive(message: ToChat): void {
     case "newChat":
       return composer.attachment.offerAgain();
     case "focus":
-      // The user may have left since this was sent, or the keyboard may still be on its way.
-      if (document.hasFocus()) composer.input.focus();
-      else window.addEventListener("focus", () => composer.input.focus(), { once: true });
+      return composer.input.focus();
   }
 }
 

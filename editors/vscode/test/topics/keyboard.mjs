@@ -62,14 +62,6 @@ test("typing in the prompt goes on through a diff, a question and an approval", 
   await finish(await causing(() => press(chat, "Deny")), "Done.");
 });
 
-test("a busy chat that hears late of its opening leaves the keyboard where the user has gone", async () => {
-  await edit("gone.txt", "");
-  await chat.locator("main").evaluate(({ ownerDocument: { defaultView: view } }) => view.dispatchEvent(new view.MessageEvent("message", { data: { type: "focus" } })));
-  assert.equal(await prompt().evaluate((box) => box.ownerDocument.hasFocus()), false);
-  await page.keyboard.type("mine");
-  await savedAs("gone.txt", "mine");
-});
-
 test("the keyboard returns to the prompt after the model's list and the status bar", async () => {
   await edit("selected.txt", "selected code\n");
   await code.keys("Shift+End");

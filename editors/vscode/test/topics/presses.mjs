@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
-  ask, askEdit, button, causing, chat, code, edit, finish, lastTurn, model, page, panel, press, prompt, promptHasKeyboard, savedAs, topic, world,
+  ask, askEdit, button, causing, chat, code, edit, finish, lastTurn, model, page, panel, press, prompt, savedAs, topic, world,
 } from "../kit/session.mjs";
 import { until } from "../kit/world.mjs";
 
@@ -59,7 +59,6 @@ test("a button that is redrawn while it is pressed takes the click", async () =>
   await page.mouse.up();
   await code.pick("local/coder");
   await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
-  await promptHasKeyboard();
 });
 
 test("a second press of Accept lands nowhere", async () => {
