@@ -5,6 +5,7 @@ import (
 	"os"
 	"strconv"
 	"syscall"
+	"time"
 )
 
 // attributes has the kernel kill the child with this process only if no watchdog
@@ -24,19 +25,25 @@ type stat struct {
 	ended           bool
 	parent, session int
 	born            uint64
+	loading         bool // it is in the middle of an exec
+	environmentSize int
 }
 
 func readStat(pid int) (s stat) {
 	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 	// The command's name, in brackets, may hold anything.
 	fields := bytes.Fields(data[bytes.LastIndexByte(data, ')')+1:])
-	if len(fields) < 20 {
+	if len(fields) < 49 {
 		return s
 	}
 	s.ended = fields[0][0] == 'Z'
 	s.parent, _ = strconv.Atoi(string(fields[1]))
 	s.session, _ = strconv.Atoi(string(fields[3]))
 	s.born, _ = strconv.ParseUint(string(fields[19]), 10, 64)
+	s.loading = string(fields[20]) != "0" && string(fields[23]) == "0" // It has memory, but no code yet.
+	start, _ := strconv.ParseUint(string(fields[47]), 10, 64)
+	end, _ := strconv.ParseUint(string(fields[48]), 10, 64)
+	s.environmentSize = int(end - start)
 	return s
 }
 
@@ -56,7 +63,7 @@ func (g *group) members() []int {
 		}
 		switch s := readStat(pid); {
 		case s.ended || s.born < g.born:
-		case g.pid != 0 && s.session == g.pid || g.marked(entry.Name()):
+		case g.pid != 0 && s.session == g.pid || g.marked(pid):
 			found = append(found, pid)
 		default:
 			children[s.parent] = append(children[s.parent], pid)
@@ -68,7 +75,18 @@ func (g *group) members() []int {
 	return found
 }
 
-func (g *group) marked(pid string) bool {
-	environment, _ := os.ReadFile("/proc/" + pid + "/environ")
-	return bytes.Contains(environment, []byte(g.mark))
+// marked looks again at a process whose exec has cut the reading of its environment short.
+func (g *group) marked(pid int) bool {
+	const tries = 100
+	for range tries {
+		environment, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
+		if bytes.Contains(environment, []byte(g.mark)) {
+			return true
+		}
+		if s := readStat(pid); err != nil || !s.loading && len(environment) >= s.environmentSize {
+			return false
+		}
+		time.Sleep(time.Millisecond)
+	}
+	return false
 }

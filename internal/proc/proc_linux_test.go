@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"syscall"
 	"testing"
 
 	"github.com/reasonix-ls/reasonix-ls/test/kit/await"
@@ -42,6 +43,18 @@ func TestKillFindsDescendantsAfterTheChildHasExited(t *testing.T) {
 		tree.Kill()
 		if !await.True(func() bool { return !Alive(descendant) }) {
 			t.Errorf("%q: the descendant survived", prefix)
+		}
+	}
+}
+
+func TestKillFindsADescendantInTheMiddleOfAnExec(t *testing.T) {
+	for range 50 {
+		tree, descendant := startScript(t, `export again='exec sh -c "$again"'; setsid sh -c "echo \$\$; $again" & exit`)
+		<-tree.Exited()
+		tree.Kill()
+		if !await.True(func() bool { return !Alive(descendant) }) {
+			_ = syscall.Kill(descendant, syscall.SIGKILL)
+			t.Fatal("the descendant survived")
 		}
 	}
 }
